@@ -1,0 +1,136 @@
+// Package change describes what differs between two snapshots, in terms that need no git.
+//
+// Invariant: a Change is never altered once it is loaded. Whatever costs a read of content is
+// computed on first use, so that a change of thousands of files opens as fast as a small one.
+package change
+
+import "time"
+
+// Side names one of the two snapshots of a change.
+type Side string
+
+// The two sides.
+const (
+	New Side = "new"
+	Old Side = "old"
+)
+
+// Status says what happened to a file.
+type Status string
+
+// The statuses of a changed file.
+const (
+	Added    Status = "added"
+	Deleted  Status = "deleted"
+	Modified Status = "modified"
+	Renamed  Status = "renamed"
+)
+
+// Change is a base, a head and the files that differ between them.
+type Change struct {
+	Base, Head Snapshot
+	// Files is sorted by path. It leaves out what the target's paths exclude; the snapshots do not.
+	Files []*File
+	// Title says what is compared with what, such as "working tree vs merge base with main (1a2b3c4)".
+	Title string
+	// Notes are what the user should know about that choice, a sentence each.
+	Notes []string
+	// Key names what findings belong to: the request, else the head branch, else the commit or patch.
+	Key string
+	// BaseCommit and HeadCommit are full ids in hex, or "" where the side stands on no commit.
+	BaseCommit, HeadCommit string
+	// Live is true when the head is the working tree, so that it can be edited and watched.
+	Live bool
+	// Commits lists the commits of the change, oldest first.
+	Commits func() ([]Commit, error)
+}
+
+// Snapshot returns the base for Old and the head otherwise.
+func (c *Change) Snapshot(side Side) Snapshot {
+	if side == Old {
+		return c.Base
+	}
+	return c.Head
+}
+
+// File finds a changed file by its path on the given side.
+func (c *Change) File(path string, side Side) *File {
+	for _, f := range c.Files {
+		if f.PathOn(side) == path {
+			return f
+		}
+	}
+	return nil
+}
+
+// Commit is one commit of a change or of a file's history.
+type Commit struct {
+	ID      string
+	Author  string
+	When    time.Time
+	Subject string
+	Body    string
+}
+
+// File is one changed file.
+type File struct {
+	// Path is the path in the head, or in the base for a deleted file.
+	Path string
+	// OldPath is the path in the base of a renamed file, and "" otherwise.
+	OldPath string
+	Status  Status
+	// Old and New are the file's entries; the one for a side that lacks the file is zero.
+	Old, New Entry
+	// Diff reads and compares both sides on its first call, and remembers the result.
+	Diff func() (*Diff, error)
+}
+
+// PathOn returns the file's path on one side.
+func (f *File) PathOn(side Side) string {
+	if side == Old && f.OldPath != "" {
+		return f.OldPath
+	}
+	return f.Path
+}
+
+// Diff is the comparison of one file's two sides.
+type Diff struct {
+	Hunks          []Hunk
+	Added, Deleted int
+	Binary         bool
+	// TooLarge is true when a side exceeds [MaxSize]; the file is then listed, with no hunks.
+	TooLarge bool
+	// Folded says why the file starts folded: "generated", "vendored", "minified", "lock file", or "".
+	Folded string
+	// OldText and NewText are the two sides as UTF-8, whatever their encoding. Hunks refer to their lines.
+	OldText, NewText string
+}
+
+// Hunk is a run of changed lines with up to three lines of context around it.
+// Its numbers are those of a unified diff's header.
+type Hunk struct {
+	OldStart, OldLines int
+	NewStart, NewLines int
+	Lines              []Line
+}
+
+// Op says what a diff does with a line. Its value is the line's mark in a unified diff.
+type Op byte
+
+// The operations on a line.
+const (
+	Keep   Op = ' '
+	Add    Op = '+'
+	Delete Op = '-'
+)
+
+// Line is one line of a hunk.
+type Line struct {
+	Op Op
+	// Old and New are the line's numbers, from 1; 0 on the side that lacks it.
+	Old, New int
+	// Text has no final "\n", but keeps a "\r".
+	Text string
+	// NoNewline is true for a last line that no newline ends.
+	NoNewline bool
+}

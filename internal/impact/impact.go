@@ -1,0 +1,123 @@
+// Package impact holds the graph's account of a change: what it alters, what that reaches and what it breaks.
+//
+// Invariant: these are plain data, complete when they are handed out, and in the same order on every run.
+package impact
+
+import (
+	"ripple/internal/change"
+	"ripple/internal/symbol"
+)
+
+// Change says how a symbol differs between base and head.
+type Change string
+
+// The ways in which a symbol changes. The first that fits is reported.
+const (
+	Added     Change = "added"
+	Deleted   Change = "deleted"
+	Renamed   Change = "renamed"
+	Moved     Change = "moved"
+	Signature Change = "signature"
+	Body      Change = "body"
+	Cosmetic  Change = "cosmetic"
+)
+
+// Changed is a symbol that a change alters.
+type Changed struct {
+	// Symbol is the definition in the head, or in the base when it was deleted; Side says which.
+	symbol.Symbol
+	Side   change.Side
+	Change Change
+	// Before is the definition in the base. It is zero for an added symbol.
+	Before symbol.Symbol
+}
+
+// Caller is a use that leads to a changed symbol. Its place is in the head unless Side is Old.
+type Caller struct {
+	symbol.Caller
+	Side change.Side
+	// Updated is true when this change also altered the lines of the use.
+	Updated bool
+}
+
+// Radius is a changed symbol with all that it reaches.
+type Radius struct {
+	Changed
+	Callers   []Caller
+	Hierarchy symbol.Hierarchy
+	// Tests are the test cases that reach the symbol, and Entries the entry points that do.
+	Tests   []symbol.Symbol
+	Entries []Entry
+	Risk    Risk
+	Partial bool
+}
+
+// Risk is a score from 0 to 10, with its reasons in words, weightiest first.
+type Risk struct {
+	Score   int
+	Reasons []string
+}
+
+// Entry is a place where a program starts to run: a main, an HTTP route, a CLI command or a handler.
+type Entry struct {
+	symbol.Symbol
+	// Label says how it is entered, such as "main" or "GET /users".
+	Label string
+}
+
+// Sibling is code that neither calls a hunk nor is called by it, but bears on it.
+type Sibling struct {
+	In   symbol.Symbol
+	File string
+	Line int
+	// Why is the relation in words, such as "also writes Context.index" or "twin of line 40".
+	Why string
+}
+
+// Level is how sure a check is.
+type Level string
+
+// The levels of a check. A Break has exact evidence; anything less sure is a Warning.
+const (
+	Break   Level = "break"
+	Warning Level = "warning"
+)
+
+// Place is a line on one side of a change.
+type Place struct {
+	File string
+	Line int
+	Side change.Side
+}
+
+// Check is something that the graph found wrong with a change.
+type Check struct {
+	Rule  string
+	Level Level
+	// Place is what is broken, which is often outside the diff. Cause is the changed line that breaks it.
+	Place
+	Cause   Place
+	Symbol  string
+	Message string
+}
+
+// File is the graph's account of one changed file.
+type File struct {
+	*change.File
+	// Analysed is false when the graph could not read the file: its callers are unknown, not absent.
+	Analysed bool
+	Risk     int
+}
+
+// Report is the impact of a whole change.
+type Report struct {
+	Files   []File
+	Symbols []Radius
+	Checks  []Check
+	Risk    Risk
+	// ReadingOrder lists the changed paths with definitions before their users.
+	ReadingOrder []string
+	// TestCommands run just the tests that reach the change.
+	TestCommands []string
+	Partial      bool
+}
