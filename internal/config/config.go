@@ -1,0 +1,189 @@
+// Package config reads ripple's settings: the team's .ripple.toml, the user's config.toml and the environment,
+// each overriding the one before.
+//
+// Invariant: a file in a repository was written by whoever wrote the change under review. It never decides
+// where code is sent, what program runs or what a key press does, and no message repeats a secret's value.
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// TeamFile is the name of the settings file at a repository's root.
+const TeamFile = ".ripple.toml"
+
+// Config is the settings in force.
+type Config struct {
+	// Model reviews, and Embedding ranks code by meaning. Neither is used until it is named.
+	Model, Embedding Endpoint
+	// Context is the context mode, and Budget the most tokens that a hunk's context may take.
+	Context string
+	Budget  int
+	// Verify turns the second pass over findings on, and Tools the model's access to the graph.
+	Verify, Tools bool
+	// Parallel is how many requests may run at once.
+	Parallel int
+	// Timeout is how long a model may stay silent.
+	Timeout time.Duration
+	// Rules is the path of the team's review conventions, from the repository's root.
+	Rules string
+	// NeverSend holds gitignore patterns of files that no model may see.
+	NeverSend []string
+
+	// Theme names a theme, or is "" to follow the terminal.
+	Theme string
+	// Themes holds the user's own themes by name, each a table of role = colour.
+	Themes map[string]map[string]string
+	// Keys binds actions to keys.
+	Keys map[string][]string
+
+	// Files lists the files that were read, and Warnings what was ignored in them.
+	Files, Warnings []string
+
+	places map[string]string
+}
+
+// Endpoint names a model and says how to reach it.
+type Endpoint struct {
+	// Name is PROVIDER/NAME.
+	Name            string
+	BaseURL, APIKey string
+	// APIVersion selects Azure's older, dated API.
+	APIVersion string
+}
+
+// Default returns the settings that hold when nothing is set.
+func Default() *Config {
+	return &Config{
+		Context: "graph", Budget: 4000, Verify: true, Tools: true, Parallel: 4, Timeout: 2 * time.Minute,
+		Rules:  ".ripple/rules.md",
+		Themes: map[string]map[string]string{}, Keys: map[string][]string{}, places: map[string]string{},
+	}
+}
+
+// Load reads all settings for the repository at root, which is "" outside one. Missing files are no error.
+func Load(root string) (*Config, error) {
+	c := Default()
+	if root != "" {
+		if err := c.readTeam(filepath.Join(root, TeamFile)); err != nil {
+			return nil, err
+		}
+	}
+	if user := UserFile(); user != "" {
+		if err := c.readUser(user); err != nil {
+			return nil, err
+		}
+		if err := c.readThemes(filepath.Join(filepath.Dir(user), "themes")); err != nil {
+			return nil, err
+		}
+	}
+	return c, c.readEnvironment()
+}
+
+// UserFile returns the path of the user's settings, or "" when the user has no home.
+func UserFile() string {
+	if dir := userDir("XDG_CONFIG_HOME", os.UserConfigDir); dir != "" {
+		return filepath.Join(dir, "config.toml")
+	}
+	return ""
+}
+
+// CacheDir returns the folder of ripple's caches, which may not exist yet, or "" when the user has no home.
+func CacheDir() string { return userDir("XDG_CACHE_HOME", os.UserCacheDir) }
+
+// userDir honours the XDG variable on every system, which the standard library does only on Unix.
+func userDir(variable string, usual func() (string, error)) string {
+	dir := os.Getenv(variable)
+	if !filepath.IsAbs(dir) {
+		var err error
+		if dir, err = usual(); err != nil {
+			return ""
+		}
+	}
+	return filepath.Join(dir, "ripple")
+}
+
+// Errorf returns an error that starts with the place where a setting was made, such as "config.toml:3: ".
+// The setting is named by its dotted path: "theme", "keys.finding.accept", "themes.mine.accent".
+func (c *Config) Errorf(setting, format string, args ...any) error {
+	err := fmt.Errorf(format, args...)
+	if place := c.places[setting]; place != "" {
+		return fmt.Errorf("%s: %w", place, err)
+	}
+	return err
+}
+
+func (c *Config) readUser(path string) error {
+	entries, err := c.read(path)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if err := c.apply(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Config) readTeam(path string) error {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		c.Warnings = append(c.Warnings, path+" is ignored: it is not a regular file")
+		return nil
+	}
+	entries, err := c.read(path)
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if personal(e.key) {
+			c.Warnings = append(c.Warnings, fmt.Sprintf(
+				"%s: %q is ignored: a repository cannot set a model, endpoint, command or key; set it in %s",
+				e.place, e.key, UserFile()))
+		} else if err := c.apply(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readThemes reads each NAME.toml in dir as if it were the table [themes.NAME].
+func (c *Config) readThemes(dir string) error {
+	files, _ := os.ReadDir(dir) // most users have no such folder
+	for _, file := range files {
+		name, isTheme := strings.CutSuffix(file.Name(), ".toml")
+		if !isTheme || strings.HasPrefix(name, ".") {
+			continue
+		}
+		entries, err := c.read(filepath.Join(dir, file.Name()))
+		if err != nil {
+			return err
+		}
+		for _, e := range entries {
+			if err := c.setColour(name, e.key, e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Config) readEnvironment() error {
+	for _, s := range c.settings() {
+		if value := strings.TrimSpace(os.Getenv(s.variable)); s.variable != "" && value != "" {
+			if err := c.apply(entry{key: s.name, value: value, place: s.variable}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Set overrides a setting with a value typed at a place such as "--budget".
+func (c *Config) Set(setting, value, place string) error {
+	return c.apply(entry{key: setting, value: value, place: place})
+}
