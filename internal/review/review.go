@@ -1,0 +1,179 @@
+// Package review keeps what is said and decided about a change: findings, comments, decisions and viewed marks.
+//
+// Invariant: no decision is ever lost. Each write re-reads the saved file under a lock and replaces it whole,
+// and a file that cannot be understood is never written to. Where a finding lies, and whether it is outdated,
+// is worked out for the change at hand, so a finding comes back with its decision when its code does.
+package review
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"ripple/internal/change"
+	"ripple/internal/finding"
+)
+
+// Review is the saved state of one change. It is safe for concurrent use, and its reads never wait for a write.
+type Review struct {
+	store   Store
+	change  *change.Change
+	history *history
+	view    atomic.Pointer[view]
+	hunks   sync.Map // *change.File to the []string of its hunks' hashes
+
+	mu      sync.Mutex // guards what follows, and orders writes
+	locator *locator
+	seen    os.FileInfo
+}
+
+// view is a document as it applies to the change. It is never altered.
+type view struct {
+	findings []finding.Finding
+	summary  *Summary
+	viewed   map[string][]string // a hunk's hash to the paths that it was viewed under
+}
+
+// Open reads the review that belongs to a change. The Review is never nil: when its file cannot be read,
+// it is empty, and each write fails with the same error until the file is mended.
+func (s Store) Open(c *change.Change) (*Review, error) { return s.open(c, new(history)) }
+
+func (s Store) open(c *change.Change, h *history) (*Review, error) {
+	r := &Review{store: s, change: c, history: h, locator: newLocator(c)}
+	r.view.Store(new(view))
+	_, err := r.Refresh()
+	return r, err
+}
+
+// Follow opens the review of a reloaded change. What could be undone still can, if the key is the same.
+func (r *Review) Follow(c *change.Change) (*Review, error) {
+	if c.Key != r.change.Key {
+		return r.store.Open(c)
+	}
+	return r.store.open(c, r.history)
+}
+
+// Path names the file that the review is saved in. Neither it nor its folder need exist yet.
+func (r *Review) Path() string { return r.store.path(r.change.Key) }
+
+// Refresh picks up what other processes have saved. It costs one stat when there is nothing new.
+func (r *Review) Refresh() (changed bool, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now, _ := os.Stat(r.Path())
+	if now != nil && r.seen != nil && os.SameFile(now, r.seen) &&
+		now.ModTime().Equal(r.seen.ModTime()) && now.Size() == r.seen.Size() {
+		return false, nil
+	}
+	doc, err := r.store.load(r.change.Key)
+	if err != nil {
+		return false, err
+	}
+	changed = now != nil || r.seen != nil
+	r.seen = now
+	r.show(doc)
+	return changed, nil
+}
+
+// Findings lists every finding, in any state, at its present lines, by file and line.
+// The caller must not change the slice.
+func (r *Review) Findings() []finding.Finding { return r.view.Load().findings }
+
+// Finding returns the finding with the given id.
+func (r *Review) Finding(id string) (finding.Finding, bool) {
+	for _, f := range r.Findings() {
+		if f.ID == id {
+			return f, true
+		}
+	}
+	return finding.Finding{}, false
+}
+
+// Accepted lists the accepted findings whose code is still there.
+func (r *Review) Accepted() []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings()), func(f finding.Finding) bool { return f.State != finding.Accepted })
+}
+
+// Summary returns the verdict of the last review by a model, if there was one.
+func (r *Review) Summary() (Summary, bool) {
+	if summary := r.view.Load().summary; summary != nil {
+		return *summary, true
+	}
+	return Summary{}, false
+}
+
+// SetSummary saves the verdict of a review by a model.
+func (r *Review) SetSummary(summary Summary) error {
+	return r.update(func(doc *document) error { doc.Summary = &summary; return nil })
+}
+
+// update saves an edit. Anchors are renewed on the way, so that slow drift never adds up to a loss.
+func (r *Review) update(edit func(*document) error) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	doc, err := r.store.update(r.change.Key, func(doc *document) error {
+		for i := range doc.Findings {
+			r.locator.renew(&doc.Findings[i].Anchor)
+		}
+		return edit(doc)
+	})
+	if err == nil {
+		r.show(doc)
+	}
+	return err
+}
+
+func (r *Review) show(doc *document) {
+	v := &view{summary: doc.Summary, viewed: map[string][]string{}}
+	for i := range doc.Findings {
+		v.findings = append(v.findings, r.present(&doc.Findings[i]))
+	}
+	slices.SortStableFunc(v.findings, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID))
+	})
+	for _, m := range doc.Viewed {
+		v.viewed[m.Hunk] = append(v.viewed[m.Hunk], m.Path)
+	}
+	r.view.Store(v)
+}
+
+// present turns a record into a finding on this change.
+func (r *Review) present(saved *record) finding.Finding {
+	text := saved.text()
+	at, found := r.locator.locate(saved.Anchor)
+	f := finding.Finding{
+		ID: saved.ID, File: at.path, Line: at.line, EndLine: at.end(), Side: saved.Anchor.Side,
+		Severity: text.Severity, Title: text.Title, Body: text.Body, Quote: strings.Join(at.lines, "\n"),
+		Source: saved.Source, State: saved.state(found), Rule: saved.Rule,
+		Unverified: saved.Unverified, Reason: saved.Reason,
+	}
+	if slices.Equal(at.lines, saved.Anchor.Lines) { // a suggestion would undo a change of indentation
+		f.Suggestion = text.Suggestion
+	}
+	for _, e := range saved.Evidence {
+		if at, found := r.locator.locate(e.Anchor); found {
+			f.Evidence = append(f.Evidence, finding.Evidence{File: at.path, Line: at.line, Side: e.Anchor.Side, Note: e.Note})
+		}
+	}
+	return f
+}
+
+func (r *record) text() Text {
+	if r.Edit != nil {
+		return *r.Edit
+	}
+	return r.Text
+}
+
+func (r *record) state(found bool) finding.State {
+	switch {
+	case r.Dismissed && r.Decision == "":
+		return finding.Dismissed
+	case !found || r.Withdrawn:
+		return finding.Outdated
+	}
+	return cmp.Or(r.Decision, finding.Open)
+}

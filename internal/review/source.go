@@ -1,0 +1,76 @@
+package review
+
+import (
+	"encoding/hex"
+	"strings"
+
+	"ripple/internal/change"
+)
+
+const (
+	byteOrderMark = "\uFEFF"
+	// contextLines is how many lines, not counting blank ones, an anchor keeps from each side.
+	contextLines = 4
+	// maxContextLine bounds what an anchor keeps of a neighbour, which may be minified.
+	maxContextLine = 200
+)
+
+// source is one file on one side of the change.
+type source struct {
+	path, blob string
+	// lines have no line ending; bare are the same with their spacing evened out, for comparison.
+	lines, bare []string
+}
+
+func readSource(c *change.Change, side change.Side, path string) *source {
+	entry, ok := c.Snapshot(side).Lookup(path)
+	if !ok {
+		return nil
+	}
+	s := &source{path: path, blob: hex.EncodeToString([]byte(entry.ID))}
+	for line := range strings.Lines(strings.TrimPrefix(textOf(c, side, entry), byteOrderMark)) {
+		s.lines = append(s.lines, trimEnding(line))
+	}
+	s.bare = bareLines(s.lines)
+	return s
+}
+
+// textOf prefers the diff's text, which is decoded. A file that cannot be read has no lines.
+func textOf(c *change.Change, side change.Side, entry change.Entry) string {
+	if file := c.File(entry.Path, side); file != nil {
+		switch d, err := file.Diff(); {
+		case err != nil || d.Binary || d.TooLarge:
+			return ""
+		case side == change.Old && d.OldText != "":
+			return d.OldText
+		case side == change.New && d.NewText != "":
+			return d.NewText
+		}
+	}
+	data, err := c.Snapshot(side).Read(entry, nil)
+	if err != nil || len(data) > change.MaxSize {
+		return ""
+	}
+	return strings.ToValidUTF8(string(data), "\uFFFD")
+}
+
+func trimEnding(line string) string { return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r") }
+
+func bareLines(lines []string) []string {
+	bare := make([]string, len(lines))
+	for i, line := range lines {
+		bare[i] = strings.Join(strings.Fields(line), " ")
+	}
+	return bare
+}
+
+// context returns up to limit lines that are not blank, nearest first, going from index by step.
+func (s *source) context(index, step, limit int) []string {
+	var lines []string
+	for i := index; i >= 0 && i < len(s.bare) && len(lines) < limit; i += step {
+		if line := s.bare[i]; line != "" {
+			lines = append(lines, strings.ToValidUTF8(line[:min(len(line), maxContextLine)], ""))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,71 @@
+package review
+
+import (
+	"errors"
+	"sync"
+)
+
+// ErrNothingToUndo is what [Review.Undo] returns when every step has been taken back.
+var ErrNothingToUndo = errors.New("nothing to undo")
+
+// Step describes something that the user did.
+type Step struct {
+	// What is "decision", "edit", "comment", "deletion", "viewed mark" or "applied suggestion".
+	What string
+	// ID is the finding that it concerned, or "".
+	ID string
+
+	undo func(*Review) error
+}
+
+// history holds the steps of this process only, so that Undo never takes back another's work.
+type history struct {
+	mu    sync.Mutex
+	steps []Step
+}
+
+func (h *history) push(step Step) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.steps = append(h.steps, step)
+}
+
+// take undoes the latest step that wanted picks. The step is kept if that fails for a reason that may pass.
+func (h *history) take(r *Review, wanted func(Step) bool) (Step, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for i := len(h.steps) - 1; i >= 0; i-- {
+		if step := h.steps[i]; wanted(step) {
+			err := step.undo(r)
+			if err == nil || errors.Is(err, errEdited) {
+				h.steps = append(h.steps[:i], h.steps[i+1:]...)
+			}
+			return step, err
+		}
+	}
+	return Step{}, ErrNothingToUndo
+}
+
+// Undo takes back the latest step, and says what it was.
+func (r *Review) Undo() (Step, error) {
+	return r.history.take(r, func(Step) bool { return true })
+}
+
+// undoable saves an edit, and remembers its inverse.
+func (r *Review) undoable(what string, edit func(*document) error, inverse func(*document), ids ...string) error {
+	if err := r.update(edit); err != nil {
+		return err
+	}
+	r.remember(what, inverse, ids...)
+	return nil
+}
+
+func (r *Review) remember(what string, inverse func(*document), ids ...string) {
+	step := Step{What: what, undo: func(r *Review) error {
+		return r.update(func(doc *document) error { inverse(doc); return nil })
+	}}
+	if len(ids) > 0 {
+		step.ID = ids[0]
+	}
+	r.history.push(step)
+}
