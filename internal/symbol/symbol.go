@@ -28,16 +28,14 @@ type Symbol struct {
 	Line, Start, End int
 	// Signature is the definition's head on one line, as written.
 	Signature string
-	// Doc is the comment that documents it, without comment marks.
-	Doc string
 	// Test is true for test code: tests themselves, and the helpers in their files.
 	Test bool
 	// TestCase is true for what a test runner runs by name.
 	TestCase bool
 	// Public is true when code outside the repository could use it.
 	Public bool
-	// Index tells apart the definitions of one file.
-	Index int
+	// Offset is the byte offset of the name token, which tells apart the definitions of one file.
+	Offset int
 }
 
 // Confidence says how an edge was found.
