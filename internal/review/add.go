@@ -26,7 +26,7 @@ func (r *Review) Add(findings ...finding.Finding) ([]finding.Finding, error) {
 		return nil, nil
 	}
 	var ids []string
-	err := r.update(func(doc *document) error {
+	err := r.work(func(doc *document) error {
 		fresh := make([]record, len(findings))
 		for i, f := range findings {
 			fresh[i], _ = r.record(f) // one on lines that do not exist is kept, as outdated
@@ -56,7 +56,7 @@ func (r *Review) Comment(f finding.Finding) (finding.Finding, error) {
 	}
 	var id string
 	var before *record
-	err := r.update(func(doc *document) error {
+	err := r.work(func(doc *document) error {
 		fresh, err := r.record(f)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"slices"
 
 	"ripple/internal/finding"
@@ -18,6 +19,7 @@ func (r *Review) SetChecks(checks []impact.Check, complete bool) error {
 		return nil
 	}
 	return r.update(func(doc *document) error {
+		doc.Head = cmp.Or(doc.Head, r.change.HeadCommit)
 		fresh := make([]record, len(checks))
 		for i, check := range checks {
 			fresh[i], _ = r.record(findingOf(check))

@@ -19,6 +19,7 @@ const formatVersion = 1
 type document struct {
 	Version  int      `json:"version"`
 	Key      string   `json:"key"`
+	Head     string   `json:"head,omitempty"`
 	Summary  *Summary `json:"summary,omitempty"`
 	Findings []record `json:"findings"`
 	Viewed   []mark   `json:"viewed"`

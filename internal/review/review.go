@@ -33,6 +33,7 @@ type Review struct {
 // view is a document as it applies to the change. It is never altered.
 type view struct {
 	findings []finding.Finding
+	head     string
 	summary  *Summary
 	viewed   map[string][]string // a hunk's hash to the paths that it was viewed under
 }
@@ -110,6 +111,17 @@ func (r *Review) SetSummary(summary Summary) error {
 	return r.update(func(doc *document) error { doc.Summary = &summary; return nil })
 }
 
+// Head returns the commit that the change stood at when it was last worked on, or "".
+func (r *Review) Head() string { return r.view.Load().head }
+
+// work saves an edit that shows that the user, or a reviewer on their behalf, has looked at the change as it is.
+func (r *Review) work(edit func(*document) error) error {
+	return r.update(func(doc *document) error {
+		doc.Head = r.change.HeadCommit
+		return edit(doc)
+	})
+}
+
 // update saves an edit. Anchors are renewed on the way, so that slow drift never adds up to a loss.
 func (r *Review) update(edit func(*document) error) error {
 	r.mu.Lock()
@@ -127,7 +139,7 @@ func (r *Review) update(edit func(*document) error) error {
 }
 
 func (r *Review) show(doc *document) {
-	v := &view{summary: doc.Summary, viewed: map[string][]string{}}
+	v := &view{head: doc.Head, summary: doc.Summary, viewed: map[string][]string{}}
 	for i := range doc.Findings {
 		v.findings = append(v.findings, r.present(&doc.Findings[i]))
 	}
