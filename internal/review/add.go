@@ -166,7 +166,7 @@ func (d *document) newID(r *record) string {
 	}
 	a := r.Anchor
 	id := digest(d.Key, string(r.Source), about, a.Path, string(a.Side),
-		strings.Join(bareLines(a.Lines), "\n"), strconv.Itoa(a.Twins.Above))
+		strings.Join(bareLines(a.Lines), "\n"), strconv.Itoa(a.TwinsAbove))
 	if d.find(id[:idLength]) != nil {
 		id = digest(id, r.Body, r.Suggestion)
 	}

@@ -8,37 +8,47 @@ import (
 	"ripple/internal/change"
 )
 
-// telling is how many letters and digits make code recognisable with none of its old neighbours.
-const telling = 10
+const (
+	// landmarksKept is how many landmarks an anchor keeps on each side.
+	landmarksKept = 4
+	// telling is how many letters and digits make code recognisable with none of its landmarks.
+	telling = 10
+)
 
 // anchor describes count lines from line on, or the whole file if line is 0.
 func (s *source) anchor(side change.Side, line, count int) anchor {
 	a := anchor{Path: s.path, Side: side, Blob: s.blob, Line: line}
 	if line == 0 {
-		a.Before = s.context(0, 1, 4*contextLines)
+		a.After = s.landmarks(-1, 1, 4*landmarksKept, nil)
 		return a
 	}
 	start := line - 1
 	a.Lines = s.lines[start : start+count]
-	a.Before = s.context(start-1, -1, contextLines)
-	a.After = s.context(start+count, 1, contextLines)
-	for _, twin := range s.copies(a) {
-		switch {
-		case twin == start:
-			continue
-		case twin < start:
-			a.Twins.Above++
-		default:
-			a.Twins.Below++
-		}
-		a.Twins.Likeness = max(a.Twins.Likeness, s.likeness(a, twin))
-	}
+	copies := s.copies(a.Lines)
+	a.TwinsAbove = slices.Index(copies, start)
+	a.TwinsBelow = len(copies) - a.TwinsAbove - 1
+	a.Before = s.landmarks(start, -1, landmarksKept, copies)
+	a.After = s.landmarks(start, count, landmarksKept, copies)
 	return a
 }
 
-// copies returns the index of each place that holds the anchor's lines, whatever their spacing.
-func (s *source) copies(a anchor) []int {
-	want := bareLines(a.Lines)
+// landmarks collects the nearest ones, going away from start, and beginning at the offset first.
+func (s *source) landmarks(start, first, limit int, copies []int) []landmark {
+	var found []landmark
+	twins, step := 0, min(first, 1)
+	for i := start + first; i >= 0 && i < len(s.bare) && len(found) < limit; i += step {
+		if _, isCopy := slices.BinarySearch(copies, i); isCopy {
+			twins++
+		} else if _, ok := s.only[s.bare[i]]; ok {
+			found = append(found, landmark{Text: s.bare[i], Offset: i - start, Twins: twins})
+		}
+	}
+	return found
+}
+
+// copies returns the index of each place that holds the lines, whatever their spacing.
+func (s *source) copies(lines []string) []int {
+	want := bareLines(lines)
 	var starts []int
 	for i := 0; len(want) > 0 && i+len(want) <= len(s.bare); i++ {
 		if slices.Equal(s.bare[i:i+len(want)], want) {
@@ -48,21 +58,72 @@ func (s *source) copies(a anchor) []int {
 	return starts
 }
 
-// likeness counts the anchor's neighbours that are also neighbours of the copy at start.
-func (s *source) likeness(a anchor, start int) int {
-	return shared(a.Before, s.context(start-1, -1, contextLines)) +
-		shared(a.After, s.context(start+len(a.Lines), 1, contextLines))
-}
-
-// shared counts the lines of want that have holds too. Mere punctuation is everywhere, and proves nothing.
-func shared(want, have []string) int {
+// likeness counts the anchor's landmarks that are landmarks of s too.
+func (s *source) likeness(a anchor) int {
 	n := 0
-	for _, line := range want {
-		if letters(line) > 0 && slices.Contains(have, line) {
+	for _, l := range slices.Concat(a.Before, a.After) {
+		if _, ok := s.only[l.Text]; ok {
 			n++
 		}
 	}
 	return n
+}
+
+// bound is where a search ends on one side: the nearest landmark that is still there, else the file's edge.
+type bound struct {
+	landmark
+	index int
+}
+
+func (s *source) bound(landmarks []landmark, edge, twins int) bound {
+	for _, l := range landmarks {
+		if index, ok := s.only[l.Text]; ok {
+			return bound{l, index}
+		}
+	}
+	return bound{landmark{Twins: twins}, edge}
+}
+
+// find returns the index of the anchor's lines in s. It would rather give up than pick a twin:
+// a remark on one `return nil` must not move to the next when its own is deleted.
+func (s *source) find(a anchor) (start int, found bool) {
+	copies := s.copies(a.Lines)
+	if len(copies) == 1 && a.TwinsAbove+a.TwinsBelow == 0 && letters(strings.Join(a.Lines, "")) >= telling {
+		return copies[0], true
+	}
+	above, below := s.bound(a.Before, -1, a.TwinsAbove), s.bound(a.After, len(s.bare), a.TwinsBelow)
+	if above.Text == "" && below.Text == "" && len(a.Before)+len(a.After) > 0 {
+		return 0, false
+	}
+	if above.index > below.index { // code was reordered, so only the nearer landmark can have moved with the lines
+		if -above.Offset <= below.Offset-len(a.Lines)+1 {
+			return above.holds(copies)
+		}
+		return below.holds(copies)
+	}
+	between := slices.DeleteFunc(copies, func(i int) bool { return i <= above.index || i >= below.index })
+	had := above.Twins + 1 + below.Twins
+	if len(between) == had {
+		return between[above.Twins], true
+	}
+	for _, b := range []bound{above, below} { // twins came or went
+		if start, ok := b.holds(between); ok && (b.Twins == 0 || len(between) > had) {
+			return start, true
+		}
+	}
+	switch {
+	case len(between) < had:
+		return 0, false
+	case above.Text != "":
+		return between[above.Twins], true
+	}
+	return between[len(between)-1-below.Twins], true
+}
+
+// holds finds the copy that lies as far from the landmark as the anchor's lines did.
+func (b bound) holds(copies []int) (start int, found bool) {
+	start = b.index - b.Offset
+	return start, b.Text != "" && slices.Contains(copies, start)
 }
 
 func letters(s string) int {
@@ -73,43 +134,4 @@ func letters(s string) int {
 		}
 	}
 	return n
-}
-
-// fullLikeness is the likeness of a copy whose neighbours are all as they were.
-func (a anchor) fullLikeness() int { return shared(a.Before, a.Before) + shared(a.After, a.After) }
-
-// find returns the index of the anchor's lines in s, and their likeness. It would rather give up than
-// pick a twin: a remark on one `return nil` must not move to another when the first is deleted.
-func (s *source) find(a anchor) (start, likeness int, found bool) {
-	copies := s.copies(a)
-	if len(copies) == 0 {
-		return 0, 0, false
-	}
-	had := 1 + a.Twins.Above + a.Twins.Below
-	expected := a.Line - 1
-	if len(copies) == had {
-		expected = copies[a.Twins.Above]
-	}
-	start, likeness = s.likeliest(a, copies, expected)
-	switch {
-	case likeness > a.Twins.Likeness:
-		found = true
-	case len(copies) == had: // none came or went, so their order tells them apart
-		start, found = expected, likeness > 0 || a.fullLikeness() == 0 || letters(strings.Join(a.Lines, "")) >= telling
-	case len(copies) > had:
-		found = likeness > 0 || a.fullLikeness() == 0
-	}
-	return start, likeness, found
-}
-
-// likeliest returns the copy with the most of the anchor's neighbours and, of those, the nearest to expected.
-func (s *source) likeliest(a anchor, copies []int, expected int) (start, likeness int) {
-	distance := func(i int) int { return max(i-expected, expected-i) }
-	likeness = -1
-	for _, candidate := range copies {
-		if n := s.likeness(a, candidate); n > likeness || n == likeness && distance(candidate) < distance(start) {
-			start, likeness = candidate, n
-		}
-	}
-	return start, likeness
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ripple/internal/change"
@@ -74,20 +75,23 @@ type anchor struct {
 	Path string      `json:"path"`
 	Side change.Side `json:"side"`
 	Blob string      `json:"blob,omitempty"`
-	// Line is 0 for a whole file; Before then holds the file's first lines.
-	Line   int      `json:"line,omitempty"`
-	Lines  []string `json:"lines,omitempty"`
-	Before []string `json:"before,omitempty"`
-	After  []string `json:"after,omitempty"`
-	Twins  twins    `json:"twins,omitzero"`
+	// Line is 0 for a whole file; After then holds the file's first landmarks.
+	Line  int      `json:"line,omitempty"`
+	Lines []string `json:"lines,omitempty"`
+	// Before and After list the nearest landmarks first.
+	Before []landmark `json:"before,omitempty"`
+	After  []landmark `json:"after,omitempty"`
+	// TwinsAbove and TwinsBelow count the other places in the file that held the same lines.
+	TwinsAbove int `json:"twins_above,omitempty"`
+	TwinsBelow int `json:"twins_below,omitempty"`
 }
 
-// twins describes the other places in the file that held the same lines.
-type twins struct {
-	Above int `json:"above"`
-	Below int `json:"below"`
-	// Likeness is the most lines of Before and After that any of them shared.
-	Likeness int `json:"likeness"`
+// landmark is a line that its file held only once.
+type landmark struct {
+	Text string `json:"text"`
+	// Offset is its line less the anchor's first, and Twins counts the twins between the two.
+	Offset int `json:"offset"`
+	Twins  int `json:"twins,omitempty"`
 }
 
 // mark says that a hunk was viewed.
@@ -145,11 +149,16 @@ func (d *document) validate() error {
 	for i, r := range d.Findings {
 		decision := r.Decision == "" || r.Decision == finding.Accepted || r.Decision == finding.Rejected
 		source := r.Source == finding.Model || r.Source == finding.Graph || r.Source == finding.User
-		side := r.Anchor.Side == change.New || r.Anchor.Side == change.Old
-		if r.ID == "" || seen[r.ID] || !decision || !source || !side || r.Anchor.Line < 0 {
+		if r.ID == "" || seen[r.ID] || !decision || !source || !r.Anchor.valid() ||
+			slices.ContainsFunc(r.Evidence, func(e evidence) bool { return !e.Anchor.valid() }) {
 			return fmt.Errorf("finding %d is not well formed", i+1)
 		}
 		seen[r.ID] = true
 	}
 	return nil
+}
+
+func (a anchor) valid() bool {
+	return (a.Side == change.New || a.Side == change.Old) && min(a.Line, a.TwinsAbove, a.TwinsBelow) >= 0 &&
+		!slices.ContainsFunc(slices.Concat(a.Before, a.After), func(l landmark) bool { return l.Twins < 0 })
 }

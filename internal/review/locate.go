@@ -73,7 +73,7 @@ func (l *locator) anchor(side change.Side, path string, line, end int) (anchor, 
 // locate finds an anchor's code. If that is gone, the place is where it was last seen.
 func (l *locator) locate(a anchor) (place, bool) {
 	if s := l.source(a.Side, a.Path); s != nil {
-		if at, _, found := s.locate(a); found {
+		if at, found := s.locate(a); found {
 			return at, true
 		}
 	} else if at, found := l.locateRenamed(a); found {
@@ -82,40 +82,39 @@ func (l *locator) locate(a anchor) (place, bool) {
 	return place{a.Path, a.Line, a.Lines}, false
 }
 
-func (s *source) locate(a anchor) (at place, likeness int, found bool) {
+func (s *source) locate(a anchor) (place, bool) {
 	if a.Line == 0 {
-		return place{path: s.path}, shared(a.Before, s.context(0, 1, 2*len(a.Before))), true
+		return place{path: s.path}, true
 	}
-	start, likeness, found := a.Line-1, a.fullLikeness(), true
-	if s.blob != a.Blob || start < 0 || start > len(s.lines)-len(a.Lines) {
-		start, likeness, found = s.find(a)
+	start, found := a.Line-1, true
+	if s.blob != a.Blob || start > len(s.lines)-len(a.Lines) {
+		start, found = s.find(a)
 	}
 	if !found {
-		return place{}, 0, false
+		return place{}, false
 	}
-	return place{s.path, start + 1, s.lines[start : start+len(a.Lines)]}, likeness, true
+	return place{s.path, start + 1, s.lines[start : start+len(a.Lines)]}, true
 }
 
 // locateRenamed finds an anchor whose file is gone. The change knows of a rename since its base. Any other,
-// such as that of a file which the branch itself added, shows in a file that has the lines and their neighbours.
+// such as that of a file which the branch itself added, shows in a file that has the lines and most of their landmarks.
 func (l *locator) locateRenamed(a anchor) (best place, found bool) {
 	if file := l.change.File(a.Path, change.Old); file != nil && a.Side == change.New {
 		if s := l.source(a.Side, file.Path); s != nil {
-			best, _, found = s.locate(a)
-			return best, found
+			return s.locate(a)
 		}
 	}
-	most := a.fullLikeness() / 2
+	most := (len(a.Before) + len(a.After)) / 2
 	for _, heir := range l.heirsOf(a) {
 		s := l.source(a.Side, heir)
 		if s == nil {
 			continue
 		}
-		at, likeness, ok := s.locate(a)
+		at, ok := s.locate(a)
 		if ok && s.blob == a.Blob {
 			return at, true
 		}
-		if ok && likeness > most {
+		if likeness := s.likeness(a); ok && likeness > most {
 			best, most, found = at, likeness, true
 		}
 	}

@@ -46,3 +46,7 @@ func words(s string) []string {
 	slices.Sort(all)
 	return slices.DeleteFunc(slices.Compact(all), func(word string) bool { return strings.Contains(filler, " "+word+" ") })
 }
+
+func shared(a, b []string) int {
+	return len(slices.DeleteFunc(slices.Clone(a), func(word string) bool { return !slices.Contains(b, word) }))
+}

@@ -1,7 +1,7 @@
 package review
 
 import (
-	"errors"
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,7 +19,7 @@ func replaceFile(dir *os.Root, name, scratch string, data []byte) error {
 		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
 		err = rename(dir, scratch, name)
 	}
 	if err != nil {

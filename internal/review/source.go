@@ -9,10 +9,8 @@ import (
 
 const (
 	byteOrderMark = "\uFEFF"
-	// contextLines is how many lines, not counting blank ones, an anchor keeps from each side.
-	contextLines = 4
-	// maxContextLine bounds what an anchor keeps of a neighbour, which may be minified.
-	maxContextLine = 200
+	// maxLandmark keeps minified lines out of anchors.
+	maxLandmark = 200
 )
 
 // source is one file on one side of the change.
@@ -20,6 +18,8 @@ type source struct {
 	path, blob string
 	// lines have no line ending; bare are the same with their spacing evened out, for comparison.
 	lines, bare []string
+	// only holds the index of each bare line that occurs once.
+	only map[string]int
 }
 
 func readSource(c *change.Change, side change.Side, path string) *source {
@@ -32,6 +32,7 @@ func readSource(c *change.Change, side change.Side, path string) *source {
 		s.lines = append(s.lines, trimEnding(line))
 	}
 	s.bare = bareLines(s.lines)
+	s.only = onlyLines(s.bare)
 	return s
 }
 
@@ -64,13 +65,17 @@ func bareLines(lines []string) []string {
 	return bare
 }
 
-// context returns up to limit lines that are not blank, nearest first, going from index by step.
-func (s *source) context(index, step, limit int) []string {
-	var lines []string
-	for i := index; i >= 0 && i < len(s.bare) && len(lines) < limit; i += step {
-		if line := s.bare[i]; line != "" {
-			lines = append(lines, strings.ToValidUTF8(line[:min(len(line), maxContextLine)], ""))
+// onlyLines finds the lines that can be landmarks. Mere punctuation cannot: it is unique only by chance.
+func onlyLines(bare []string) map[string]int {
+	count := make(map[string]int, len(bare))
+	for _, line := range bare {
+		count[line]++
+	}
+	only := map[string]int{}
+	for i, line := range bare {
+		if count[line] == 1 && len(line) <= maxLandmark && letters(line) > 0 {
+			only[line] = i
 		}
 	}
-	return lines
+	return only
 }
