@@ -1,0 +1,189 @@
+// Package card draws a finding or a discussion thread as it appears under its line.
+//
+// Invariant: making a card does all the parsing and highlighting, so that drawing one only wraps text.
+package card
+
+import (
+	"cmp"
+	"strings"
+
+	"ripple/internal/change"
+	"ripple/internal/finding"
+	"ripple/internal/impact"
+	"ripple/themes"
+	"ripple/tui/internal/highlight"
+	"ripple/tui/internal/markdown"
+	"ripple/tui/internal/ui"
+)
+
+// maxWidth keeps a card's prose at a length that is easy to read.
+const maxWidth = 104
+
+// Card is a finding or a thread.
+type Card struct {
+	// ID stays the same when the card is made afresh.
+	ID string
+	// At is the line under which the card hangs. Line 0 is the file as a whole.
+	At impact.Place
+	// Finding is nil for a thread.
+	Finding *finding.Finding
+
+	title, heading ui.Line
+	tone           ui.Style
+	quiet          bool
+	body           markdown.Text
+	suggestion     []ui.Line
+	posts          []post
+
+	drawnWidth int
+	drawn      []ui.Line
+}
+
+// Post is one comment of a thread.
+type Post struct{ Author, Body string }
+
+type post struct {
+	author string
+	body   markdown.Text
+}
+
+// ForFinding makes a finding's card. Replaced is the code that its suggestion would replace.
+func ForFinding(f finding.Finding, at impact.Place, replaced string) *Card {
+	c := &Card{ID: f.ID, At: at, Finding: &f, tone: ui.Severity(f.Severity), body: markdown.Parse(f.Body)}
+	c.quiet = f.State != finding.Open && f.State != finding.Accepted
+	if c.quiet {
+		c.tone = ui.Faint
+	} else if f.State == finding.Accepted {
+		c.tone = ui.Good
+	}
+	c.title = Label(&f).Then(ui.Faint.Text(" · "), ui.State(f.State))
+	if f.File != at.File || f.Line > 0 && max(f.Line, f.EndLine) != at.Line {
+		c.title = c.title.Then(ui.Faint.Text(" · at "), ui.Muted.Text(ui.Place(f.File, f.Line)))
+	} else if f.EndLine > f.Line {
+		c.title = c.title.Then(ui.Faint.Textf(" · lines %d–%d", f.Line, f.EndLine))
+	}
+	if !strings.HasPrefix(f.Body, f.Title) {
+		c.heading = ui.Line{ui.Strong.Text(f.Title)}
+	}
+	if f.Suggestion != "" {
+		c.suggestion = smallDiff(f.File, replaced, f.Suggestion)
+	}
+	return c
+}
+
+// Label says how grave a finding is and who made it.
+func Label(f *finding.Finding) ui.Line {
+	if f.Source == finding.User {
+		return ui.Line{ui.Accent.Bolder().Text("comment")}
+	}
+	label := ui.Line{ui.Severity(f.Severity).Bolder().Text(string(f.Severity)), ui.Faint.Text(" · "), ui.Muted.Text(cmp.Or(f.Rule, string(f.Source)))}
+	if f.Unverified {
+		label = append(label, ui.Muted.Text(", unverified"))
+	}
+	return label
+}
+
+// ForThread makes the card of a thread that exists on the forge.
+func ForThread(id string, at impact.Place, posts []Post, resolved, outdated bool) *Card {
+	c := &Card{ID: id, At: at, tone: ui.Moved, title: ui.Line{ui.Moved.Bolder().Text("thread")}}
+	if resolved {
+		c.tone, c.title = ui.Faint, c.title.Then(ui.Muted.Text(" · resolved"))
+	}
+	if outdated {
+		c.title = c.title.Then(ui.Muted.Text(" · outdated"))
+	}
+	for _, p := range posts {
+		c.posts = append(c.posts, post{p.Author, markdown.Parse(p.Body)})
+	}
+	return c
+}
+
+// Evidence lists the places that the card points to, its finding's own first if that lies elsewhere.
+func (c *Card) Evidence() []finding.Evidence {
+	f := c.Finding
+	if f == nil {
+		return nil
+	}
+	if f.File == c.At.File && max(f.Line, f.EndLine) == c.At.Line {
+		return f.Evidence
+	}
+	own := finding.Evidence{File: f.File, Line: f.Line, Side: cmp.Or(f.Side, change.New), Note: f.Title}
+	return append([]finding.Evidence{own}, f.Evidence...)
+}
+
+// smallDiff shows replaced and its replacement as deleted and added lines, less their common indentation.
+func smallDiff(file, replaced, replacement string) []ui.Line {
+	var rows []ui.Line
+	if replaced != "" {
+		rows = signed(highlight.Snippet(file, replaced), ui.Bad.Text("- "), themes.DeletedLine)
+	}
+	rows = append(rows, signed(highlight.Snippet(file, replacement), ui.Good.Text("+ "), themes.AddedLine)...)
+	const sign = 2
+	indent := ui.Far
+	for _, row := range rows {
+		if code := row.String()[sign:]; strings.TrimSpace(code) != "" {
+			indent = min(indent, len(code)-len(strings.TrimLeft(code, " ")))
+		}
+	}
+	for i, row := range rows {
+		rows[i] = row.Cut(0, sign).Then(row.Cut(sign+indent, ui.Far)...)
+	}
+	return rows
+}
+
+func signed(rows []ui.Line, sign ui.Span, bg themes.Role) []ui.Line {
+	for i, row := range rows {
+		rows[i] = append(ui.Line{sign}, row...).On(bg)
+	}
+	return rows
+}
+
+// Draw returns the card's rows. The selected card shows hints, the keys that act on it.
+// A rejected or dismissed finding takes one row until it is selected.
+func (c *Card) Draw(width int, selected bool, hints ui.Line) []ui.Line {
+	width = max(min(width, maxWidth), 12)
+	if c.quiet && !selected {
+		return []ui.Line{{ui.Space(2), ui.State(c.Finding.State), ui.Space(2), ui.Faint.Text(c.Finding.Title)}}
+	}
+	if c.drawnWidth != width {
+		c.drawnWidth, c.drawn = width, c.content(width-4)
+	}
+	if !selected {
+		hints = nil
+	}
+	rows := ui.Box(c.tone, c.title, hints, c.drawn, width)
+	for i, row := range rows {
+		rows[i] = row.On(themes.Panel)
+	}
+	return rows
+}
+
+func (c *Card) content(width int) []ui.Line {
+	var rows []ui.Line
+	for i, p := range c.posts {
+		if i > 0 {
+			rows = append(rows, nil)
+		}
+		rows = append(append(rows, ui.Line{ui.Strong.Text(p.author)}), p.body.Render(width)...)
+	}
+	if c.Finding == nil {
+		return rows
+	}
+	if c.heading != nil {
+		rows = c.heading.Wrap(width)
+	}
+	rows = append(rows, c.body.Render(width)...)
+	for _, line := range c.suggestion {
+		for _, row := range line.Fold(width) {
+			rows = append(rows, row.Fit(width).On(line[0].Style.Bg))
+		}
+	}
+	for _, e := range c.Finding.Evidence {
+		line := ui.Line{ui.Accent.Text(ui.Place(e.File, e.Line)), ui.Muted.Text(" " + e.Note)}
+		rows = append(rows, ui.Indent(line.Wrap(width-2), ui.Faint.Text("↳ "), ui.Space(2))...)
+	}
+	if c.Finding.Reason != "" {
+		rows = append(rows, ui.Paragraphs(ui.Style{Fg: themes.Muted, Italic: true}, "Checked: "+c.Finding.Reason, width)...)
+	}
+	return rows
+}

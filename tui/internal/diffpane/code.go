@@ -1,0 +1,201 @@
+package diffpane
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"ripple/internal/change"
+	"ripple/themes"
+	"ripple/tui/internal/document"
+	"ripple/tui/internal/highlight"
+	"ripple/tui/internal/ui"
+)
+
+// maxColumns is how much of one line can be shown, wrapped or scrolled. The rest is counted.
+const maxColumns = 8000
+
+func columns(text string) int { return ui.Plain.Text(text[:min(len(text), maxColumns)]).Width() }
+
+func (s *section) digits() int {
+	return max(len(strconv.Itoa(max(len(s.Doc.Lines.Old), len(s.Doc.Lines.New)))), 3)
+}
+
+// twoNumbers reports whether a row has room for its line number on both sides.
+func (m *Model) twoNumbers() bool { return m.single == nil && !m.layout.Split && m.width >= 84 }
+
+func (m *Model) gutterWidth(s *section) int {
+	if m.twoNumbers() {
+		return 2*s.digits() + 4
+	}
+	return s.digits() + 3
+}
+
+func (m *Model) codeWidth(s *section) int {
+	if m.split(s) {
+		return (m.width-2)/2 - m.gutterWidth(s)
+	}
+	return m.width - 1 - m.gutterWidth(s)
+}
+
+// split reports whether a file is drawn side by side. One that is all new or all gone has only one side.
+func (m *Model) split(s *section) bool {
+	return m.layout.Split && s.Status != change.Added && s.Status != change.Deleted
+}
+
+func (m *Model) drawCode(s *section, row document.Row) []ui.Line {
+	if !m.split(s) {
+		if row.New == 0 {
+			return m.drawSide(s, row, change.Old, m.width-1)
+		}
+		return m.drawSide(s, row, change.New, m.width-1)
+	}
+	half := (m.width - 2) / 2
+	left, right := m.drawSide(s, row, change.Old, half), m.drawSide(s, row, change.New, m.width-2-half)
+	divider := ui.Border.Text("│")
+	if at, _ := m.codeAt(m.cursor); at == row && s == m.sections[m.cursor.file] && m.Spot().Side == change.New {
+		divider = ui.Accent.Text("▐")
+	}
+	rows := make([]ui.Line, max(len(left), len(right)))
+	for i := range rows {
+		rows[i] = rowOr(left, i).Fit(half).Then(divider).Then(rowOr(right, i)...)
+	}
+	return rows
+}
+
+func rowOr(rows []ui.Line, i int) ui.Line {
+	if i < len(rows) {
+		return rows[i]
+	}
+	return nil
+}
+
+// look is how the lines of one kind are marked.
+type look struct {
+	sign       string
+	tone       ui.Style
+	line, word themes.Role
+}
+
+func lookOf(row document.Row, side change.Side, moved bool) look {
+	l := look{"+", ui.Good, themes.AddedLine, themes.AddedWord}
+	if side == change.Old {
+		l = look{"-", ui.Bad, themes.DeletedLine, themes.DeletedWord}
+	}
+	switch {
+	case !row.Changed:
+		return look{sign: " ", tone: ui.Faint}
+	case moved:
+		return look{sign: l.sign, tone: ui.Moved, line: themes.MovedLine}
+	}
+	return l
+}
+
+// drawSide draws one side of a row: its numbers, its sign and its code.
+func (m *Model) drawSide(s *section, row document.Row, side change.Side, width int) []ui.Line {
+	line := row.On(side)
+	if line == 0 {
+		return []ui.Line{ui.Line{ui.Space(width)}.On(themes.Panel)}
+	}
+	move, moved := s.MoveAt(side, line)
+	look := lookOf(row, side, moved)
+	number := func(n int) string {
+		if n == 0 {
+			return strings.Repeat(" ", s.digits()+1)
+		}
+		return fmt.Sprintf("%*d ", s.digits(), n)
+	}
+	numbers := number(line)
+	if m.twoNumbers() {
+		numbers = number(int(row.Old)) + number(int(row.New))
+	}
+	gutter := ui.Line{look.tone.Text(numbers + look.sign + " ")}
+	room := width - gutter.Width()
+
+	code := m.styled(s, row, side, look.word, room)
+	if moved && line == move.First {
+		code = append(code, movedLabel(s, side, move))
+	}
+	parts := []ui.Line{code.Cut(m.left, m.left+room+1)}
+	if m.wrap {
+		parts = code.Fold(room)
+	}
+	for i, part := range parts {
+		parts[i] = gutter.Then(part...).Fit(width).On(look.line)
+		gutter = ui.Line{ui.Space(gutter.Width() - 2), ui.Faint.Text("↪ ")}
+	}
+	return parts
+}
+
+func movedLabel(s *section, side change.Side, move document.Move) ui.Span {
+	direction, place := "from", ui.Place(path.Base(move.File), move.Line)
+	if side == change.Old {
+		direction = "to"
+	}
+	if move.File == s.Path {
+		place = "line " + strconv.Itoa(move.Line)
+	}
+	return ui.Style{Fg: themes.Moved, Italic: true}.Textf("   moved %s %s", direction, place)
+}
+
+// styled colours as much of a line as can come into sight, and marks its changed words and matches.
+func (m *Model) styled(s *section, row document.Row, side change.Side, word themes.Role, room int) ui.Line {
+	line := row.On(side)
+	whole := s.Doc.Text(side, line)
+	const bytesInColumn = 16 // a joined emoji takes more bytes for its two columns than any letter
+	limit := maxColumns
+	if !m.wrap {
+		limit = min(limit+room, m.left*4+max(room, 1)*bytesInColumn)
+	}
+	text := whole[:max(min(len(whole), limit), 0)]
+
+	var marks []highlight.Mark
+	if word != 0 {
+		for _, r := range s.Doc.ChangedWords(side, line) {
+			marks = append(marks, highlight.Mark{Start: r.Start, End: r.End, Bg: word})
+		}
+	}
+	code := highlight.Line(text, s.LineTokens(side, line), append(marks, m.matchesIn(text, line)...))
+	if len(text) < len(whole) {
+		code = append(code, ui.Faint.Textf(" … %d more bytes", len(whole)-len(text)))
+	}
+	carriageReturn, noNewline := s.Doc.Ending(side, line)
+	if carriageReturn && row.Changed {
+		code = append(code, ui.Style{Fg: themes.Muted, Bg: word}.Text("\r"))
+	}
+	if noNewline && row.Changed {
+		code = append(code, ui.Faint.Text("  (no newline at the end)"))
+	}
+	return code
+}
+
+// matchesIn marks the text being sought, and the name that a single file was opened to show.
+func (m *Model) matchesIn(text string, line int) []highlight.Mark {
+	const most = 64
+	var marks []highlight.Mark
+	if m.single != nil && m.single.line == line && m.single.name != "" {
+		if at := wordIndex(text, m.single.name); at >= 0 {
+			marks = append(marks, highlight.Mark{Start: at, End: at + len(m.single.name), Bg: themes.Match})
+		}
+	}
+	if m.search.pattern != nil {
+		for _, at := range m.search.pattern.FindAllStringIndex(text, most) {
+			marks = append(marks, highlight.Mark{Start: at[0], End: at[1], Bg: themes.Match})
+		}
+	}
+	return marks
+}
+
+// wordIndex returns where name first stands in text as a whole word, or -1.
+func wordIndex(text, name string) int {
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i] == '_' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
+	}
+	for at := 0; at+len(name) <= len(text); at++ {
+		if strings.HasPrefix(text[at:], name) && !inWord(at-1) && !inWord(at+len(name)) {
+			return at
+		}
+	}
+	return -1
+}

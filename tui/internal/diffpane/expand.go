@@ -1,0 +1,104 @@
+package diffpane
+
+import (
+	"ripple/internal/change"
+	"ripple/tui/internal/intent"
+)
+
+// contextStep is how many lines one step of context adds.
+const contextStep = 10
+
+// Open unfolds what the cursor is on: a file, a viewed hunk, or lines that were left out.
+// On a moved line, it goes to the block's other place.
+func (m *Model) Open() intent.Intent {
+	if len(m.sections) == 0 || m.single != nil {
+		return nil
+	}
+	s, p, spot := m.sections[m.cursor.file], m.cursor, m.Spot()
+	switch move, moved := s.MoveAt(spot.Side, spot.Line); {
+	case p.hunk == fileHead:
+		m.ToggleFold()
+	case p.row == hunkHead && p.hunk < len(s.hunks()) && m.collapsed(s, p.hunk):
+		s.open(p.hunk, true)
+		m.cursor = m.changeOf(p.file, p.hunk)
+		m.reveal()
+	case p.row == hunkHead:
+		m.keepingPlace(func() { s.narrowGap(p.hunk) })
+	case moved && spot.Side == change.Old:
+		m.ToLine(move.File, change.New, move.Line+spot.Line-move.First)
+	case moved:
+		m.ToLine(move.File, change.Old, move.Line+spot.Line-move.First)
+	}
+	return nil
+}
+
+// narrowGap shows more of the lines above a hunk, from both ends.
+func (s *section) narrowGap(hunk int) {
+	if hunk > 0 {
+		s.widen(hunk-1, 0, contextStep)
+	}
+	if hunk < len(s.hunks()) {
+		s.widen(hunk, contextStep, 0)
+	}
+}
+
+func (s *section) widen(hunk, above, below int) {
+	s.setExtra(hunk, margin{s.extra[hunk].above + above, s.extra[hunk].below + below})
+}
+
+// ToggleFold folds or unfolds the cursor's file.
+func (m *Model) ToggleFold() {
+	s := m.sections[m.cursor.file]
+	if len(s.hunks()) == 0 {
+		return
+	}
+	s.fold(!s.closed())
+	m.search.stale()
+	m.cursor = position{m.cursor.file, fileHead, 0, 0}
+	m.reveal()
+}
+
+// Widen shows a step more context around the cursor's hunk.
+func (m *Model) Widen() {
+	m.withHunk(func(s *section, hunk int) { s.widen(hunk, contextStep, contextStep) })
+}
+
+// Narrow takes the cursor's file back to its hunks' own context.
+func (m *Model) Narrow() {
+	m.withHunk(func(s *section, _ int) { s.whole, s.extra, s.hung = false, nil, nil })
+}
+
+// ToggleWhole switches between the cursor's whole file and its hunks.
+func (m *Model) ToggleWhole() {
+	m.withHunk(func(s *section, _ int) { s.whole = !s.whole })
+}
+
+// WidenTo shows all the lines from first to last in the cursor's file.
+func (m *Model) WidenTo(side change.Side, first, last int) {
+	m.withHunk(func(s *section, _ int) {
+		s.uncover(side, first)
+		s.uncover(side, last)
+		for hunk := s.Doc.Nearest(side, first); hunk < s.Doc.Nearest(side, last); hunk++ {
+			s.widen(hunk, 0, s.Doc.Gap(hunk+1))
+		}
+	})
+}
+
+func (m *Model) withHunk(change func(s *section, hunk int)) {
+	if spot := m.Spot(); spot.Hunk >= 0 {
+		m.keepingPlace(func() {
+			s := m.sections[m.cursor.file]
+			s.fold(false)
+			s.open(spot.Hunk, true)
+			change(s, spot.Hunk)
+		})
+	}
+}
+
+// Reclose lets a file's viewed hunks collapse again, though the user had opened them.
+func (m *Model) Reclose(path string) {
+	if file, ok := m.byPath[path]; ok {
+		m.sections[file].opened = nil
+		m.Refresh()
+	}
+}

@@ -1,0 +1,75 @@
+package document
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"ripple/internal/change"
+)
+
+// maxWordDiff is the length in bytes above which a line's changed words are not sought.
+const maxWordDiff = 1000
+
+// Range is the bytes of a line from Start up to End.
+type Range struct{ Start, End int }
+
+// ChangedWords returns the parts of a changed line that its counterpart lacks. It returns none for a
+// line that was rewritten, since marking nearly every word says nothing.
+func (d *Doc) ChangedWords(side change.Side, line int) []Range {
+	mate, ok := (*d.mates.On(side))[int32(line)]
+	lines := Sides[int]{int(mate), int(mate)}
+	*lines.On(side) = line
+	before, after := d.Text(change.Old, lines.Old), d.Text(change.New, lines.New)
+	if !ok || len(before) > maxWordDiff || len(after) > maxWordDiff {
+		return nil
+	}
+	split := Sides[[]string]{words(before), words(after)}
+	mine, text := *split.On(side), d.Text(side, line)
+	var ranges []Range
+	edited := 0
+	for _, edit := range lcs.DiffLines(split.Old, split.New) {
+		edited += length(split.Old[edit.Start:edit.End]) + length(split.New[edit.ReplStart:edit.ReplEnd])
+		spans := Sides[Range]{{edit.Start, edit.End}, {edit.ReplStart, edit.ReplEnd}}
+		span := *spans.On(side)
+		start, end := length(mine[:span.Start]), length(mine[:span.End])
+		if n := len(ranges); n > 0 && end > start && (start-ranges[n-1].End <= 1 || blank(text[ranges[n-1].End:start])) {
+			ranges[n-1].End = end
+		} else if end > start {
+			ranges = append(ranges, Range{start, end})
+		}
+	}
+	if total := len(before) + len(after); edited*10 > total*7 && !blank(text) {
+		return nil
+	}
+	return ranges
+}
+
+// words splits a line into names, numbers and single other characters, so that they join to the line again.
+func words(line string) []string {
+	var list []string
+	start, inWord := 0, false
+	for i, r := range line {
+		// Chinese and Japanese put no spaces between words, so each of their characters counts as one.
+		word := r == '_' || r < 0x2e80 && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r))
+		if i > 0 && (!word || !inWord) {
+			list, start = append(list, line[start:i]), i
+		}
+		inWord = word
+	}
+	if start < len(line) {
+		list = append(list, line[start:])
+	}
+	return list
+}
+
+func length(words []string) int {
+	n := 0
+	for _, word := range words {
+		n += len(word)
+	}
+	return n
+}
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -1,0 +1,55 @@
+package highlight
+
+import (
+	"unicode/utf8"
+
+	"github.com/clipperhouse/uax29/v2/graphemes"
+
+	"ripple/themes"
+	"ripple/tui/internal/ui"
+)
+
+// Mark puts a background behind a line's bytes from Start up to End.
+type Mark struct {
+	Start, End int
+	Bg         themes.Role
+}
+
+// Line styles one line of code. Where marks overlap, the later one shows.
+func Line(code string, tokens []Token, marks []Mark) ui.Line {
+	line := make(ui.Line, 0, len(tokens)+2*len(marks)+1)
+	column := 0
+	for at := 0; at < len(code); {
+		for len(tokens) > 0 && int(tokens[0].End) <= at {
+			tokens = tokens[1:]
+		}
+		style, end := ui.Plain, len(code)
+		if len(tokens) > 0 {
+			style.Fg, end = tokens[0].Role, min(int(tokens[0].End), end)
+		}
+		for _, mark := range marks {
+			if mark.Start > at {
+				end = min(end, mark.Start)
+			} else if mark.End > at {
+				style.Bg, end = mark.Bg, min(end, mark.End)
+			}
+		}
+		end = at + wholeCharacters(code[at:], end-at)
+		span := style.TextAt(code[at:end], column)
+		line, column, at = append(line, span), column+span.Width(), end
+	}
+	return line
+}
+
+// wholeCharacters lengthens a prefix of s so that it parts no letter from its accent, and splits no emoji.
+func wholeCharacters(s string, length int) int {
+	if length == len(s) || s[length] < utf8.RuneSelf {
+		return length
+	}
+	for g := graphemes.FromString(s); g.Next(); {
+		if g.End() >= length {
+			return g.End()
+		}
+	}
+	return len(s)
+}

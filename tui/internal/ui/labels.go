@@ -1,0 +1,94 @@
+package ui
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+
+	"ripple/internal/change"
+	"ripple/internal/finding"
+)
+
+// Count returns a number with its noun, such as "1 file" or "3 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Place returns "path:line", or the path alone for line 0.
+func Place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return file + ":" + strconv.Itoa(line)
+}
+
+// Path shows a file's name in front of its dimmer folder.
+func Path(file string) Line {
+	dir, name := path.Split(file)
+	return Line{Muted.Text(dir), Strong.Text(name)}
+}
+
+// Stat shows the numbers of added and deleted lines, leaving out a zero.
+func Stat(added, deleted int) Line {
+	var line Line
+	if added > 0 {
+		line = append(line, Good.Textf(" +%d", added))
+	}
+	if deleted > 0 {
+		line = append(line, Bad.Textf(" −%d", deleted))
+	}
+	return line
+}
+
+// Status is git's letter for what happened to a file.
+func Status(status change.Status) Span {
+	switch status {
+	case change.Added:
+		return Good.Text("A")
+	case change.Deleted:
+		return Bad.Text("D")
+	case change.Renamed:
+		return Moved.Text("R")
+	}
+	return Warning.Text("M")
+}
+
+// Risk is the style of a risk from 0 to 10.
+func Risk(score int) Style {
+	switch {
+	case score >= 7:
+		return Bad
+	case score >= 4:
+		return Warning
+	}
+	return Muted
+}
+
+// Severity is the style of a finding's severity.
+func Severity(severity finding.Severity) Style {
+	switch severity {
+	case finding.Critical:
+		return Bad
+	case finding.Major:
+		return Warning
+	case finding.Minor:
+		return Accent
+	}
+	return Muted
+}
+
+// State is a finding's state as a mark and a word.
+func State(state finding.State) Span {
+	switch state {
+	case finding.Open:
+		return Warning.Text("● open")
+	case finding.Accepted:
+		return Good.Text("✓ accepted")
+	case finding.Rejected:
+		return Muted.Text("✗ rejected")
+	}
+	return Muted.Text("○ " + string(state))
+}
