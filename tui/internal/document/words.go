@@ -31,7 +31,7 @@ func (d *Doc) ChangedWords(side change.Side, line int) []Range {
 	edited := 0
 	for _, edit := range lcs.DiffLines(split.Old, split.New) {
 		edited += length(split.Old[edit.Start:edit.End]) + length(split.New[edit.ReplStart:edit.ReplEnd])
-		spans := Sides[Range]{{edit.Start, edit.End}, {edit.ReplStart, edit.ReplEnd}}
+		spans := Sides[Range]{Range{edit.Start, edit.End}, Range{edit.ReplStart, edit.ReplEnd}}
 		span := *spans.On(side)
 		start, end := length(mine[:span.Start]), length(mine[:span.End])
 		if n := len(ranges); n > 0 && end > start && (start-ranges[n-1].End <= 1 || blank(text[ranges[n-1].End:start])) {

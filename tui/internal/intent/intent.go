@@ -19,11 +19,8 @@ type Show struct {
 	Name, Note string
 }
 
-// Reveal asks for a changed file in the diff. Focus moves the keys there too.
-type Reveal struct {
-	File  string
-	Focus bool
-}
+// Reveal asks to go to a changed file in the diff.
+type Reveal struct{ File string }
 
 // Callers asks for the callers of a symbol, to be handed to Deliver on the UI loop.
 type Callers struct {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"path"
 	"strconv"
+	"strings"
 
 	"ripple/internal/change"
 	"ripple/internal/finding"
+	"ripple/internal/impact"
 )
 
 // Count returns a number with its noun, such as "1 file" or "3 files".
@@ -92,3 +94,14 @@ func State(state finding.State) Span {
 	}
 	return Muted.Text("○ " + string(state))
 }
+
+// Level is a check's level as a mark and a word.
+func Level(level impact.Level) Span {
+	if level == impact.Break {
+		return Bad.Bolder().Text("✗ break")
+	}
+	return Warning.Text("! warning")
+}
+
+// LastName returns "Method" for "Type.Method": the word that stands in the code.
+func LastName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }

@@ -1,0 +1,228 @@
+// Package impactpane shows what the hunk under the cursor touches: its changed symbols, their callers as
+// a tree, and the checks, callees, hierarchy, tests, entry points and siblings that bear on it.
+//
+// Invariant: unknown never looks like none. The pane says that a symbol has no callers only after a
+// complete search, and whatever it cuts to fit, it counts.
+package impactpane
+
+import (
+	"slices"
+
+	"ripple/internal/change"
+	"ripple/internal/impact"
+	"ripple/tui/internal/intent"
+	"ripple/tui/internal/ui"
+)
+
+// Subject is what the pane shows for one hunk. It fills in as a job goes on.
+type Subject struct {
+	// Key tells one hunk from another, and stays the same over a reload.
+	Key string
+	// Note stands in for the symbols while there are none to show.
+	Note     string
+	Trees    []*Tree
+	Checks   []impact.Check
+	Siblings []impact.Sibling
+}
+
+// Model is the pane.
+type Model struct {
+	subject Subject
+	// current is the tree of the symbol around the diff's cursor.
+	current int
+	// opened holds the user's choices, and fetched the callers asked for beyond the first depth, by row key.
+	opened  map[string]bool
+	fetched map[string][]*node
+	// steered is true once the user has moved the cursor, which then stays on its row as others arrive.
+	steered bool
+
+	rows          []row
+	scroll        ui.Scroll
+	width, height int
+}
+
+// New returns an empty pane.
+func New() *Model { return &Model{opened: map[string]bool{}, fetched: map[string][]*node{}} }
+
+// Show sets the subject.
+func (m *Model) Show(subject Subject) {
+	if subject.Key != m.subject.Key {
+		m.opened, m.fetched = map[string]bool{}, map[string][]*node{}
+		m.scroll, m.steered, m.current = ui.Scroll{}, false, 0
+	}
+	m.subject = subject
+	m.rebuild()
+}
+
+// Follow brings the innermost changed symbol around a line into sight.
+func (m *Model) Follow(side change.Side, line int) {
+	current, least := m.current, ui.Far
+	for i, tree := range m.subject.Trees {
+		s := tree.changed.Symbol
+		if side == change.Old && tree.changed.Side != change.Old {
+			s = tree.changed.Before
+		} else if side != tree.changed.Side {
+			continue
+		}
+		if s.Start <= line && line <= s.End && s.End-s.Start < least {
+			current, least = i, s.End-s.Start
+		}
+	}
+	if current != m.current {
+		m.current, m.steered = current, false
+		m.rebuild()
+	}
+}
+
+// Resize sets the pane's size.
+func (m *Model) Resize(width, height int) {
+	if width != m.width || height != m.height {
+		m.width, m.height = width, height
+		m.rebuild()
+	}
+}
+
+func (m *Model) rebuild() {
+	var key string
+	if len(m.rows) > 0 {
+		key = m.rows[m.scroll.Cursor].key
+	}
+	m.rows = m.fit()
+	if at := slices.IndexFunc(m.rows, func(r row) bool { return r.key == key }); m.steered && at >= 0 {
+		m.scroll.Cursor = at
+	} else {
+		m.toCurrent()
+	}
+}
+
+// toCurrent puts the cursor on the current symbol's first caller, with the symbol above it in sight.
+func (m *Model) toCurrent() {
+	m.scroll = ui.Scroll{}
+	head := slices.IndexFunc(m.rows, func(r row) bool { return r.tree == m.current })
+	if head < 0 {
+		return
+	}
+	m.scroll.Cursor = head
+	end := head
+	for end < len(m.rows) && m.rows[end].tree == m.current {
+		end++
+	}
+	if first := slices.IndexFunc(m.rows[head:end], func(r row) bool { return r.node.caller != nil }); first >= 0 {
+		m.scroll.Cursor += first
+	}
+	if m.current > 0 && end >= m.height {
+		m.scroll.Top = head
+	}
+}
+
+// Selected returns the code that the row under the cursor stands for, or nil.
+func (m *Model) Selected() *intent.Show {
+	if len(m.rows) == 0 {
+		return nil
+	}
+	return m.rows[m.scroll.Cursor].node.show
+}
+
+// Move steps the cursor, over the rows that are only text.
+func (m *Model) Move(delta int) {
+	from := m.scroll.Cursor
+	m.steered = true
+	m.scroll.Move(delta, len(m.rows))
+	step := delta / max(delta, -delta, 1)
+	for at := m.scroll.Cursor; step != 0 && at >= 0 && at < len(m.rows) && max(at-from, from-at) < m.height-2; at += step {
+		if m.rows[at].node.label != nil {
+			m.scroll.Cursor = at
+			return
+		}
+	}
+}
+
+// Page steps the cursor by many rows.
+func (m *Model) Page(rows int) { m.Move(rows) }
+
+// Scroll follows the mouse's wheel.
+func (m *Model) Scroll(rows int) { m.Move(rows / max(rows, -rows, 1)) }
+
+// Click puts the cursor on a row of the pane. It reports whether that should open the row too.
+func (m *Model) Click(_, y int) bool {
+	i := m.scroll.Top + y - 1
+	if y < 1 || i >= len(m.rows) {
+		return false
+	}
+	again := m.scroll.Cursor == i && m.steered
+	m.scroll.Cursor, m.steered = i, true
+	return again || m.rows[i].node.show == nil
+}
+
+// Open shows the code under the cursor, or opens or closes the group there.
+func (m *Model) Open() intent.Intent {
+	if show := m.Selected(); show != nil {
+		m.steered = true
+		return *show
+	}
+	if len(m.rows) > 0 && m.rows[m.scroll.Cursor].open {
+		return m.Sideways(-1)
+	}
+	return m.Sideways(1)
+}
+
+// Sideways expands the row under the cursor to the right, and closes it or goes up from it to the left.
+// Expanding a caller asks for its callers, so the tree goes to any depth.
+func (m *Model) Sideways(delta int) intent.Intent {
+	if len(m.rows) == 0 {
+		return nil
+	}
+	m.steered = true
+	r := m.rows[m.scroll.Cursor]
+	if delta < 0 && !r.open {
+		for r.depth > 0 && m.scroll.Cursor > 0 && m.rows[m.scroll.Cursor].depth >= r.depth {
+			m.scroll.Cursor--
+		}
+		return nil
+	}
+	m.opened[r.key] = delta > 0
+	defer m.rebuild()
+	if _, asked := m.fetched[r.key]; delta < 0 || asked || r.node.caller == nil || len(r.node.children) > 0 {
+		return nil
+	}
+	return m.ask(r)
+}
+
+func (m *Model) ask(r row) intent.Intent {
+	fetched := m.fetched // a later subject has a map of its own
+	fetched[r.key] = []*node{}
+	r.node.caller.note = "looking…"
+	return intent.Callers{Of: r.node.caller.Symbol, Side: r.node.caller.side, Deliver: func(callers []impact.Caller, partial bool, err error) {
+		fetched[r.key], r.node.caller.note = callerNodes(callers), ""
+		switch {
+		case err != nil:
+			r.node.caller.note = "callers unknown: " + err.Error()
+		case partial:
+			r.node.caller.note = "partial"
+		case len(callers) == 0:
+			r.node.caller.note = "no callers found"
+		}
+		m.rebuild()
+	}}
+}
+
+// View returns the rows on screen.
+func (m *Model) View(focused bool) []ui.Line {
+	var legend ui.Line
+	if len(m.subject.Trees) > 0 && m.width >= 34 {
+		legend = ui.Line{ui.Accent.Text("○"), ui.Faint.Text(" left alone  "), ui.Good.Text("●"), ui.Faint.Text(" updated")}
+	}
+	lines := []ui.Line{ui.Title("Impact", legend, m.width, focused)}
+	first, end := m.scroll.Window(len(m.rows), m.height-1)
+	for i := first; i < end; i++ {
+		line := m.rows[i].draw(m.width)
+		if i == m.scroll.Cursor && focused {
+			line = ui.Selected(line, m.width, true)
+		}
+		lines = append(lines, line)
+	}
+	if below := len(m.rows) - end; below > 0 {
+		lines[0] = ui.Title("Impact", legend.Then(ui.Faint.Textf("  ↓%d", below)), m.width, focused)
+	}
+	return lines
+}

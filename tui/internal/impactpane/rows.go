@@ -1,0 +1,238 @@
+package impactpane
+
+import (
+	"strings"
+
+	"ripple/tui/internal/ui"
+)
+
+// row is one row of the pane.
+type row struct {
+	node *node
+	// key is the path of keys from the top.
+	key string
+	// guide is the tree's lines to the left, and text is one row of a node's prose.
+	guide string
+	text  ui.Line
+	depth int
+	// tree is the index of the symbol that the row belongs to, or -1.
+	tree int
+	// open is true when the row's children show, and closed when it has some that do not.
+	open, closed bool
+}
+
+// budget says how much of each symbol shows until the user asks for more.
+type budget struct {
+	// direct and further bound the callers shown of the symbol, and of each of its callers.
+	direct, further int
+	// roomy adds what is only good to have: an unchanged signature, the counts, blank rows.
+	roomy bool
+	// sections lists the groups of every symbol, not only the current one's. lists opens the short ones.
+	sections, lists bool
+}
+
+// budgets runs from the most that is worth showing to the least that still shows two levels.
+var budgets = [...]budget{
+	{12, 6, true, true, true}, {12, 4, true, true, false}, {8, 3, true, false, false}, {6, 2, true, false, false},
+	{8, 3, false, false, false}, {5, 3, false, false, false}, {4, 2, false, false, false}, {3, 2, false, false, false},
+	{2, 2, false, false, false}, {2, 1, false, false, false}, {1, 1, false, false, false},
+}
+
+// fit lists the rows within the largest budget that keeps every symbol's callers on screen.
+// What the user has opened does not count, so that opening one row never closes another.
+func (m *Model) fit() []row {
+	chosen := budgets[len(budgets)-3] // when none fits, the pane scrolls anyway
+	for _, b := range budgets {
+		if l := m.list(b, nil); l.essential < m.height {
+			chosen = b
+			break
+		}
+	}
+	return m.list(chosen, m.opened).rows
+}
+
+type lister struct {
+	*Model
+	budget
+	choices map[string]bool
+	rows    []row
+	tree    int
+	// essential counts the rows that ought to be on screen.
+	essential int
+}
+
+func (m *Model) list(b budget, choices map[string]bool) *lister {
+	l := &lister{Model: m, budget: b, choices: choices, tree: -1}
+	if m.subject.Note != "" {
+		l.prose(&node{prose: ui.Line{ui.Muted.Text(m.subject.Note)}}, "note", "", ui.Far)
+	}
+	l.checks()
+	for i, tree := range m.subject.Trees {
+		l.tree = i
+		l.symbol(tree)
+	}
+	l.tree = -1
+	if siblings := section("Siblings", siblingNodes(m.subject.Siblings)); siblings != nil {
+		l.blank()
+		siblings.open = true
+		l.add(siblings, "", "", "", 0, false)
+	}
+	if b.lists {
+		l.essential = len(l.rows)
+	}
+	return l
+}
+
+func (l *lister) checks() {
+	const most = 2
+	nodes := checkNodes(l.subject.Checks)
+	if len(nodes) > most+1 && !l.lists {
+		nodes = append(nodes[:most:most], &node{key: "checks", label: ui.Line{ui.Muted.Textf("%d more checks", len(nodes)-most)}, children: nodes[most:]})
+	}
+	for _, n := range nodes {
+		l.add(n, "", "", "", 0, false)
+	}
+}
+
+func (l *lister) blank() {
+	if l.roomy && len(l.rows) > 0 {
+		l.rows = append(l.rows, row{node: &node{}, tree: -1})
+	}
+}
+
+func (l *lister) symbol(t *Tree) {
+	const crowd = 6 // in a hunk with more symbols than this, only the current one is open
+	key, current := t.head.key, l.tree == l.current
+	open := l.isOpen(key, current || len(l.subject.Trees) <= crowd)
+	if open {
+		l.blank()
+	}
+	l.rows = append(l.rows, row{node: t.head, key: key, tree: l.tree, open: open, closed: !open})
+	if open {
+		l.details(t, key)
+		l.children(grouped(t.head.children, l.direct), key, "", 1, true)
+	}
+	if current || len(l.subject.Trees) <= crowd {
+		l.essential = len(l.rows)
+	}
+	for _, s := range t.sections {
+		if open && (current || l.sections) {
+			l.add(s, key, "", "", 1, false)
+		}
+	}
+}
+
+func (l *lister) details(t *Tree, key string) {
+	for _, signature := range t.signatures {
+		if changed := len(t.signatures) > 1; l.roomy && changed {
+			l.prose(signature, key, "  ", 4)
+		} else if l.roomy || changed {
+			l.prose(signature, key, "  ", 1)
+		}
+	}
+	if l.roomy || !t.settled {
+		l.prose(t.summary, key, "  ", 3)
+	}
+}
+
+func (l *lister) isOpen(key string, usual bool) bool {
+	if open, chosen := l.choices[key]; chosen {
+		return open
+	}
+	return usual
+}
+
+func (l *lister) prose(n *node, parent, guide string, most int) {
+	lines := n.prose.Wrap(l.width - 2 - len([]rune(guide)))
+	if len(lines) > most {
+		start := 0
+		for _, line := range lines[:most-1] {
+			start += line.Width()
+		}
+		lines = append(lines[:most-1], n.prose.Cut(start, ui.Far))
+	}
+	for _, line := range lines {
+		l.rows = append(l.rows, row{node: n, key: parent + "/" + n.key, guide: guide, text: line, tree: l.tree, depth: 1})
+	}
+}
+
+// add lists a node and, if it is open, its children. Under is the guide that leads past it to them.
+func (l *lister) add(n *node, parent, guide, under string, depth int, branches bool) {
+	if n.prose != nil {
+		l.prose(n, parent, guide, ui.Far)
+		return
+	}
+	key := parent + "/" + n.key
+	children := n.children
+	if fetched, ok := l.fetched[key]; ok && l.choices != nil {
+		children = fetched
+	}
+	if l.choices[key] {
+		children = append(children[:len(children):len(children)], n.sites...)
+	}
+	open := len(children) > 0 && l.isOpen(key, n.open || l.lists && !branches && len(children) <= 5)
+	l.rows = append(l.rows, row{node: n, key: key, guide: guide, depth: depth, tree: l.tree, open: open, closed: !open && len(children) > 0})
+	switch {
+	case !open:
+	case n.more:
+		l.children(byFolder(children), key, under, depth+1, true)
+	case n.caller != nil && len(children) > len(n.sites) && l.choices[key]:
+		callers := len(children) - len(n.sites)
+		l.children(append(grouped(children[:callers:callers], budgets[0].direct), n.sites...), key, under, depth+1, true)
+	case n.caller != nil && !l.choices[key]:
+		l.children(grouped(children, l.further), key, under, depth+1, true)
+	default:
+		l.children(children, key, under, depth+1, branches)
+	}
+}
+
+func (l *lister) children(nodes []*node, parent, under string, depth int, branches bool) {
+	for i, n := range nodes {
+		switch {
+		case !branches:
+			l.add(n, parent, under+"  ", under+"  ", depth, false)
+		case i == len(nodes)-1:
+			l.add(n, parent, under+"╰─", under+"  ", depth, true)
+		default:
+			l.add(n, parent, under+"├─", under+"│ ", depth, true)
+		}
+	}
+}
+
+func (r row) draw(width int) ui.Line {
+	guide := ui.Line{ui.Faint.Text(r.guide)}.ClipStart(width / 2)
+	line := append(ui.Line{ui.Space(1)}, guide...)
+	n := r.node
+	if n.label == nil {
+		return append(line, r.text...).Clip(width - 1)
+	}
+	switch {
+	case n.show == nil && r.open:
+		line = append(line, ui.Faint.Text("▾ "))
+	case n.show == nil:
+		line = append(line, ui.Faint.Text("▸ "))
+	}
+	line = append(line, n.label...)
+	if len(n.sites) > 0 {
+		line = append(line, ui.Faint.Textf(" ×%d", len(n.sites)+1))
+	}
+	if n.show != nil && r.closed {
+		line = append(line, ui.Faint.Text(" ▸"))
+	}
+	if n.caller != nil && n.caller.note != "" {
+		line = append(line, ui.Muted.Text(" · "+n.caller.note))
+	}
+	return ui.Spread(line, fitPlace(n.place, width-2-line.Width(), width), width)
+}
+
+// fitPlace shortens a place before the name beside it has to give way, down to its line number.
+func fitPlace(place ui.Line, room, width int) ui.Line {
+	least := place.Width()
+	if text := place.String(); strings.Contains(text, ":") {
+		least = min(least, max(len(text)-strings.LastIndexByte(text, ':')+1, width/4))
+	}
+	if least == 0 {
+		return nil
+	}
+	return append(ui.Line{ui.Space(1)}, place.ClipStart(max(room, least))...).Then(ui.Space(1))
+}

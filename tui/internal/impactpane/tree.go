@@ -1,0 +1,252 @@
+package impactpane
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	"ripple/internal/change"
+	"ripple/internal/impact"
+	"ripple/internal/symbol"
+	"ripple/themes"
+	"ripple/tui/internal/intent"
+	"ripple/tui/internal/ui"
+)
+
+// node is one entry of the pane.
+type node struct {
+	// key tells the node from its siblings, and stays the same when the tree is built afresh.
+	key string
+	// label and place stand at the two ends of the row. A node with prose is that text, wrapped.
+	label, place ui.Line
+	prose        ui.Line
+	show         *intent.Show
+	children     []*node
+	// open says whether the children show until the user decides.
+	open bool
+	// caller is set on a calling definition. Its node shows its first use, and sites holds the others.
+	caller *caller
+	sites  []*node
+	// more is true on the node that stands for the callers that did not fit.
+	more bool
+}
+
+// caller is a definition whose own callers can be asked for.
+type caller struct {
+	symbol.Symbol
+	side           change.Side
+	test, possible bool
+	updated        bool
+	// note says how the search for its own callers went.
+	note string
+}
+
+// Tree is the pane's account of one changed symbol. Building it takes time in proportion to the callers,
+// so a job does that.
+type Tree struct {
+	changed impact.Changed
+	// head names the symbol, and holds its callers.
+	head       *node
+	signatures []*node
+	sections   []*node
+	summary    *node
+	// settled is true when the search is complete and found callers, so the summary only repeats the tree.
+	settled bool
+}
+
+// Facts is what is known of a changed symbol so far.
+type Facts struct {
+	impact.Radius
+	Callees []symbol.Edge
+	// Done is true once all callers are in, and Err says why they never will be.
+	Done bool
+	Err  error
+}
+
+// Build arranges the facts.
+func Build(f Facts) *Tree {
+	t := &Tree{changed: f.Changed, settled: f.Done && f.Err == nil && !f.Partial && len(f.Callers) > 0}
+	t.head = &node{
+		key: fmt.Sprint(f.Side, f.Name, f.Kind, f.Signature), open: true,
+		label:    ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name), changeWord(f.Change)},
+		show:     showSymbol(f.Symbol, f.Side, "changed"),
+		children: callerNodes(f.Callers),
+	}
+	if f.Done {
+		t.head.place = ui.Line{ui.Risk(f.Risk.Score).Textf("risk %d", f.Risk.Score)}
+	}
+	t.signatures = signatureNodes(f.Changed)
+	t.summary = &node{key: "summary", prose: summarise(f)}
+	t.sections = slices.DeleteFunc([]*node{
+		section("Calls", calleeNodes(f.Callees, f.Side)),
+		section("Hierarchy", kinNodes(f.Hierarchy, f.Side)),
+		section("Tests", testNodes(f.Tests, f.Side)),
+		section("Entry points", entryNodes(f.Entries, f.Side)),
+		section("Why this risk", reasonNodes(f.Risk.Reasons)),
+	}, func(n *node) bool { return n == nil })
+	return t
+}
+
+func kindMark(kind symbol.Kind) ui.Span {
+	switch kind {
+	case symbol.Function, symbol.Method:
+		return ui.Style{Fg: themes.Function}.Text("ƒ ")
+	case symbol.Type:
+		return ui.Style{Fg: themes.Type}.Text("◇ ")
+	}
+	return ui.Style{Fg: themes.Number}.Text("▪ ")
+}
+
+func changeWord(how impact.Change) ui.Span {
+	switch how {
+	case impact.Added:
+		return ui.Good.Text(" added")
+	case impact.Deleted:
+		return ui.Bad.Text(" deleted")
+	case impact.Body, impact.Cosmetic:
+		return ui.Muted.Text(" " + string(how))
+	}
+	return ui.Warning.Text(" " + string(how))
+}
+
+func signatureNodes(c impact.Changed) []*node {
+	if c.Before.Signature == "" || c.Before.Signature == c.Signature {
+		return []*node{{key: "signature", prose: ui.Line{ui.Muted.Text(c.Signature)}}}
+	}
+	return []*node{
+		{key: "before", prose: ui.Line{ui.Bad.Text("- " + c.Before.Signature)}},
+		{key: "after", prose: ui.Line{ui.Good.Text("+ " + c.Signature)}},
+	}
+}
+
+// summarise counts the callers in words. It says that there are none only when the search was complete.
+func summarise(f Facts) ui.Line {
+	direct, updated, files := 0, 0, map[string]bool{}
+	for _, c := range f.Callers {
+		files[c.File] = true
+		if c.Depth == 1 && c.Confidence != symbol.Possible {
+			direct++
+			if c.Updated {
+				updated++
+			}
+		}
+	}
+	noun := "call"
+	if f.Kind != symbol.Function && f.Kind != symbol.Method {
+		noun = "use"
+	}
+	line := ui.Line{ui.Muted.Textf("%s, %d left alone · reaches %s", ui.Count(direct, noun), direct-updated, ui.Count(len(files), "file"))}
+	switch {
+	case f.Err != nil:
+		return ui.Line{ui.Bad.Text("Callers are unknown: " + f.Err.Error())}
+	case !f.Done:
+		return ui.Line{ui.Faint.Textf("looking for callers… %d so far", len(f.Callers))}
+	case f.Partial:
+		return line.Then(ui.Warning.Text(" · partial: there may be more"))
+	case len(f.Callers) == 0:
+		return ui.Line{ui.Muted.Textf("no %ss found in this repository", noun)}
+	}
+	return line
+}
+
+func section(title string, children []*node) *node {
+	if len(children) == 0 {
+		return nil
+	}
+	return &node{key: title, label: ui.Line{ui.Muted.Bolder().Text(title), ui.Faint.Textf(" %d", len(children))}, children: children}
+}
+
+func placeLabel(file string, line int) ui.Line {
+	return ui.Line{ui.Faint.Text(ui.Place(path.Base(file), line))}
+}
+
+func showSymbol(s symbol.Symbol, side change.Side, note string) *intent.Show {
+	return &intent.Show{Place: impact.Place{File: s.File, Line: s.Line, Side: side}, Name: ui.LastName(s.Name), Note: note}
+}
+
+func symbolNode(s symbol.Symbol, side change.Side, note string, tags ...ui.Span) *node {
+	return &node{
+		key: ui.Place(s.File, s.Line) + note, label: append(ui.Line{ui.Plain.Text(s.Name)}, tags...),
+		place: placeLabel(s.File, s.Line), show: showSymbol(s, side, note),
+	}
+}
+
+func calleeNodes(edges []symbol.Edge, side change.Side) []*node {
+	var sure, possible []*node
+	seen := map[symbol.Symbol]bool{}
+	for _, e := range edges {
+		switch {
+		case seen[e.To] || e.To.File == "":
+		case e.Confidence == symbol.Possible:
+			possible = append(possible, symbolNode(e.To, side, "possibly called by "+e.From.Name, ui.Warning.Text(" possible")))
+		default:
+			sure = append(sure, symbolNode(e.To, side, "called by "+e.From.Name))
+		}
+		seen[e.To] = true
+	}
+	return append(sure, possible...)
+}
+
+func kinNodes(h symbol.Hierarchy, side change.Side) []*node {
+	var nodes []*node
+	for _, kin := range h.Supers {
+		nodes = append(nodes, symbolNode(kin.Symbol, side, "above in the hierarchy", ui.Muted.Text(" ↑")))
+	}
+	for _, kin := range h.Subs {
+		nodes = append(nodes, symbolNode(kin.Symbol, side, "below in the hierarchy", ui.Muted.Text(" ↓ "+string(kin.Relation))))
+	}
+	return nodes
+}
+
+func testNodes(tests []symbol.Symbol, side change.Side) []*node {
+	var nodes []*node
+	for _, test := range tests {
+		nodes = append(nodes, symbolNode(test, side, "a test that reaches the change"))
+	}
+	return nodes
+}
+
+func entryNodes(entries []impact.Entry, side change.Side) []*node {
+	var nodes []*node
+	for _, entry := range entries {
+		n := symbolNode(entry.Symbol, side, "entry point "+entry.Label)
+		if entry.Label != entry.Name {
+			n.label = append(ui.Line{ui.Accent.Text(entry.Label + " ")}, n.label...)
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+func reasonNodes(reasons []string) []*node {
+	var nodes []*node
+	for _, reason := range reasons {
+		nodes = append(nodes, &node{key: reason, prose: ui.Line{ui.Muted.Text(reason)}})
+	}
+	return nodes
+}
+
+func siblingNodes(siblings []impact.Sibling) []*node {
+	var nodes []*node
+	for _, s := range siblings {
+		nodes = append(nodes, &node{
+			key:   ui.Place(s.File, s.Line) + s.Why,
+			label: ui.Line{ui.Plain.Text(cmp.Or(s.In.Name, s.File)), ui.Muted.Text(" " + s.Why)}, place: placeLabel(s.File, s.Line),
+			show: &intent.Show{Place: impact.Place{File: s.File, Line: s.Line, Side: change.New}, Note: s.Why},
+		})
+	}
+	return nodes
+}
+
+func checkNodes(checks []impact.Check) []*node {
+	var nodes []*node
+	for _, c := range checks {
+		nodes = append(nodes, &node{
+			key:   ui.Place(c.File, c.Line) + c.Rule + c.Symbol,
+			label: ui.Line{ui.Level(c.Level), ui.Plain.Text(" " + c.Rule)}, place: placeLabel(c.File, c.Line),
+			show: &intent.Show{Place: c.Place, Name: ui.LastName(c.Symbol), Note: c.Message},
+		})
+	}
+	return nodes
+}

@@ -1,0 +1,138 @@
+// Package pager shows a page of text in place of the panes: the help, the overview, a model's answer.
+//
+// Invariant: a page is a function of the width, asked again only after a resize or [Model.Refresh].
+package pager
+
+import (
+	"ripple/tui/internal/intent"
+	"ripple/tui/internal/ui"
+)
+
+// maxWidth keeps a page readable on a very wide screen.
+const maxWidth = 160
+
+// Row is one row of a page. The cursor stops only on rows that can be opened.
+type Row struct {
+	Line ui.Line
+	Open func()
+}
+
+// Rows makes rows that are only text.
+func Rows(lines ...ui.Line) []Row {
+	rows := make([]Row, len(lines))
+	for i, line := range lines {
+		rows[i].Line = line
+	}
+	return rows
+}
+
+// Model is the pager.
+type Model struct {
+	// Name tells the kinds of page apart.
+	Name, Title string
+
+	page          func(width int) []Row
+	rows          []Row
+	top           int
+	cursor        int // -1 when no row that can be opened is in sight
+	width, height int
+}
+
+// New returns a pager at the top of a page.
+func New(name, title string, page func(width int) []Row) *Model {
+	return &Model{Name: name, Title: title, page: page, cursor: -1}
+}
+
+func (m *Model) inner() int { return max(min(m.width-4, maxWidth), 1) }
+
+// Resize sets the pager's size.
+func (m *Model) Resize(width, height int) {
+	changed := width != m.width
+	if m.width, m.height = width, height; changed {
+		m.Refresh()
+	}
+}
+
+// Refresh asks for the page again.
+func (m *Model) Refresh() {
+	if m.width > 0 {
+		m.rows = append([]Row{{}}, m.page(m.inner())...)
+		m.Scroll(0)
+	}
+}
+
+func (m *Model) end() int { return min(m.top+m.height-1, len(m.rows)) }
+
+// Move steps to the next row in sight that can be opened, and scrolls when there is none.
+func (m *Model) Move(delta int) {
+	if delta == 1 || delta == -1 {
+		for at := max(m.cursor+delta, m.top-1); m.cursor >= 0 && at >= 0 && at <= m.end() && at < len(m.rows); at += delta {
+			if m.rows[at].Open != nil && at != m.cursor {
+				m.cursor, m.top = at, max(min(m.top, at), at-m.height+2)
+				return
+			}
+			if at < m.top {
+				break
+			}
+		}
+	}
+	m.Scroll(delta)
+}
+
+// Page scrolls by many rows.
+func (m *Model) Page(rows int) { m.Scroll(rows) }
+
+// Scroll moves the page. A cursor that leaves the screen goes to the nearest row that can be opened.
+func (m *Model) Scroll(rows int) {
+	m.top = max(min(m.top+rows, len(m.rows)-m.height+2), 0)
+	if m.cursor >= m.top && m.cursor < m.end() && m.rows[m.cursor].Open != nil {
+		return
+	}
+	m.cursor = -1
+	for at := m.top; at < m.end(); at++ {
+		if m.rows[at].Open != nil && (m.cursor < 0 || rows < 0) {
+			m.cursor = at
+		}
+	}
+}
+
+// Sideways does nothing: a page is wrapped.
+func (m *Model) Sideways(int) intent.Intent { return nil }
+
+// Click puts the cursor on a row. It reports whether that row can be opened.
+func (m *Model) Click(_, y int) bool {
+	at := m.top + y - 1
+	if y < 1 || at >= len(m.rows) || m.rows[at].Open == nil {
+		return false
+	}
+	m.cursor = at
+	return true
+}
+
+// CanOpen reports whether the cursor is on a row.
+func (m *Model) CanOpen() bool { return m.cursor >= 0 }
+
+// Open closes the page and goes where the cursor's row leads.
+func (m *Model) Open() intent.Intent {
+	if !m.CanOpen() {
+		return nil
+	}
+	return intent.Close{Then: m.rows[m.cursor].Open}
+}
+
+// View returns the rows on screen.
+func (m *Model) View(focused bool) []ui.Line {
+	var progress ui.Line
+	if len(m.rows) >= m.height {
+		progress = ui.Line{ui.Faint.Textf("%d%%", 100*max(m.end(), 0)/max(len(m.rows), 1))}
+	}
+	lines := []ui.Line{ui.Title(m.Title, progress, m.width, focused)}
+	for at := m.top; at < m.end(); at++ {
+		line := m.rows[at].Line.Clip(m.inner())
+		if at == m.cursor {
+			line = ui.Selected(line, m.inner(), focused)
+		}
+		lines = append(lines, append(ui.Line{ui.Space(2)}, line...))
+	}
+	return lines
+}
