@@ -41,6 +41,12 @@ type Change struct {
 	BaseCommit, HeadCommit string
 	// Live is true when the head is the working tree, so that it can be edited and watched.
 	Live bool
+	// Provisional is true when a hasty load left edited renames as deletions and additions. Load it again, in full.
+	Provisional bool
+	// Trunk names the branch or revision whose merge base with the head is the base, or is "".
+	Trunk string
+	// Folders lists the working tree's folders that git does not ignore, for a Live change. The root is "".
+	Folders []string
 	// Commits lists the commits of the change, oldest first.
 	Commits func() ([]Commit, error)
 }

@@ -1,0 +1,156 @@
+package diff
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"ripple/diff/internal/content"
+	"ripple/diff/internal/parallel"
+	"ripple/diff/internal/patch"
+	"ripple/diff/internal/pathspec"
+	"ripple/diff/internal/rename"
+	"ripple/diff/internal/rules"
+	"ripple/diff/internal/store"
+	"ripple/internal/change"
+)
+
+// hastyRenames is the number of files that a hasty load will read to find renames.
+const hastyRenames = 100
+
+// listFiles narrows a comparison to the target's paths, finds its renames and fills in its Files.
+func (l *loader) listFiles(ctx context.Context, c *comparison, t Target) error {
+	wanted, err := pathspec.Parse(t.Paths, l.layout.Relative)
+	if err != nil {
+		return err
+	}
+	pairs := slices.DeleteFunc(slices.Clone(c.pairs), func(p store.Pair) bool { return !wanted.Match(p.Path()) })
+	if len(pairs) == 0 && len(c.pairs) > 0 {
+		c.Notes = append(c.Notes, "No changed file matches "+listed(t.Paths)+".")
+	}
+	if err := l.prefetch(ctx, c, pairs); err != nil {
+		return err
+	}
+	renames := rename.New(pairs)
+	if c.Provisional = t.Hasty && renames.Candidates() > hastyRenames; !c.Provisional {
+		complete, err := renames.PairSimilar(ctx, l.source)
+		if err != nil {
+			return err
+		}
+		if !complete {
+			c.Notes = append(c.Notes, "Too many files were deleted and added to find every edited rename; narrow the change with `-- PATH`.")
+		}
+	}
+	attributes := l.attributesOf(c)
+	c.Files = make([]*change.File, 0, len(pairs))
+	for _, p := range renames.Pairs() {
+		f := newFile(p)
+		f.Diff = sync.OnceValues(func() (*change.Diff, error) { return l.compareFile(f, attributes(f.Path)) })
+		c.Files = append(c.Files, f)
+	}
+	return nil
+}
+
+// prefetch gets, in one request, what a partial clone lacks of the changed files and their attributes.
+func (l *loader) prefetch(ctx context.Context, c *comparison, pairs []store.Pair) error {
+	if !l.objects.Partial() {
+		return nil
+	}
+	var entries []change.Entry
+	for _, p := range pairs {
+		entries = append(entries, p.Old, p.New)
+		for path, i := "/"+p.Path(), 0; i < len(path); i++ {
+			if path[i] == '/' {
+				e, _ := c.Head.Lookup(path[1:i+1] + ".gitattributes")
+				entries = append(entries, e)
+			}
+		}
+	}
+	return l.source.Prefetch(ctx, entries)
+}
+
+// attributesOf returns a function that gives a path's attributes in the head.
+func (l *loader) attributesOf(c *comparison) func(path string) rules.Values {
+	attributes := sync.OnceValue(func() *rules.Attributes {
+		return rules.NewAttributes(l.layout, func(path string) (data []byte) {
+			if e, _ := c.Head.Lookup(path); e.Mode.IsFile() {
+				data, _ = c.Head.Read(e, nil)
+			}
+			return data
+		})
+	})
+	return func(path string) rules.Values { return attributes().Of(path) }
+}
+
+func newFile(p store.Pair) *change.File {
+	f := &change.File{Path: p.Path(), Status: change.Modified, Old: p.Old, New: p.New}
+	switch {
+	case p.Old.Mode == 0:
+		f.Status = change.Added
+	case p.New.Mode == 0:
+		f.Status = change.Deleted
+	case p.Old.Path != p.New.Path:
+		f.Status, f.OldPath = change.Renamed, p.Old.Path
+	}
+	return f
+}
+
+func (l *loader) compareFile(f *change.File, attributes rules.Values) (*change.Diff, error) {
+	var sides [2][]byte
+	for i, e := range []change.Entry{f.Old, f.New} {
+		size, err := l.source.Size(e)
+		if err != nil {
+			return nil, err
+		}
+		if size > change.MaxSize {
+			return &change.Diff{TooLarge: true, Folded: content.Folded(f.Path, "", attributes)}, nil
+		}
+		if sides[i], err = l.source.Read(e, nil); err != nil {
+			return nil, err
+		}
+	}
+	d := &change.Diff{Binary: true}
+	if attributes.Diff != rules.Unset {
+		d = content.Compare(sides[0], sides[1])
+	}
+	text := d.NewText
+	if f.Status == change.Deleted {
+		text = d.OldText
+	}
+	d.Folded = content.Folded(f.Path, text, attributes)
+	return d, nil
+}
+
+// WritePatch writes a change as a patch that `git apply` takes, with every file in full, however large or binary.
+func WritePatch(ctx context.Context, w io.Writer, c *change.Change) error {
+	const batch = 64 // files compared at once, and held in memory
+	for files := range slices.Chunk(c.Files, batch) {
+		patches := make([]bytes.Buffer, len(files))
+		if err := parallel.Each(ctx, len(files), func(i int) error { return writeFile(&patches[i], c, files[i]) }); err != nil {
+			return err
+		}
+		for i := range patches {
+			if _, err := patches[i].WriteTo(w); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func writeFile(out *bytes.Buffer, c *change.Change, f *change.File) (err error) {
+	before, after := patch.Version{Entry: f.Old}, patch.Version{Entry: f.New}
+	unchanged := f.Old.ID == f.New.ID && f.Old.Mode.IsFile() == f.New.Mode.IsFile()
+	if !unchanged && f.Old.Mode != 0 {
+		before.Data, err = c.Base.Read(f.Old, nil)
+	}
+	if !unchanged && f.New.Mode != 0 && err == nil {
+		after.Data, err = c.Head.Read(f.New, nil)
+	}
+	if err == nil {
+		patch.Write(out, before, after)
+	}
+	return err
+}

@@ -1,0 +1,56 @@
+package rules
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ripple/diff/internal/gitdir"
+)
+
+// Ignores holds the ignore rules in force in one folder.
+type Ignores struct {
+	parent *Ignores
+	folder string
+	fold   bool
+	rules  []ignoreRule
+}
+
+type ignoreRule struct {
+	pattern
+	negated bool
+}
+
+// OuterIgnores reads the rules that lie outside the working tree: the user's, and info/exclude.
+func OuterIgnores(l *gitdir.Layout) *Ignores {
+	user, _ := os.ReadFile(l.UserFile("core.excludesfile", "ignore"))
+	local, _ := os.ReadFile(filepath.Join(l.CommonDir, "info", "exclude"))
+	none := &Ignores{fold: l.Config.Bool("core.ignorecase", false)}
+	return none.With("", user).With("", local)
+}
+
+// With adds the rules of the ignore file in a folder, which is "" or ends in a slash.
+func (g *Ignores) With(folder string, data []byte) *Ignores {
+	inner := &Ignores{parent: g, folder: folder, fold: g.fold}
+	for line := range lines(data) {
+		trimmed := strings.TrimRight(line, " ")
+		if trimmed != line && strings.HasSuffix(trimmed, `\`) {
+			trimmed += " "
+		}
+		text, negated := strings.CutPrefix(trimmed, "!")
+		inner.rules = append(inner.rules, ignoreRule{parsePattern(text, g.fold), negated})
+	}
+	return inner
+}
+
+// Match reports whether the rules ignore a path. It does not look at the folders above the path.
+func (g *Ignores) Match(path string, isFolder bool) bool {
+	for ; g != nil; g = g.parent {
+		for i := len(g.rules) - 1; i >= 0; i-- {
+			if g.rules[i].matches(path[len(g.folder):], isFolder) {
+				return !g.rules[i].negated
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,124 @@
+// Package store reads a repository's objects, references and history.
+//
+// go-git decodes loose objects, packs and references. What it cannot read (SHA-256, reftable, objects
+// that a partial clone lacks) comes from the installed git, behind the same methods.
+//
+// Invariant: every method is safe for concurrent use, and only a fetch writes to the repository.
+package store
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"strconv"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"ripple/diff/internal/gitdir"
+	"ripple/internal/change"
+)
+
+// ID is the id of an object of any type, as raw bytes.
+type ID = change.BlobID
+
+// Hex spells an id in full.
+func Hex(id ID) string { return hex.EncodeToString([]byte(id)) }
+
+// Short spells the first seven digits of an id.
+func Short(id ID) string { return Hex(id + "\x00\x00\x00\x00")[:7] }
+
+// ParseID reads a full id, and returns "" for anything else.
+func ParseID(digits string) ID {
+	raw, err := hex.DecodeString(digits)
+	if err != nil || len(raw) != sha1.Size && len(raw) != sha256.Size {
+		return ""
+	}
+	return ID(raw)
+}
+
+var errNotFound = errors.New("no such object")
+
+// object is an object's type and content.
+type object struct {
+	kind plumbing.ObjectType
+	data []byte
+}
+
+// Store is a repository's object database.
+type Store struct {
+	Layout *gitdir.Layout
+	// IDSize is the length of an id in bytes.
+	IDSize int
+	disk   disk
+	batch  batch
+}
+
+// Open returns the object database of a repository. It reads nothing yet.
+func Open(layout *gitdir.Layout) *Store {
+	s := &Store{Layout: layout, IDSize: sha1.Size, batch: batch{layout: layout}}
+	if layout.Config.Get("extensions.objectformat") == "sha256" {
+		s.IDSize = sha256.Size
+	}
+	s.disk.root, s.disk.idSize = layout.Objects, s.IDSize
+	return s
+}
+
+// Close releases open files and ends the git process, if one was needed.
+func (s *Store) Close() error { return errors.Join(s.disk.close(), s.batch.close()) }
+
+// Blob returns a blob's content. The result may reuse buf.
+func (s *Store) Blob(id ID, buf []byte) ([]byte, error) {
+	o, err := s.read(id, buf)
+	return o.data, err
+}
+
+func (s *Store) read(id ID, buf []byte) (object, error) {
+	if s.IDSize == sha1.Size {
+		if o, err := s.disk.read(id, buf); err == nil {
+			return o, nil
+		}
+	}
+	o, err := s.batch.read(id, buf)
+	switch {
+	case err == nil:
+		return o, nil
+	case errors.Is(err, gitdir.ErrNoGit) && s.IDSize != sha1.Size:
+		return o, fmt.Errorf("this repository uses SHA-256, and %w", err)
+	case errors.Is(err, gitdir.ErrNoGit) && s.Partial():
+		return o, fmt.Errorf("this partial clone lacks object %s, and %w", Short(id), err)
+	case s.Partial():
+		return o, fmt.Errorf("this partial clone lacks object %s and could not fetch it; check that `git fetch` works", Short(id))
+	}
+	return o, fmt.Errorf("object %s is missing or damaged; run `git fsck`", Short(id))
+}
+
+// Size returns the length of a blob, where it can without reading it.
+func (s *Store) Size(id ID) (int64, error) {
+	if s.IDSize == sha1.Size {
+		if size, err := s.disk.size(id); err == nil {
+			return size, nil
+		}
+	}
+	data, err := s.Blob(id, nil)
+	return int64(len(data)), err
+}
+
+// NewBlobHash returns a hash that gives a blob's id once its size bytes are written to it.
+func (s *Store) NewBlobHash(size int64) hash.Hash {
+	h := sha1.New()
+	if s.IDSize == sha256.Size {
+		h = sha256.New()
+	}
+	h.Write(append(strconv.AppendInt([]byte("blob "), size, 10), 0))
+	return h
+}
+
+// BlobID returns the id that git would give to content.
+func (s *Store) BlobID(content []byte) ID {
+	h := s.NewBlobHash(int64(len(content)))
+	h.Write(content)
+	return ID(h.Sum(nil))
+}

@@ -1,0 +1,245 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"ripple/diff/internal/gitdir"
+	"ripple/diff/internal/index"
+	"ripple/diff/internal/parallel"
+	"ripple/diff/internal/rules"
+	"ripple/diff/internal/store"
+	"ripple/internal/change"
+)
+
+// Status is how the working tree differs from the index.
+type Status struct {
+	// Pairs is sorted by path. Old is the index's entry and New the working tree's.
+	Pairs []store.Pair
+	// Folders lists, sorted, the folders that exist and may hold files of the change. The root is "".
+	Folders []string
+	// Unreadable lists the untracked files that were left out because they could not be read.
+	Unreadable []string
+}
+
+// place is a folder to visit.
+type place struct {
+	// path is "" or ends in a slash.
+	path string
+	// first and end bound the index's entries below it.
+	first, end int
+	// ignores is nil where untracked files are not wanted.
+	ignores *rules.Ignores
+}
+
+// suspect is a file that the index does not vouch for.
+type suspect struct {
+	store.Pair
+	size int64
+}
+
+type scanner struct {
+	*Tree
+	fileMode, symlinks, sparse, foldCase, precompose bool
+
+	mu       sync.Mutex
+	next     []place
+	suspects []suspect
+	folders  []string
+}
+
+// Scan compares the working tree with the index, on every core.
+func (t *Tree) Scan(ctx context.Context, untracked bool) (*Status, error) {
+	config := t.objects.Layout.Config
+	s := &scanner{Tree: t, next: []place{{end: len(t.Index.Entries)}},
+		fileMode: config.Bool("core.filemode", true), symlinks: config.Bool("core.symlinks", true),
+		sparse: config.Bool("core.sparsecheckout", false), foldCase: config.Bool("core.ignorecase", false),
+		precompose: runtime.GOOS == "darwin" && config.Bool("core.precomposeunicode", false)}
+	if untracked {
+		s.next[0].ignores = rules.OuterIgnores(t.objects.Layout)
+	}
+	for len(s.next) > 0 {
+		level := s.next
+		s.next = nil
+		if err := parallel.Each(ctx, len(level), func(i int) error { s.visit(level[i]); return nil }); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(s.folders)
+	return s.examine(ctx)
+}
+
+func (s *scanner) suspect(staged, working change.Entry, size int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.suspects = append(s.suspects, suspect{store.Pair{Old: staged, New: working}, size})
+}
+
+func (s *scanner) visit(p place) {
+	dir, err := openFolder(s.abs(strings.TrimSuffix(p.path, "/")))
+	if err != nil {
+		for i := p.first; i < p.end && !errors.Is(err, fs.ErrPermission); i++ {
+			s.compare(i, status{})
+		}
+		return
+	}
+	defer dir.close()
+	var names []string
+	if p.ignores != nil {
+		names = dir.names()
+		if p.first == p.end && p.path != "" && slices.Contains(names, ".git") && gitdir.Nested(s.abs(p.path)) != nil {
+			return // another repository, which git does not look into
+		}
+		if slices.Contains(names, ".gitignore") || s.sparse {
+			p.ignores = p.ignores.With(p.path, s.readRules(p.path+".gitignore"))
+		}
+	}
+	known, below := s.visitTracked(dir, p)
+	below = append(below, s.visitUntracked(dir, p, names, known)...)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.next = append(s.next, below...)
+	s.folders = append(s.folders, strings.TrimSuffix(p.path, "/"))
+}
+
+// visitTracked checks a folder's tracked files. It returns the names that it accounted for, and the folders below.
+func (s *scanner) visitTracked(dir folder, p place) (known []string, below []place) {
+	entries := s.Index.Entries
+	for i := p.first; i < p.end; {
+		name, _, nested := strings.Cut(entries[i].Path[len(p.path):], "/")
+		if !nested {
+			now := dir.stat(name)
+			if s.compare(i, now) {
+				known = append(known, name)
+			}
+			i++
+			continue
+		}
+		sub := place{path: entries[i].Path[:len(p.path)+len(name)+1], first: i, ignores: p.ignores}
+		sub.end = i + index.CountUnder(entries[i:p.end], sub.path)
+		if p.ignores.Match(sub.path[:len(sub.path)-1], true) {
+			sub.ignores = nil
+		}
+		if p.ignores != nil && dir.stat(name).mode == change.Submodule {
+			known = append(known, name)
+		}
+		below, i = append(below, sub), sub.end
+	}
+	return known, below
+}
+
+// compare checks entry i against its working file, and reports whether that file is accounted for.
+func (s *scanner) compare(i int, now status) bool {
+	staged, flags := s.Index.Entries[i], s.Index.Details[i].Flags
+	working := change.Entry{Path: staged.Path, Mode: s.modeOf(now.mode, staged.Mode)}
+	switch {
+	case flags&index.Assumed != 0, flags&index.Skipped != 0 && (now.mode == 0 || !s.sparse):
+		return now.mode != 0
+	case now.mode == 0, now.mode == change.Submodule && staged.Mode != change.Submodule:
+		s.suspect(staged, change.Entry{}, 0)
+		return false
+	case working.Mode != staged.Mode, working.Mode == change.Submodule, !s.Index.Vouches(i, now.Stat):
+		s.suspect(staged, working, now.size)
+	}
+	return true
+}
+
+// modeOf returns the mode that git would stage, on a file system that may not keep links or the executable bit.
+func (s *scanner) modeOf(working, staged change.Mode) change.Mode {
+	switch {
+	case !working.IsFile():
+		return working
+	case !s.symlinks && staged == change.Symlink, !s.fileMode && staged.IsFile():
+		return staged
+	case !s.fileMode:
+		return change.Regular
+	}
+	return working
+}
+
+func (s *scanner) visitUntracked(dir folder, p place, names, known []string) (below []place) {
+	if len(names) == len(known) {
+		return nil // each known name was found in the folder, so there is no other
+	}
+	isKnown := make(map[string]bool, len(known))
+	for _, name := range known {
+		isKnown[s.fold(name)] = true
+	}
+	for _, name := range names {
+		if s.precompose {
+			name = norm.NFC.String(name)
+		}
+		if name == ".git" || isKnown[s.fold(name)] {
+			continue
+		}
+		switch now, path := dir.stat(name), p.path+name; {
+		case now.mode == 0, p.ignores.Match(path, now.mode == change.Submodule):
+		case now.mode == change.Submodule:
+			below = append(below, place{path: path + "/", ignores: p.ignores})
+		default:
+			s.suspect(change.Entry{}, change.Entry{Path: path, Mode: s.modeOf(now.mode, 0)}, now.size)
+		}
+	}
+	return below
+}
+
+func (s *scanner) fold(name string) string {
+	if s.foldCase {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
+// examine hashes the suspects, and keeps those that differ.
+func (s *scanner) examine(ctx context.Context) (*Status, error) {
+	slices.SortFunc(s.suspects, func(a, b suspect) int { return strings.Compare(a.Path(), b.Path()) })
+	err := parallel.Each(ctx, len(s.suspects), func(i int) (err error) {
+		switch p := &s.suspects[i]; p.New.Mode {
+		case 0:
+		case change.Submodule:
+			p.New.ID = s.submoduleHead(ctx, p.Old)
+		default:
+			p.New.ID, err = s.identify(p.New, p.size, s.stagedID(p.Old))
+			if errors.Is(err, fs.ErrNotExist) { // removed since it was listed
+				p.New, err = change.Entry{}, nil
+			} else if p.Old.Mode == 0 {
+				err = nil
+			}
+		}
+		return err
+	})
+	result := &Status{Folders: s.folders}
+	for _, p := range s.suspects {
+		if p.New.Mode != 0 && p.New.ID == "" {
+			result.Unreadable = append(result.Unreadable, p.New.Path)
+		} else if p.Old != p.New {
+			result.Pairs = append(result.Pairs, p.Pair)
+		}
+	}
+	return result, err
+}
+
+// stagedID returns the entry's id if the object database holds it, which `git add -N` does not promise.
+func (s *scanner) stagedID(e change.Entry) store.ID {
+	if i, ok := s.Index.Find(e.Path); ok && s.Index.Details[i].Flags&index.Intended != 0 {
+		return ""
+	}
+	return e.ID
+}
+
+// submoduleHead returns the commit that is checked out in a submodule, or else the staged one.
+func (s *scanner) submoduleHead(ctx context.Context, staged change.Entry) store.ID {
+	if layout := gitdir.Nested(s.abs(staged.Path)); layout != nil {
+		if refs, err := store.Open(layout).Refs(ctx); err == nil && refs.ID("HEAD") != "" {
+			return refs.ID("HEAD")
+		}
+	}
+	return staged.ID
+}

@@ -1,0 +1,41 @@
+package diff
+
+import (
+	"errors"
+	"strings"
+)
+
+// Target chooses a change. The zero Target compares the working tree with the point where its branch was cut.
+type Target struct {
+	// Revision is REV (the working tree against its merge base with REV), A...B or A..B.
+	Revision string
+	// Commit names a commit to compare with its first parent.
+	Commit string
+	// Staged compares the index with HEAD, or with Revision; Unstaged, the working tree with the index.
+	Staged, Unstaged bool
+	// Patch is the text of a patch to compare with the working tree, whether applied already or not.
+	Patch []byte
+	// Paths narrows the changed files, as git's pathspecs do. They start from the folder that was opened.
+	Paths []string
+	// KeepEmpty keeps the zero Target from showing the last commit when nothing is pending.
+	KeepEmpty bool
+	// Hasty skips the search for edited renames where that is slow. The change then says that it is Provisional.
+	Hasty bool
+	// Key and Title, if set, replace the change's own.
+	Key, Title string
+}
+
+func (t Target) validate() error {
+	chosen := 0
+	for _, given := range []bool{t.Revision != "" && (!t.Staged || t.isRange()), t.Commit != "", t.Staged, t.Unstaged, t.Patch != nil} {
+		if given {
+			chosen++
+		}
+	}
+	if chosen > 1 {
+		return errors.New("more than one change is named; give one of a revision, a range, --commit, --staged, --unstaged and --patch")
+	}
+	return nil
+}
+
+func (t Target) isRange() bool { return strings.Contains(t.Revision, "..") }

@@ -1,0 +1,203 @@
+package diff
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"ripple/diff/internal/index"
+	"ripple/diff/internal/snapshot"
+	"ripple/diff/internal/store"
+	"ripple/diff/internal/worktree"
+	"ripple/internal/change"
+)
+
+var errBare = errors.New("a bare repository has no working tree or index; name a range such as main...topic, or use --commit")
+
+func (l *loader) workingTree() (*worktree.Tree, error) {
+	work, err := l.source.Work()
+	if work == nil && err == nil {
+		return nil, errBare
+	}
+	return work, err
+}
+
+// branch loads the default target.
+func (l *loader) branch(ctx context.Context, keepEmpty bool) (*comparison, error) {
+	name, base, err := l.chooseBase(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := l.since(ctx, name, base)
+	if err != nil || len(c.pairs) > 0 || keepEmpty || c.head == "" {
+		return c, err
+	}
+	last, err := l.commit(c.head)
+	if err != nil {
+		return nil, err
+	}
+	last.Key, last.Live, last.Folders = c.Key, c.Live, c.Folders // the working tree holds just this commit
+	last.Title = "last " + last.Title
+	last.Notes = append(c.Notes, fmt.Sprintf("Nothing differs from %s, so this is the last commit.", name))
+	if c.Live && base != c.head { // unless its edits undo the branch's commits
+		last.Live, last.Folders = false, nil
+	}
+	return last, nil
+}
+
+func (l *loader) sinceRevision(ctx context.Context, rev string) (*comparison, error) {
+	head := l.history.Refs.ID("HEAD")
+	if head == "" && rev == "HEAD" {
+		return l.since(ctx, rev, "")
+	}
+	base, err := l.history.Resolve(ctx, rev)
+	if err != nil {
+		return nil, err
+	}
+	if head == "" {
+		return l.since(ctx, rev, "")
+	}
+	if base, err = l.mergeBase(ctx, rev, base, head); err != nil {
+		return nil, err
+	}
+	return l.since(ctx, rev, base)
+}
+
+// since compares the working tree, or a bare repository's HEAD, with the merge base against name.
+func (l *loader) since(ctx context.Context, name string, base store.ID) (c *comparison, err error) {
+	subject, head := "working tree", l.history.Refs.ID("HEAD")
+	if l.layout.Root == "" {
+		subject = store.Shorten(l.history.Refs.Follow("HEAD"))
+		c, err = l.between(base, head)
+	} else if c, err = l.againstIndex(base); err == nil {
+		err = l.addEdits(ctx, c, true)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Key = l.keyOf("HEAD", head)
+	switch {
+	case base == "":
+		c.Title = subject + " vs the empty tree"
+	case name == "HEAD":
+		c.Title = subject + " vs " + labelled(name, base)
+	default:
+		c.Title, c.Trunk = subject+" vs "+labelled("merge base with "+name, base), name
+	}
+	return c, nil
+}
+
+// againstIndex compares the index with a commit.
+func (l *loader) againstIndex(base store.ID) (*comparison, error) {
+	c, err := l.indexAlone()
+	if err != nil {
+		return nil, err
+	}
+	tree, err := l.history.TreeOf(base)
+	if err != nil {
+		return nil, err
+	}
+	work, _ := l.source.Work()
+	if c.pairs, err = work.Index.Against(l.objects, tree); err != nil {
+		return nil, err
+	}
+	c.base, c.Base = base, l.source.Overlay(c.Head, c.pairs, change.Old)
+	return c, nil
+}
+
+// indexAlone returns the empty change that has the index on both sides.
+func (l *loader) indexAlone() (*comparison, error) {
+	work, err := l.workingTree()
+	if err != nil {
+		return nil, err
+	}
+	head := l.history.Refs.ID("HEAD")
+	c := &comparison{base: head, head: head}
+	c.Key, c.Head = l.keyOf("HEAD", head), l.source.List(work.Index.Entries)
+	c.Base = c.Head
+	if conflicts := flagged(work.Index, index.Conflicted); len(conflicts) > 0 {
+		c.Notes = append(c.Notes, "Unresolved conflicts remain in "+listed(pathsOf(conflicts))+".")
+	}
+	return c, nil
+}
+
+// addEdits moves a comparison's head from the index on to the working tree.
+func (l *loader) addEdits(ctx context.Context, c *comparison, untracked bool) error {
+	work, _ := l.source.Work()
+	status, err := work.Scan(ctx, untracked)
+	if err != nil {
+		return err
+	}
+	c.pairs = snapshot.Compose(c.pairs, status.Pairs)
+	c.Head, c.Live, c.Folders = l.source.Overlay(c.Head, status.Pairs, change.New), true, status.Folders
+	if len(status.Unreadable) > 0 {
+		c.Notes = append(c.Notes, "Left out as unreadable: "+listed(status.Unreadable)+".")
+	}
+	if filters := work.SkippedFilters(); len(filters) > 0 {
+		c.Notes = append(c.Notes, "Filter programs are never run, so files under the filter "+listed(filters)+" show as they are on disk.")
+	}
+	return nil
+}
+
+func (l *loader) staged(ctx context.Context, rev string) (c *comparison, err error) {
+	base, against := l.history.Refs.ID("HEAD"), "the empty tree"
+	if rev != "" {
+		if base, err = l.history.Resolve(ctx, rev); err != nil {
+			return nil, err
+		}
+	} else {
+		rev = "HEAD"
+	}
+	if base != "" {
+		against = labelled(rev, base)
+	}
+	if c, err = l.againstIndex(base); err != nil {
+		return nil, err
+	}
+	work, _ := l.source.Work()
+	unstaged := flagged(work.Index, index.Intended)
+	for i, p := range unstaged {
+		unstaged[i] = store.Pair{Old: p.New}
+	}
+	c.pairs, c.Head = snapshot.Compose(c.pairs, unstaged), l.source.Overlay(c.Head, unstaged, change.New)
+	c.Title = "staged changes vs " + against
+	return c, nil
+}
+
+func (l *loader) unstaged(ctx context.Context) (*comparison, error) {
+	c, err := l.indexAlone()
+	if err != nil {
+		return nil, err
+	}
+	work, _ := l.source.Work()
+	c.pairs = flagged(work.Index, index.Intended)
+	c.Base, c.Title = l.source.Overlay(c.Head, c.pairs, change.Old), "working tree vs the index"
+	return c, l.addEdits(ctx, c, false)
+}
+
+// flagged lists the entries that have a flag, each as an addition.
+func flagged(x *index.Index, flag index.Flags) (pairs []store.Pair) {
+	for i := range x.Details {
+		if x.Details[i].Flags&flag != 0 {
+			pairs = append(pairs, store.Pair{New: x.Entries[i]})
+		}
+	}
+	return pairs
+}
+
+func pathsOf(pairs []store.Pair) (paths []string) {
+	for _, p := range pairs {
+		paths = append(paths, p.Path())
+	}
+	return paths
+}
+
+// listed names the first few of some things.
+func listed(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,74 @@
+// Package app runs the pipeline from a repository to a change, its impact, its findings and their export.
+//
+// Invariant: the commands, the explorer and the MCP server do their work through a Session, so that they agree.
+package app
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"ripple/diff"
+	"ripple/internal/change"
+)
+
+// Session is one loaded change. It is safe for concurrent use, and its Change is never replaced.
+type Session struct {
+	Repo   *diff.Repo
+	Target diff.Target
+	Change *change.Change
+
+	parts sync.Map // see part
+}
+
+// Open loads a change from the repository that holds dir.
+func Open(ctx context.Context, dir string, t diff.Target) (*Session, error) {
+	repo, err := diff.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	s, err := Load(ctx, repo, t)
+	if err != nil {
+		return nil, errors.Join(err, repo.Close())
+	}
+	return s, nil
+}
+
+// Load loads a change from an open repository.
+func Load(ctx context.Context, repo *diff.Repo, t diff.Target) (*Session, error) {
+	c, err := repo.Load(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{Repo: repo, Target: t, Change: c}, nil
+}
+
+// Reload loads the same target as it is now, in full.
+func (s *Session) Reload(ctx context.Context) (*Session, error) {
+	t := s.Target
+	t.Hasty = false
+	return Load(ctx, s.Repo, t)
+}
+
+// OpenCommit loads one commit of the change, with the same paths and the same findings.
+func (s *Session) OpenCommit(ctx context.Context, id string) (*Session, error) {
+	return Load(ctx, s.Repo, diff.Target{Commit: id, Paths: s.Target.Paths, Key: s.Change.Key})
+}
+
+// PickBase compares the current branch with another base, now and from now on. "" goes back to its own.
+func (s *Session) PickBase(ctx context.Context, rev string) (*Session, error) {
+	if err := s.Repo.RememberBase(ctx, rev); err != nil {
+		return nil, err
+	}
+	return Load(ctx, s.Repo, diff.Target{Paths: s.Target.Paths, KeepEmpty: rev != ""})
+}
+
+// part returns the session's one value of type T, which build makes on first use.
+func part[T any](s *Session, build func() T) T {
+	key := (*T)(nil)
+	get, ok := s.parts.Load(key)
+	if !ok {
+		get, _ = s.parts.LoadOrStore(key, sync.OnceValue(build))
+	}
+	return get.(func() T)()
+}
