@@ -1,0 +1,98 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"ripple/internal/finding"
+	"ripple/llm/internal/answer"
+	"ripple/llm/internal/cache"
+	"ripple/llm/internal/chat"
+	"ripple/llm/internal/prompt"
+)
+
+// Question is a follow-up question on a hunk or a finding.
+type Question struct {
+	Text string
+	// Finding is what the question is about, or nil for the job's hunk itself.
+	Finding *finding.Finding
+	// Earlier holds the talk so far, oldest first.
+	Earlier []Exchange
+}
+
+// Exchange is a question with its answer.
+type Exchange struct {
+	Question, Answer string
+}
+
+// Ask puts a question about the job's hunk, and returns the answer, which also streams as [Text] events.
+// For a question on a finding, the job need name no hunk.
+func (r *Reviewer) Ask(ctx context.Context, job Job, q Question) (string, Usage, error) {
+	m, err := r.model()
+	if err != nil {
+		return "", Usage{}, err
+	}
+	if strings.TrimSpace(q.Text) == "" {
+		return "", Usage{}, errors.New("the question is empty; type one")
+	}
+	run := r.start(job)
+	unit, err := run.subject(q.Finding)
+	if err != nil {
+		return "", Usage{}, err
+	}
+	p, err := r.prompts.Ask(ctx, unit, run.job.Mode, q.Finding)
+	if err != nil {
+		return "", Usage{}, err
+	}
+	t := run.newTalk(m, p, "", func(text string) error {
+		if answer.WithoutThoughts(text) == "" {
+			return errors.New("it is empty")
+		}
+		return nil
+	})
+	t.request.Messages = r.dialogue(p.User, q)
+	for _, message := range t.request.Messages { // with their line numbers, which an answer in prose cites
+		t.key = cache.Key(t.key, message.Text)
+	}
+	text, _, err := t.answer(ctx)
+	return answer.WithoutThoughts(text), run.total(), err
+}
+
+// subject returns the unit that shows a finding or its cause, and else the job's first.
+func (r *run) subject(f *finding.Finding) (prompt.Unit, error) {
+	var places []finding.Evidence
+	if f != nil {
+		places = append([]finding.Evidence{{File: f.File, Line: f.Line, Side: f.Side}}, f.Evidence...)
+	}
+	for _, place := range places {
+		if r.job.File == nil {
+			r.job.File = r.files.Changed(place.Side, place.File)
+		}
+	}
+	units, _, err := r.units()
+	if err != nil {
+		return prompt.Unit{}, err
+	} else if len(units) == 0 {
+		return prompt.Unit{}, errors.New("there is no hunk to ask about; choose one")
+	}
+	for _, place := range places {
+		if i := slices.IndexFunc(units, func(u prompt.Unit) bool { return u.Covers(place.Side, place.File, place.Line) }); i >= 0 {
+			return units[i], nil
+		}
+	}
+	return units[0], nil
+}
+
+func (r *Reviewer) dialogue(context string, q Question) []chat.Message {
+	const remembered = 6 // exchanges
+	var messages []chat.Message
+	for _, e := range q.Earlier[max(len(q.Earlier)-remembered, 0):] {
+		messages = append(messages,
+			chat.Message{Role: chat.User, Text: r.files.Prose(e.Question)}, chat.Message{Role: chat.Assistant, Text: r.files.Prose(e.Answer)})
+	}
+	messages = append(messages, chat.Message{Role: chat.User, Text: r.files.Prose(q.Text)})
+	messages[0].Text = context + "\n\n## Question\n" + messages[0].Text
+	return messages
+}

@@ -1,0 +1,99 @@
+// Package ground holds a model's findings to the code, with no model.
+//
+// Invariant: a finding that leaves here open lies on lines that hold its quote, and its suggestion fits them.
+// One that cannot be placed is dismissed with the reason, never dropped.
+package ground
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/internal/change"
+	"ripple/internal/finding"
+	"ripple/llm/internal/source"
+)
+
+// Checker checks findings against one change.
+type Checker struct {
+	Files *source.Files
+	// Parses reports whether src is free of syntax errors, and whether its language is known at all.
+	Parses func(path string, src []byte) (clean, known bool)
+}
+
+// Check places a finding on its quote, or dismisses it. shown lists the files that the model saw, the hunk's first.
+func (c Checker) Check(f finding.Finding, shown []string) finding.Finding {
+	paths, ok := c.resolve(f.File, shown)
+	if !ok {
+		return dismiss(f, fmt.Sprintf("There is no file %q to review.", f.File))
+	}
+	f.File = paths[f.Side]
+	if strings.TrimSpace(f.Quote) == "" {
+		return dismiss(f, "It quotes no code.")
+	}
+	at, ok := c.locate(f, paths)
+	if !ok {
+		return dismiss(f, fmt.Sprintf("Its quote is nowhere in %s: %s", f.File, firstLine(f.Quote)))
+	}
+	lines, _ := c.Files.Lines(at.side, paths[at.side]) // locate has just read them
+	f.Line, f.EndLine = extent(f, at, len(lines))
+	f.File, f.Side, f.Quote = paths[at.side], at.side, strings.Join(lines[at.start-1:at.end], "\n")
+	f.Suggestion = c.fit(f)
+	return f
+}
+
+// resolve returns the path, on each side, of the file that the model means.
+func (c Checker) resolve(named string, shown []string) (map[change.Side]string, bool) {
+	for _, name := range spellings(named, shown) {
+		for _, side := range []change.Side{change.New, change.Old} {
+			if file := c.Files.Changed(side, name); file != nil && !c.Files.Withheld(name) {
+				return map[change.Side]string{change.New: file.Path, change.Old: file.PathOn(change.Old)}, true
+			}
+		}
+		if _, err := c.Files.Lines(change.New, name); err == nil {
+			return map[change.Side]string{change.New: name, change.Old: name}, true
+		}
+	}
+	return nil, false
+}
+
+// spellings returns the paths that a name may stand for, likeliest first.
+func spellings(named string, shown []string) []string {
+	if named == "" {
+		return shown[:1]
+	}
+	name := path.Clean(strings.ReplaceAll(strings.Trim(named, "`"), `\`, "/"))
+	withoutLine, _, _ := strings.Cut(name, ":")
+	names := []string{named, name, strings.TrimPrefix(withoutLine, "/"), strings.TrimPrefix(name, "a/"), strings.TrimPrefix(name, "b/")}
+	for _, file := range shown {
+		if strings.HasSuffix(file, "/"+withoutLine) || path.IsAbs(name) && strings.HasSuffix(withoutLine, "/"+file) {
+			names = append(names, file)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return path.IsAbs(name) || slices.Contains(strings.Split(name, "/"), "..") })
+}
+
+// extent keeps the model's range where it holds the quote, and else moves it there.
+func extent(f finding.Finding, at match, fileLines int) (line, endLine int) {
+	switch length := f.EndLine - f.Line; {
+	case f.Line < 1 || length < 0:
+	case f.Side == at.side && f.Line <= at.start && at.start <= f.EndLine && f.EndLine <= fileLines:
+		return f.Line, f.EndLine
+	case at.start+length <= fileLines:
+		return at.start, max(at.end, at.start+length)
+	}
+	return at.start, at.end
+}
+
+func dismiss(f finding.Finding, reason string) finding.Finding {
+	f.Line = max(f.Line, 0)
+	f.EndLine = max(f.EndLine, f.Line)
+	f.State, f.Reason, f.Unverified, f.Suggestion = finding.Dismissed, reason, false, ""
+	return f
+}
+
+func firstLine(s string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
+	return line
+}

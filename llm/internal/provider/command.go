@@ -1,0 +1,94 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"ripple/llm/internal/chat"
+)
+
+const maxOutput = 4 << 20
+
+// command pipes the prompt to a program and takes what it prints as the reply. It offers no tools.
+type command struct {
+	line    string
+	silence time.Duration
+}
+
+// Send implements [chat.Model].
+func (c command) Send(ctx context.Context, request chat.Request, onText func(string)) (chat.Reply, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(c.silence, func() { cancel(silent("the model's command", c.silence)) })
+	defer watchdog.Stop()
+
+	var stdout, stderr strings.Builder
+	cmd := c.program(ctx)
+	cmd.Stdin, cmd.WaitDelay = strings.NewReader(transcript(request)), time.Second
+	cmd.Stdout = writer(func(piece string) {
+		watchdog.Reset(c.silence)
+		if stdout.Len() > maxOutput {
+			cancel(Target{}.stopped("length"))
+			return
+		}
+		stdout.WriteString(piece)
+		onText(piece)
+	})
+	cmd.Stderr = writer(func(piece string) {
+		if stderr.Len() < maxErrorBody {
+			stderr.WriteString(piece)
+		}
+	})
+	if err := cmd.Run(); ctx.Err() != nil {
+		return chat.Reply{}, context.Cause(ctx)
+	} else if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return chat.Reply{}, commandFault(err, stderr.String())
+	}
+	return chat.Reply{Message: chat.Message{Role: chat.Assistant, Text: stdout.String()}}, nil
+}
+
+// program runs the line through the shell, unless all of it is a file's path, spaces and all.
+func (c command) program(ctx context.Context) *exec.Cmd {
+	line := c.line
+	if info, err := os.Stat(line); err == nil && info.Mode().IsRegular() && strings.Contains(line, " ") {
+		line = `"` + line + `"`
+	}
+	return shell(ctx, line)
+}
+
+// commandFault does not repeat the command line, which may hold a key.
+func commandFault(err error, stderr string) error {
+	const cannotRun, notFound = 126, 127 // the shell's statuses
+	fault := &chat.Fault{Kind: chat.Dropped, Cause: fmt.Sprintf("the model's command failed (%v)", err), Remedy: "check the command in RIPPLE_MODEL"}
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() == cannotRun || exit.ExitCode() == notFound {
+		fault.Kind = chat.Fatal
+	}
+	lines := strings.Split(strings.TrimSpace(stderr), "\n")
+	if last := (Target{}).tidy(lines[len(lines)-1]); last != "" {
+		fault.Cause += ": " + last
+	}
+	return fault
+}
+
+func transcript(request chat.Request) string {
+	parts := []string{request.System}
+	for _, m := range request.Messages {
+		if m.Role == chat.Assistant {
+			parts = append(parts, "Your reply was:")
+		}
+		parts = append(parts, m.Text)
+	}
+	return strings.Join(parts, "\n\n") + "\n"
+}
+
+type writer func(string)
+
+func (w writer) Write(p []byte) (int, error) {
+	w(string(p))
+	return len(p), nil
+}

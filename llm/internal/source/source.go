@@ -1,0 +1,159 @@
+// Package source is the reviewer's only door to the code of a change's two snapshots.
+//
+// Invariant: what [Files.Lines] and [Files.Prose] return may be sent to a model. Secrets are redacted,
+// control characters are visible marks, and a file that holds secrets gives no lines at all.
+package source
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"ripple/internal/change"
+	"ripple/internal/text"
+	"ripple/llm/internal/secret"
+)
+
+// Clipped ends a line that was too long to send whole.
+const Clipped = "[…line cut]"
+
+const maxLine = 1000
+
+// Files reads the files of a change. It is safe for concurrent use.
+type Files struct {
+	change    *change.Change
+	changed   map[place]*change.File
+	neverSend gitignore.Matcher
+	keys      []string
+	lines     sync.Map // place → func() ([]string, error)
+}
+
+type place struct {
+	side change.Side
+	path string
+}
+
+// New returns the files of c, less those that the gitignore patterns in neverSend match.
+// keys are the user's own secrets, which are redacted whatever they look like.
+func New(c *change.Change, neverSend, keys []string) *Files {
+	var patterns []gitignore.Pattern
+	for _, pattern := range neverSend {
+		patterns = append(patterns, gitignore.ParsePattern(strings.TrimPrefix(strings.TrimSpace(pattern), "./"), nil))
+	}
+	f := &Files{change: c, changed: map[place]*change.File{}, neverSend: gitignore.NewMatcher(patterns)}
+	for _, file := range c.Files {
+		if file.Status != change.Added {
+			f.changed[place{change.Old, file.PathOn(change.Old)}] = file
+		}
+		if file.Status != change.Deleted {
+			f.changed[place{change.New, file.Path}] = file
+		}
+	}
+	for _, key := range keys {
+		if len(key) >= 12 { // shorter ones are the placeholders that local servers take, such as "ollama"
+			f.keys = append(f.keys, key)
+		}
+	}
+	return f
+}
+
+// Changed returns the changed file that has the given path on one side, or nil.
+func (f *Files) Changed(side change.Side, path string) *change.File {
+	return f.changed[place{side, path}]
+}
+
+// Withheld reports whether a file may never be sent, under this name or the other one of a rename.
+func (f *Files) Withheld(path string) bool {
+	names := []string{path}
+	for _, side := range []change.Side{change.Old, change.New} {
+		if file := f.Changed(side, path); file != nil {
+			names = append(names, file.Path, file.PathOn(change.Old))
+		}
+	}
+	for _, name := range names {
+		if secret.IsSecretFile(name) || f.neverSend.Match(strings.Split(name, "/"), false) {
+			return true
+		}
+	}
+	return false
+}
+
+// Raw returns a file's text as it is, for work that stays on this machine.
+func (f *Files) Raw(side change.Side, path string) (string, error) {
+	if f.Withheld(path) {
+		return "", fmt.Errorf("%s is withheld: it may hold secrets", path)
+	}
+	if file := f.Changed(side, path); file != nil {
+		return changedText(file, side)
+	}
+	entry, ok := f.change.Snapshot(side).Lookup(path)
+	if !ok || !entry.Mode.IsFile() {
+		return "", fmt.Errorf("no file %q on the %s side", path, side)
+	}
+	content, err := f.change.Snapshot(side).Read(entry, nil)
+	if err == nil && (len(content) > change.MaxSize || bytes.IndexByte(content, 0) >= 0) {
+		return "", notText(path)
+	}
+	return string(content), err
+}
+
+func changedText(file *change.File, side change.Side) (string, error) {
+	diff, err := file.Diff()
+	switch {
+	case err != nil:
+		return "", err
+	case diff.Binary || diff.TooLarge:
+		return "", notText(file.Path)
+	case side == change.Old:
+		return diff.OldText, nil
+	}
+	return diff.NewText, nil
+}
+
+func notText(path string) error { return fmt.Errorf("%s is binary or too large", path) }
+
+// Lines returns a file's lines, fit to be sent. The caller must not change them.
+func (f *Files) Lines(side change.Side, path string) ([]string, error) {
+	load, _ := f.lines.LoadOrStore(place{side, path}, sync.OnceValues(func() ([]string, error) {
+		raw, err := f.Raw(side, path)
+		return f.Safe(path, raw), err
+	}))
+	return load.(func() ([]string, error))()
+}
+
+// Safe is [Files.Lines] for a text that was read with [Files.Raw]. It remembers nothing.
+func (f *Files) Safe(path, raw string) []string {
+	lines := Split(f.redact(path, raw))
+	for i, line := range lines {
+		if len(line) > maxLine {
+			line = strings.ToValidUTF8(line[:maxLine], "") + Clipped
+		}
+		lines[i] = text.Line(line)
+	}
+	return lines
+}
+
+// Prose makes any other text fit to be sent: a commit message, a question, a symbol's name.
+func (f *Files) Prose(s string) string { return text.Block(f.redact("", s)) }
+
+// WithoutKeys removes the user's own keys from s.
+func (f *Files) WithoutKeys(s string) string {
+	for _, key := range f.keys {
+		s = strings.ReplaceAll(s, key, secret.Mark)
+	}
+	return s
+}
+
+func (f *Files) redact(path, s string) string { return secret.Redact(path, f.WithoutKeys(s)) }
+
+// Split cuts text into lines without their endings or a byte order mark.
+func Split(text string) []string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+		lines = append(lines, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+	}
+	return lines
+}

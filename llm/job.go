@@ -1,0 +1,128 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"ripple/internal/change"
+	"ripple/internal/finding"
+	"ripple/llm/internal/prompt"
+)
+
+// Job says what to review, and how.
+type Job struct {
+	// File and Hunk narrow the job: with no File it covers the whole change, and with no Hunk the whole file.
+	File *change.File
+	Hunk *change.Hunk
+	Mode Mode
+	// Fresh asks the model again, even where its answer was kept.
+	Fresh bool
+	// Rejected lists the findings that must not come back.
+	Rejected []finding.Finding
+	// OnEvent, if not nil, is called for one event at a time, from any goroutine.
+	OnEvent func(Event)
+}
+
+// Skipped is a changed file that a job leaves out.
+type Skipped struct {
+	File, Why string
+}
+
+// run is one job under way.
+type run struct {
+	*Reviewer
+	*events
+	job Job
+}
+
+func (r *Reviewer) start(job Job) *run {
+	job.Mode = cmp.Or(job.Mode, Mode(r.settings.Context))
+	return &run{Reviewer: r, events: &events{listen: job.OnEvent}, job: job}
+}
+
+// Prompts returns the first request of each of a job's hunks, exactly as [Reviewer.Review] would send it.
+// It needs no chat model and sends it nothing.
+func (r *Reviewer) Prompts(ctx context.Context, job Job) ([]Prompt, error) {
+	run := r.start(job)
+	units, _, err := run.units()
+	if err != nil {
+		return nil, err
+	}
+	prompts := make([]Prompt, len(units))
+	for i, unit := range units {
+		if prompts[i], err = r.prompts.Review(ctx, unit, run.job.Mode); err != nil {
+			return nil, err
+		}
+	}
+	return prompts, nil
+}
+
+// units lists the job's requests. A file that the user asked for by name is never skipped in silence.
+func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
+	files := r.change.Files
+	if r.job.File != nil {
+		files = []*change.File{r.job.File}
+	}
+	for _, file := range files {
+		hunks, why, err := r.hunks(file)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case why != "" && r.job.File != nil:
+			return nil, nil, fmt.Errorf("%s is not sent to a model: %s; read it yourself", file.Path, why)
+		case why != "":
+			skipped = append(skipped, Skipped{file.Path, why})
+			r.emit(Event{Kind: Warning, File: file.Path, Text: fmt.Sprintf("%s is not sent: %s", file.Path, why)})
+		}
+		for _, hunk := range hunks {
+			parts, err := r.prompts.Split(file, hunk)
+			if err != nil {
+				return nil, nil, err
+			}
+			units = append(units, parts...)
+		}
+	}
+	return units, skipped, nil
+}
+
+// hunks returns the job's hunks in a file, or why the file is left out.
+func (r *run) hunks(file *change.File) (hunks []*change.Hunk, why string, err error) {
+	if r.files.Withheld(file.Path) {
+		return nil, "it may hold secrets", nil
+	}
+	diff, err := file.Diff()
+	switch {
+	case err != nil:
+		return nil, "", err
+	case diff.Binary:
+		return nil, "it is binary", nil
+	case diff.TooLarge:
+		return nil, "it is too large", nil
+	case diff.Folded != "" && r.job.File == nil:
+		return nil, "it is folded (" + diff.Folded + ")", nil
+	case r.job.Hunk != nil:
+		return []*change.Hunk{r.job.Hunk}, "", nil
+	}
+	for i := range diff.Hunks {
+		hunks = append(hunks, &diff.Hunks[i])
+	}
+	return hunks, "", nil
+}
+
+// about returns a function that emits events about one unit. The zero unit stands for the whole change.
+func (r *run) about(unit prompt.Unit) func(Event) {
+	if unit.File == nil {
+		return r.emit
+	}
+	_, line := unit.Place()
+	return func(event Event) {
+		event.File, event.Line = unit.File.Path, line
+		r.emit(event)
+	}
+}
+
+func where(unit prompt.Unit) string {
+	_, line := unit.Place()
+	return fmt.Sprintf("%s:%d", unit.File.Path, line)
+}

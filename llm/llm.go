@@ -1,0 +1,92 @@
+// Package llm reviews a change with a language model: it builds each hunk's context, lets the model fetch more,
+// holds the findings to the code and has them checked a second time.
+//
+// Invariant: nothing is sent until the user has named a model, all code passes through redaction first,
+// and a request that failed is an error, never a review with no findings.
+package llm
+
+import (
+	"errors"
+	"sync"
+
+	"ripple/internal/change"
+	"ripple/internal/config"
+	"ripple/llm/internal/cache"
+	"ripple/llm/internal/chat"
+	"ripple/llm/internal/prompt"
+	"ripple/llm/internal/provider"
+	"ripple/llm/internal/source"
+)
+
+// ErrNoModel is the error of everything that needs a model when none is named.
+var ErrNoModel = errors.New("no model is named; set RIPPLE_MODEL to PROVIDER/NAME, such as ollama/qwen3-coder or openai/gpt-5, or pass --model")
+
+// Mode says where a hunk's context comes from. The empty Mode is the one in the settings.
+type Mode = prompt.Mode
+
+// Modes lists the context modes: the hunk alone, with what the graph finds, with similar code, and with both.
+func Modes() []Mode { return []Mode{prompt.Diff, prompt.Graph, prompt.RAG, prompt.GraphRAG} }
+
+// Prompt is the exact text of one request, with the places of the code that it holds.
+type Prompt = prompt.Prompt
+
+// Usage counts tokens and requests.
+type Usage = chat.Usage
+
+// Reviewer reviews one change. It is safe for concurrent use, and costs nothing until it is used.
+type Reviewer struct {
+	change   *change.Change
+	settings *config.Config
+	files    *source.Files
+	prompts  *prompt.Builder
+	answers  cache.Cache
+	model    func() (*model, error)
+}
+
+// model is the user's chat model, with the limit on its requests.
+type model struct {
+	target provider.Target
+	chat.Model
+	slots chan struct{}
+}
+
+// New returns a reviewer of c. Answers are kept below cacheDir, unless that is "".
+func New(c *change.Change, settings *config.Config, cacheDir string) *Reviewer {
+	r := &Reviewer{change: c, settings: settings, answers: cache.Open(cacheDir, "answers")}
+	r.files = source.New(c, settings.NeverSend, keys(settings))
+	r.prompts = &prompt.Builder{Change: c, Files: r.files, Budget: settings.Budget, RulesFile: settings.Rules}
+	r.model = sync.OnceValues(func() (*model, error) { return openModel(settings) })
+	return r
+}
+
+// Ready returns nil when a model is named and its settings are complete. It sends nothing.
+func (r *Reviewer) Ready() error {
+	_, err := r.model()
+	return err
+}
+
+func openModel(settings *config.Config) (*model, error) {
+	if settings.Model.Name == "" {
+		return nil, ErrNoModel
+	}
+	target, err := provider.Resolve(settings.Model, "RIPPLE_")
+	if err != nil {
+		return nil, err
+	}
+	return &model{target, target.Chat(limits(settings)), make(chan struct{}, settings.Parallel)}, nil
+}
+
+func limits(settings *config.Config) provider.Limits {
+	const toolDescriptions = 1000 // tokens
+	return provider.Limits{Silence: settings.Timeout, Prompt: settings.Budget + toolBudget(settings) + toolDescriptions}
+}
+
+// keys returns the keys in use, so that they are redacted wherever they turn up.
+func keys(settings *config.Config) []string {
+	keys := []string{settings.Model.APIKey, settings.Embedding.APIKey}
+	for _, endpoint := range []config.Endpoint{settings.Model, settings.Embedding} {
+		target, _ := provider.Resolve(endpoint, "") // one that does not resolve is never used
+		keys = append(keys, target.Key)
+	}
+	return keys
+}

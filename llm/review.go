@@ -1,0 +1,179 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"ripple/internal/finding"
+	"ripple/llm/internal/answer"
+	"ripple/llm/internal/chat"
+	"ripple/llm/internal/prompt"
+)
+
+const (
+	// headStart is how long the first request runs alone, so that a bad key is tried only once.
+	headStart = 300 * time.Millisecond
+	// mostFailures is the number of hunks in a row that may fail before the rest are given up.
+	mostFailures = 5
+)
+
+// Result is what a review came to.
+type Result struct {
+	Summary string
+	// Score is the risk of merging, from 0 to 10.
+	Score int
+	// Findings holds the dismissed ones too, and as they were saved, the rejected ones that were made again.
+	Findings []finding.Finding
+	// Reviewed of Total hunks got an answer. A hunk that was split counts once for each part.
+	Reviewed, Total int
+	Skipped         []Skipped
+	Usage           Usage
+}
+
+// task is one unit's way through a review.
+type task struct {
+	unit prompt.Unit
+	// answered is closed once the fields below are set.
+	answered chan struct{}
+	prompt   prompt.Prompt
+	review   answer.Review
+	err      error
+}
+
+// Review has a job's hunks reviewed, several at a time. With an error, the result still holds what was won.
+func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
+	m, err := r.model()
+	if err != nil {
+		return Result{}, err
+	}
+	run := r.start(job)
+	units, skipped, err := run.units()
+	if err != nil {
+		return Result{}, err
+	}
+	tasks := make([]*task, len(units))
+	for i, unit := range units {
+		tasks[i] = &task{unit: unit, answered: make(chan struct{})}
+	}
+	work, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go run.discoverAll(work, stop, m, tasks)
+	run.settleAll(work, m, tasks)
+
+	result, err := gather(tasks)
+	switch {
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case err == nil:
+		result.Summary, result.Score = run.sumUp(ctx, m, tasks)
+	}
+	result.Skipped, result.Usage = skipped, run.total()
+	return result, err
+}
+
+// discoverAll asks for each task's review, in order. A fault that dooms the others stops them.
+func (r *run) discoverAll(ctx context.Context, stop context.CancelCauseFunc, m *model, tasks []*task) {
+	running := make(chan struct{}, r.settings.Parallel)
+	var failures atomic.Int32
+	for i, t := range tasks {
+		running <- struct{}{}
+		if t.prompt, t.err = r.prompts.Review(ctx, t.unit, r.job.Mode); t.err != nil {
+			stop(t.err)
+			close(t.answered)
+			<-running
+			continue
+		}
+		r.about(t.unit)(Event{Kind: Progress, Text: "reviewing " + where(t.unit), Done: i + 1, Total: len(tasks)})
+		go func() {
+			defer func() { close(t.answered); <-running }()
+			if t.err = r.discover(ctx, m, t); t.err == nil {
+				failures.Store(0)
+			} else if chat.KindOf(t.err) == chat.Fatal || failures.Add(1) >= mostFailures {
+				stop(t.err)
+			}
+		}()
+		if i == 0 {
+			select {
+			case <-t.answered:
+			case <-time.After(headStart):
+			}
+		}
+	}
+}
+
+func (r *run) discover(ctx context.Context, m *model, t *task) error {
+	talk := r.newTalk(m, t.prompt, answer.ReviewSchema, func(text string) (err error) {
+		t.review, err = answer.ParseReview(text)
+		return err
+	})
+	_, shift, err := talk.answer(ctx)
+	for i := range t.review.Findings {
+		if f := &t.review.Findings[i]; f.File == t.prompt.File.Path && f.Line > 0 {
+			f.Line += shift
+			if f.EndLine > 0 {
+				f.EndLine += shift
+			}
+		}
+	}
+	return err
+}
+
+// settleAll checks each task's findings as its answer comes. It takes the tasks in order,
+// so that of two duplicates the same one stays on every run.
+func (r *run) settleAll(ctx context.Context, m *model, tasks []*task) {
+	var (
+		seen      []finding.Finding
+		verifying sync.WaitGroup
+		done      atomic.Int32
+	)
+	for _, t := range tasks {
+		if <-t.answered; t.err != nil {
+			continue
+		}
+		t.review.Findings = r.ground(t, seen)
+		seen = append(seen, t.review.Findings...)
+		verifying.Go(func() {
+			r.verifyAll(ctx, m, t, tasks)
+			r.about(t.unit)(Event{Kind: Found, Findings: slices.Clone(t.review.Findings), Done: int(done.Add(1)), Total: len(tasks)})
+		})
+	}
+	verifying.Wait()
+}
+
+// gather collects the findings, and the error that best explains the tasks without an answer.
+func gather(tasks []*task) (Result, error) {
+	result := Result{Total: len(tasks)}
+	var failed *task
+	for _, t := range tasks {
+		if t.err == nil {
+			result.Reviewed++
+			result.Findings = append(result.Findings, t.review.Findings...)
+		} else if failed == nil || blame(t.err) > blame(failed.err) {
+			failed = t
+		}
+	}
+	switch {
+	case failed == nil:
+		return result, nil
+	case result.Reviewed == 0:
+		return result, failed.err
+	}
+	return result, fmt.Errorf("%d of %d hunks are not reviewed, and the others' findings are kept; at %s: %w",
+		result.Total-result.Reviewed, result.Total, where(failed.unit), failed.err)
+}
+
+// blame ranks errors: a fatal fault says most, and being stopped by another's fault least.
+func blame(err error) int {
+	switch {
+	case errors.Is(err, context.Canceled):
+		return 0
+	case chat.KindOf(err) == chat.Fatal:
+		return 2
+	}
+	return 1
+}

@@ -1,0 +1,184 @@
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"ripple/internal/config"
+	"ripple/llm/internal/cache"
+	"ripple/llm/internal/chat"
+	"ripple/llm/internal/prompt"
+	"ripple/llm/internal/tokens"
+)
+
+// toolRounds bounds how often a model may go back for more before it must answer.
+const toolRounds = 4
+
+// toolBudget bounds the tokens that tools may add to one exchange.
+func toolBudget(settings *config.Config) int { return max(settings.Budget, 2000) }
+
+// talk is one exchange with the model: a prompt, any rounds of tool calls, one repair at most, and an answer.
+type talk struct {
+	*run
+	model   *model
+	emit    func(Event)
+	request chat.Request
+	// key names all that has been said, but for a repair, whose outcome stands in for the reply that failed.
+	key string
+	// accept says what is wrong with an answer, if anything.
+	accept func(text string) error
+	// anchor is the hunk's line, by which a kept answer's lines are shifted when the hunk has moved.
+	anchor int
+
+	rounds, toolRoom int
+	repaired         bool
+}
+
+// kept is a reply in the cache.
+type kept struct {
+	Message chat.Message
+	Anchor  int
+}
+
+func (r *run) newTalk(m *model, p prompt.Prompt, schema string, accept func(string) error) *talk {
+	t := &talk{
+		run: r, model: m, emit: r.about(p.Unit), accept: accept, toolRoom: toolBudget(r.settings),
+		request: chat.Request{System: p.System, Messages: []chat.Message{{Role: chat.User, Text: p.User}}},
+		key:     cache.Key(m.target.Provider, m.target.Model, m.target.Address, p.Fingerprint),
+	}
+	if schema != "" {
+		t.request.Schema = json.RawMessage(schema)
+	}
+	if p.Hunk != nil {
+		t.anchor = p.Hunk.NewStart
+	}
+	return t
+}
+
+// answer runs the exchange. shift is how far the hunk has moved since the answer was given.
+func (t *talk) answer(ctx context.Context) (text string, shift int, err error) {
+	for {
+		reply, cached := t.recall()
+		var err error
+		if !cached {
+			reply.Anchor = t.anchor
+			reply.Message, err = t.send(ctx)
+		}
+		wantsTools := len(reply.Message.Calls) > 0 && len(t.request.Tools) > 0 && !t.request.Final
+		if err == nil && !wantsTools {
+			err = t.check(reply.Message.Text)
+		}
+		if err != nil {
+			if !t.repair(reply.Message, err) {
+				return "", 0, err
+			}
+			continue
+		}
+		if data, err := json.Marshal(reply); err == nil && !cached {
+			t.answers.Put(t.key, data)
+		}
+		if !wantsTools {
+			return reply.Message.Text, t.anchor - reply.Anchor, nil
+		}
+		t.useTools(ctx, reply.Message)
+	}
+}
+
+func (t *talk) recall() (reply kept, ok bool) {
+	data, ok := t.answers.Get(t.key)
+	if !ok || t.job.Fresh || t.repaired || json.Unmarshal(data, &reply) != nil {
+		return kept{}, false
+	}
+	t.emit(Event{Kind: Text, Text: reply.Message.Text})
+	t.emit(Event{Kind: Spent, Usage: Usage{Cached: 1}})
+	return reply, true
+}
+
+// send makes one request, within the limit on parallel ones and with the waits that the provider asks for.
+func (t *talk) send(ctx context.Context) (chat.Message, error) {
+	select {
+	case t.model.slots <- struct{}{}:
+		defer func() { <-t.model.slots }()
+	case <-ctx.Done():
+		return chat.Message{}, ctx.Err()
+	}
+	var reply chat.Reply
+	err := chat.Retry(ctx, func(why string) { t.emit(Event{Kind: Retry, Text: why}) }, func() (err error) {
+		reply, err = t.model.Send(ctx, t.request, func(piece string) { t.emit(Event{Kind: Text, Text: piece}) })
+		if err == nil || reply.Usage.Input > 0 {
+			t.emit(Event{Kind: Spent, Usage: t.usage(reply)})
+		}
+		return err
+	})
+	reply.Text = t.files.WithoutKeys(reply.Text)
+	return reply.Message, err
+}
+
+// usage returns the provider's count, or else our own.
+func (t *talk) usage(reply chat.Reply) Usage {
+	used := reply.Usage
+	used.Requests = 1
+	if used.Input+used.Output == 0 {
+		used.Input, used.Output, used.Estimated = tokens.Count(t.request.System), tokens.Count(reply.Text), true
+		for _, m := range t.request.Messages {
+			used.Input += tokens.Count(m.Text)
+		}
+	}
+	return used
+}
+
+func (t *talk) check(text string) error {
+	if err := t.accept(text); err != nil {
+		return &chat.Fault{Kind: chat.Malformed, Cause: fmt.Sprintf("the model's reply is malformed: %v", err), Remedy: "try again, or name a more capable model"}
+	}
+	return nil
+}
+
+// repair readies the one second try that a broken reply gets, and reports whether there is to be one.
+func (t *talk) repair(reply chat.Message, err error) bool {
+	const mostEchoed = 4000 // bytes of the bad reply; it may be a model that repeats itself without end
+	kind := chat.KindOf(err)
+	if t.repaired || kind != chat.Dropped && kind != chat.CutOff && kind != chat.Malformed {
+		return false
+	}
+	t.repaired = true
+	cause, _, _ := strings.Cut(err.Error(), "; ")
+	t.emit(Event{Kind: Retry, Text: cause + "; asking once more"})
+	switch {
+	case kind == chat.CutOff:
+		t.insist("Keep the answer short: an earlier one was cut off.")
+	case kind == chat.Malformed && strings.TrimSpace(reply.Text) != "" && len(reply.Text) <= mostEchoed:
+		t.request.Messages = append(t.request.Messages, chat.Message{Role: chat.Assistant, Text: reply.Text})
+		fallthrough
+	case kind == chat.Malformed:
+		t.insist("Answer now, exactly in the form that was asked for: " + cause + ".")
+	}
+	return true
+}
+
+// insist asks for the answer, with no more tools. It never sends two user messages in a row, which some templates refuse.
+func (t *talk) insist(words string) {
+	t.request.Final = true
+	if last := &t.request.Messages[len(t.request.Messages)-1]; last.Role != chat.Assistant {
+		last.Text += "\n\n" + words
+		return
+	}
+	t.request.Messages = append(t.request.Messages, chat.Message{Role: chat.User, Text: words})
+}
+
+// useTools answers every call of one turn.
+func (t *talk) useTools(ctx context.Context, turn chat.Message) {
+	t.request.Messages = append(t.request.Messages, turn)
+	for _, call := range turn.Calls {
+		result := t.useTool(ctx, call)
+		t.request.Messages = append(t.request.Messages, chat.Message{Role: chat.Result, Text: result, Answers: call})
+		t.key = cache.Key(t.key, call.Name, call.Arguments, result)
+	}
+	if t.rounds++; t.rounds == toolRounds || t.toolRoom <= 0 {
+		t.insist("No more tools can be called. Answer now.")
+	}
+}
+
+func (t *talk) useTool(_ context.Context, _ chat.Call) string { return "" }

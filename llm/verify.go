@@ -1,0 +1,89 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"ripple/internal/finding"
+	"ripple/llm/internal/answer"
+	"ripple/llm/internal/ground"
+	"ripple/llm/internal/prompt"
+)
+
+// ground holds a task's findings to the code, and drops those that an earlier task has made.
+func (r *run) ground(t *task, seen []finding.Finding) []finding.Finding {
+	checker := ground.Checker{Files: r.files, Parses: func(string, []byte) (bool, bool) { return false, false }}
+	shown := []string{t.unit.File.Path}
+	for _, piece := range t.prompt.Pieces {
+		shown = append(shown, piece.File)
+	}
+	var findings []finding.Finding
+	for _, f := range t.review.Findings {
+		findings = append(findings, checker.Check(f, shown))
+	}
+	var fresh []finding.Finding
+	for _, f := range ground.Merge(findings) {
+		if i := slices.IndexFunc(r.job.Rejected, func(rejected finding.Finding) bool { return ground.Echoes(f, rejected) }); i >= 0 {
+			f = r.job.Rejected[i]
+		}
+		if !slices.ContainsFunc(slices.Concat(seen, fresh), func(other finding.Finding) bool { return ground.Duplicate(f, other) }) {
+			fresh = append(fresh, f)
+		}
+	}
+	return fresh
+}
+
+// verifyAll gives each open finding of a task its second pass.
+func (r *run) verifyAll(ctx context.Context, m *model, t *task, tasks []*task) {
+	var verifying sync.WaitGroup
+	for i := range t.review.Findings {
+		f := &t.review.Findings[i]
+		if f.State != finding.Open {
+			continue
+		}
+		unit := t.unit
+		if home := slices.IndexFunc(tasks, func(t *task) bool { return t.unit.Covers(f.Side, f.File, f.Line) }); home >= 0 {
+			unit = tasks[home].unit
+		} else {
+			side, line := unit.Place()
+			f.Evidence = []finding.Evidence{{File: unit.File.PathOn(side), Line: line, Side: side, Note: "the change that leads here"}}
+		}
+		if r.settings.Verify {
+			verifying.Go(func() { r.verify(ctx, m, unit, f) })
+		}
+	}
+	verifying.Wait()
+}
+
+// verify confirms or dismisses a finding. Whatever goes wrong, the finding stays, unverified.
+func (r *run) verify(ctx context.Context, m *model, unit prompt.Unit, f *finding.Finding) {
+	reply, err := r.askVerdict(ctx, m, unit, *f)
+	if err != nil {
+		f.Reason = "The second pass failed."
+		if ctx.Err() == nil {
+			r.about(unit)(Event{Kind: Warning, Text: "a finding stays unverified: " + err.Error()})
+		}
+		return
+	}
+	switch verdict, reason := answer.ParseVerdict(reply); verdict {
+	case answer.Confirmed:
+		f.Unverified, f.Reason = false, reason
+	case answer.Dismissed:
+		f.State, f.Unverified, f.Reason = finding.Dismissed, false, cmp.Or(reason, "The second pass found it false.")
+	case answer.Unclear:
+		f.Reason = cmp.Or(reason, "The second pass gave no clear verdict.")
+	}
+}
+
+func (r *run) askVerdict(ctx context.Context, m *model, unit prompt.Unit, f finding.Finding) (string, error) {
+	rejected := slices.DeleteFunc(slices.Clone(r.job.Rejected), func(other finding.Finding) bool { return !ground.Overlap(f, other) })
+	p, err := r.prompts.Verify(ctx, unit, r.job.Mode, f, rejected)
+	if err != nil {
+		return "", err
+	}
+	r.about(unit)(Event{Kind: Progress, Text: "verifying: " + f.Title})
+	reply, _, err := r.newTalk(m, p, answer.VerdictSchema, func(string) error { return nil }).answer(ctx)
+	return reply, err
+}
