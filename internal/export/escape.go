@@ -22,7 +22,7 @@ var (
 	// GitLab's block quote, display maths.
 	lineMarkup = pattern(`^[\s>]*(/|>>>|\$\$|[-:|=][-:|= \t]*$)`)
 	// inlineMarkup is what could mention, embed, hide or swallow. A plain web link is matched so as to keep it.
-	inlineMarkup = pattern("\\]\\(https?://[^\\s()<>@`\\\\]+\\)|\\][(:]|!\\[|[a-zA-Z0-9]?@|<[a-zA-Z/!?]|&#?\\w+;|~~~+|`|\\\\")
+	inlineMarkup = pattern("\\]\\(https?://[^\\s()<>@`\\\\]+\\)|\\][(:]|!\\[|@|<[a-zA-Z/!?]|&#?\\w+;|~~~+|`|\\\\")
 )
 
 // fenced puts code in a block whose fence nothing inside can close.

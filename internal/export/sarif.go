@@ -77,7 +77,7 @@ func sarifResult(f finding.Finding, rule int, at location) object {
 		location := sarifLocation(file, line, end)
 		location["id"], location["message"] = len(related)+1, object{"text": place}
 		related = append(related, location)
-		message += fmt.Sprintf("\n\n%s [%s](%d)", label, place, len(related))
+		message += fmt.Sprintf("\n\n%s [%s](%d)", label, strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(place), len(related))
 	}
 	if at.moved {
 		relate("At", f.File, f.Line, f.EndLine, f.Side)
@@ -109,9 +109,9 @@ func suggests(f finding.Finding) bool {
 	return f.Suggestion != "" && f.Side != change.Old && f.Line > 0
 }
 
-// sarifText escapes what SARIF reads as a link or a placeholder.
+// sarifText keeps text from being read as a link or a placeholder.
 func sarifText(s string) string {
-	return strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(text.Block(s))
+	return strings.NewReplacer("](", "] (", "{", "{{", "}", "}}").Replace(text.Block(s))
 }
 
 // sarifLocation puts a whole file on its first line, since GitHub demands a region.
