@@ -34,6 +34,7 @@ type Review struct {
 type view struct {
 	findings []finding.Finding
 	head     string
+	stranded int
 	summary  *Summary
 	viewed   map[string][]string // a hunk's hash to the paths that it was viewed under
 }
@@ -94,9 +95,17 @@ func (r *Review) Finding(id string) (finding.Finding, bool) {
 }
 
 // Accepted lists the accepted findings whose code is still there.
-func (r *Review) Accepted() []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings()), func(f finding.Finding) bool { return f.State != finding.Accepted })
+func (r *Review) Accepted() []finding.Finding { return r.Shared(false) }
+
+// Shared lists the findings to export or post: the accepted ones and, if asked for, the open ones.
+func (r *Review) Shared(open bool) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings()), func(f finding.Finding) bool {
+		return f.State != finding.Accepted && (!open || f.State != finding.Open)
+	})
 }
+
+// Stranded counts the findings that were accepted and are now outdated.
+func (r *Review) Stranded() int { return r.view.Load().stranded }
 
 // Summary returns the verdict of the last review by a model, if there was one.
 func (r *Review) Summary() (Summary, bool) {
@@ -141,7 +150,11 @@ func (r *Review) update(edit func(*document) error) error {
 func (r *Review) show(doc *document) {
 	v := &view{head: doc.Head, summary: doc.Summary, viewed: map[string][]string{}}
 	for i := range doc.Findings {
-		v.findings = append(v.findings, r.present(&doc.Findings[i]))
+		f := r.present(&doc.Findings[i])
+		if f.State == finding.Outdated && doc.Findings[i].Decision == finding.Accepted {
+			v.stranded++
+		}
+		v.findings = append(v.findings, f)
 	}
 	slices.SortStableFunc(v.findings, func(a, b finding.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID))

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ripple/internal/app"
+	"ripple/internal/finding"
+	"ripple/internal/text"
+)
+
+func init() {
+	register(decision("accept", "Accept findings, so that they are exported and posted", finding.Accepted))
+	register(decision("reject", "Reject findings, so that no later review brings them back", finding.Rejected))
+	register(decision("reopen", "Take back a decision on findings", finding.Open))
+}
+
+func decision(name, short string, state finding.State) func() *cobra.Command {
+	return func() *cobra.Command {
+		return &cobra.Command{
+			Use:   name + " ID...",
+			Short: short,
+			RunE: func(cmd *cobra.Command, ids []string) error {
+				decided, err := app.Decide(directory(cmd), state, ids...)
+				if err == nil && len(ids) == 0 {
+					return fmt.Errorf("name the findings to %s by their ids; `ripple findings` lists them", name)
+				}
+				for _, d := range decided {
+					fmt.Fprintln(cmd.OutOrStdout(), text.Line(fmt.Sprintf("%s  %s  %s", d.ID, state, d.Title)))
+				}
+				return err
+			},
+		}
+	}
+}

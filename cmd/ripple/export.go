@@ -1,0 +1,142 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ripple/internal/app"
+	"ripple/internal/export"
+	"ripple/internal/finding"
+	"ripple/internal/text"
+)
+
+func init() { register(newExport) }
+
+func exportFormats() []string {
+	return []string{"markdown", "json", "sarif", "rdjson", "github", "gitlab", "patch"}
+}
+
+type exportFlags struct {
+	format, forge string
+	ids           []string
+	open          bool
+}
+
+func newExport() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export [TARGET] [-- PATH...]",
+		Short: "Print the accepted findings, as Markdown or for another tool",
+	}
+	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
+	e, flags := new(exportFlags), cmd.Flags()
+	flags.StringVar(&e.format, "format", "markdown", list(exportFormats()))
+	flags.StringVar(&e.forge, "forge", "", "write suggestions and links for github or gitlab (default: by the remote)")
+	flags.StringSliceVar(&e.ids, "id", nil, "print only the finding with this `ID`, accepted or not")
+	addOpenFlag(cmd, &e.open)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *asJSON {
+			e.format = "json"
+		}
+		if _, err := oneOf("--format", e.format, exportFormats()); err != nil {
+			return err
+		}
+		if _, err := oneOf("--forge", cmp.Or(e.forge, "github"), []export.Dialect{export.GitHub, export.GitLab}); err != nil {
+			return err
+		}
+		session, err := target.open(cmd, args)
+		if err != nil {
+			return err
+		}
+		findings, err := e.choose(cmd, session)
+		if err != nil {
+			return err
+		}
+		return e.write(cmd, session, findings)
+	}
+	return cmd
+}
+
+func addOpenFlag(cmd *cobra.Command, open *bool) {
+	cmd.Flags().BoolVar(open, "include-open", false, "take the undecided findings too, as a CI job would")
+}
+
+func (e *exportFlags) choose(cmd *cobra.Command, session *app.Session) ([]finding.Finding, error) {
+	saved, err := session.Findings()
+	if err != nil {
+		return nil, err
+	}
+	var chosen []finding.Finding
+	for _, id := range e.ids {
+		f, ok := saved.Finding(id)
+		if !ok {
+			return nil, fmt.Errorf("this change has no finding %q; `ripple findings` lists them", id)
+		}
+		chosen = append(chosen, f)
+	}
+	if len(chosen) > 0 {
+		return chosen, nil
+	}
+	chosen = session.Narrow(saved.Shared(e.open))
+	if n := saved.Stranded(); n > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Accepted findings whose code is gone are left out: %d.\n", n)
+	} else if len(chosen) == 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "No finding is accepted. `ripple findings` lists them, and `ripple accept ID` accepts one.")
+	}
+	return chosen, nil
+}
+
+func (e *exportFlags) write(cmd *cobra.Command, session *app.Session, findings []finding.Finding) error {
+	if e.format == "github" || e.format == "gitlab" {
+		e.forge = e.format
+	}
+	style := session.StyleFor(export.Dialect(e.forge))
+	switch e.format {
+	case "markdown":
+		_, err := io.WriteString(cmd.OutOrStdout(), style.Markdown(findings...))
+		return err
+	case "patch":
+		return writeSuggestions(cmd, session, findings)
+	}
+	value, err := e.value(session, style, findings)
+	if err != nil {
+		return err
+	}
+	return printJSON(cmd, value)
+}
+
+func (e *exportFlags) value(session *app.Session, style export.Style, findings []finding.Finding) (any, error) {
+	diffs, err := export.DiffsOf(session.Change, findings)
+	if err != nil {
+		return nil, err
+	}
+	switch e.format {
+	case "sarif":
+		return export.SARIF(findings, diffs)
+	case "rdjson":
+		return style.RDJSON(findings, diffs), nil
+	case "github":
+		review, err := style.GitHubReview(findings, diffs, session.Change.HeadCommit, export.Submission{})
+		if len(review.Left) > 0 {
+			return nil, errors.New("the findings outside the diff do not fit in one review; use `ripple post`, which sends several")
+		}
+		return review, err
+	case "gitlab":
+		return style.GitLabNotes(findings, diffs, session.GitLabVersion(), export.Submission{})
+	}
+	return export.JSON(findings), nil
+}
+
+func writeSuggestions(cmd *cobra.Command, session *app.Session, findings []finding.Finding) error {
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.State == finding.Outdated })
+	patch, skipped := export.Patch(findings, session.Change.Head)
+	for _, why := range skipped {
+		fmt.Fprintln(cmd.ErrOrStderr(), text.Line(why.Error()))
+	}
+	_, err := io.WriteString(cmd.OutOrStdout(), patch)
+	return err
+}

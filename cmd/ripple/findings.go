@@ -1,0 +1,110 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ripple/internal/change"
+	"ripple/internal/export"
+	"ripple/internal/finding"
+	"ripple/internal/text"
+)
+
+func init() { register(newFindings) }
+
+func newFindings() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "findings [TARGET] [-- PATH...]",
+		Short: "List the graph's checks and the saved findings, with your decisions",
+	}
+	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
+	states := cmd.Flags().StringSlice("state", nil, "list only those in `STATE`: "+list(allStates()))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		for _, state := range *states {
+			if _, err := oneOf("--state", state, allStates()); err != nil {
+				return err
+			}
+		}
+		session, err := target.open(cmd, args)
+		if err != nil {
+			return err
+		}
+		saved, err := session.Findings()
+		if err != nil {
+			return err
+		}
+		findings := slices.DeleteFunc(slices.Clone(session.Narrow(saved.Findings())), func(f finding.Finding) bool {
+			return len(*states) > 0 && !slices.Contains(*states, string(f.State))
+		})
+		if *asJSON {
+			return printJSON(cmd, export.JSON(findings))
+		}
+		if len(findings) == 0 {
+			fmt.Fprintln(cmd.ErrOrStderr(), "No findings. `ripple review` asks a model, and `ripple comment` adds your own.")
+		}
+		printFindings(cmd.OutOrStdout(), findings)
+		return nil
+	}
+	return cmd
+}
+
+func allStates() []finding.State {
+	return []finding.State{finding.Open, finding.Accepted, finding.Rejected, finding.Dismissed, finding.Outdated}
+}
+
+// printFindings writes findings for a terminal. Those that need no more thought take two lines.
+func printFindings(w io.Writer, findings []finding.Finding) {
+	indent := func(block string) {
+		for line := range strings.Lines(text.Block(block)) {
+			fmt.Fprintln(w, strings.TrimRight("    "+line, " \n"))
+		}
+	}
+	for i, f := range findings {
+		if i > 0 {
+			fmt.Fprintln(w)
+		}
+		facts := []string{string(f.Severity), string(f.Source)}
+		if f.Side == change.Old {
+			facts = append(facts, "old side")
+		}
+		if f.Unverified {
+			facts = append(facts, "unverified")
+		}
+		fmt.Fprintln(w, text.Line(fmt.Sprintf("%s  %s  %s  (%s)", f.ID, f.State, export.Where(f), strings.Join(facts, ", "))))
+		indent(f.Title)
+		if f.State == finding.Dismissed {
+			indent(f.Reason)
+		}
+		if f.State != finding.Open && f.State != finding.Accepted {
+			continue
+		}
+		indent(f.Body)
+		for _, e := range f.Evidence {
+			indent(fmt.Sprintf("see %s:%d %s", e.File, e.Line, e.Note))
+		}
+		for line := range strings.Lines(f.Suggestion) {
+			indent("+ " + line)
+		}
+	}
+}
+
+// oneOf checks a flag's value against its choices.
+func oneOf[T ~string](flag, value string, choices []T) (T, error) {
+	if !slices.Contains(choices, T(value)) {
+		return "", fmt.Errorf("%s cannot be %q; use %s", flag, value, list(choices))
+	}
+	return T(value), nil
+}
+
+func list[T ~string](choices []T) string {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = string(choice)
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}

@@ -1,0 +1,43 @@
+package app
+
+import (
+	"slices"
+
+	"ripple/diff"
+	"ripple/internal/change"
+	"ripple/internal/finding"
+	"ripple/internal/impact"
+	"ripple/internal/review"
+)
+
+// Findings opens the change's saved findings, decisions and marks. The Review is never nil: see [review.Store.Open].
+func (s *Session) Findings() (*review.Review, error) {
+	return review.NewStore(s.Repo.CommonDir()).Open(s.Change)
+}
+
+// SaveChecks saves the checks of the session's report as findings.
+func (s *Session) SaveChecks(r *review.Review, report *impact.Report) error {
+	return r.SetChecks(report.Checks, !report.Partial && len(s.Target.Paths) == 0)
+}
+
+// Narrow keeps the findings that lie in, or are caused by, the files that the target's paths select.
+func (s *Session) Narrow(findings []finding.Finding) []finding.Finding {
+	if len(s.Target.Paths) == 0 {
+		return findings
+	}
+	selected := func(path string, side change.Side) bool { return s.Change.File(path, side) != nil }
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		caused := len(f.Evidence) > 0 && f.Source == finding.Graph && selected(f.Evidence[0].File, f.Evidence[0].Side)
+		return !selected(f.File, f.Side) && !caused
+	})
+}
+
+// Decide saves a decision on findings of any change in the repository that holds dir.
+func Decide(dir string, state finding.State, ids ...string) ([]review.Decided, error) {
+	repo, err := diff.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = repo.Close() }()
+	return review.NewStore(repo.CommonDir()).Decide(state, ids...)
+}
