@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"ripple/diff/internal/parent"
 	"ripple/diff/internal/store"
@@ -14,48 +15,81 @@ func (l *loader) parents() parent.Finder {
 	return parent.Finder{Refs: l.history.Refs, Config: l.layout.Config}
 }
 
-// chooseBase returns what the current branch is compared with, and its merge base with HEAD.
-func (l *loader) chooseBase(ctx context.Context) (name string, base store.ID, err error) {
+// fork is where HEAD parted from a revision: the revision's name and commit, and their merge base.
+// The base is "" on an unborn branch.
+type fork struct {
+	name      string
+	tip, base store.ID
+}
+
+func (l *loader) forkFrom(ctx context.Context, rev string) (f fork, err error) {
+	f.name = store.Shorten(rev)
+	head := l.history.Refs.ID("HEAD")
+	if head == "" && rev == "HEAD" {
+		return f, nil
+	}
+	if f.tip, err = l.history.Resolve(ctx, rev); err == nil && head != "" {
+		f.base, err = l.mergeBase(ctx, f.name, f.tip, head)
+	}
+	return f, err
+}
+
+// chooseBase returns what the current branch is compared with.
+func (l *loader) chooseBase(ctx context.Context) (fork, error) {
 	head, branch := l.history.Refs.ID("HEAD"), l.currentBranch()
 	if head == "" {
-		return "HEAD", "", nil
+		return l.forkFrom(ctx, "HEAD")
 	}
 	if picked := parent.Picked(l.CommonDir(), store.Shorten(branch)); picked != "" {
-		if id, err := l.history.Resolve(ctx, picked); err == nil { // else it has since been deleted
-			base, err = l.mergeBase(ctx, store.Shorten(picked), id, head)
-			return store.Shorten(picked), base, err
+		if f, err := l.forkFrom(ctx, picked); f.tip != "" { // else it has since been deleted
+			return f, err
 		}
 	}
 	candidates := l.parents().Candidates(ctx, branch)
-	name, base, err = l.nearest(ctx, candidates, head)
-	switch {
-	case err != nil || base != "":
-		return name, base, err
+	switch f, err := l.nearest(ctx, candidates, head); {
+	case err != nil || f.base != "":
+		return f, err
 	case len(candidates) > 0 && l.history.Shallow():
-		return "", "", store.TooShallow("the merge base with " + store.Shorten(candidates[0]))
+		return f, store.TooShallow("the merge base with " + store.Shorten(candidates[0]))
 	}
-	return "HEAD", head, nil
+	return l.forkFrom(ctx, "HEAD")
 }
 
 // nearest returns the first of the branches, unless head has more in common with a later one. That is
 // so once a parent has been merged into the trunk and the branch has caught up with it.
-func (l *loader) nearest(ctx context.Context, refs []string, head store.ID) (name string, best store.ID, err error) {
+func (l *loader) nearest(ctx context.Context, refs []string, head store.ID) (best fork, err error) {
 	for _, ref := range refs {
-		base, err := l.history.MergeBase(ctx, l.history.Refs.ID(ref), head)
+		f := fork{name: store.Shorten(ref), tip: l.history.Refs.ID(ref)}
+		if f.base, err = l.history.MergeBase(ctx, f.tip, head); err != nil {
+			return best, err
+		}
+		better := false
+		switch {
+		case f.base == "", f.tip == best.tip:
+		case best.base == "":
+			better = true
+		case f.base != best.base:
+			better, err = l.history.IsAncestor(ctx, best.base, f.base)
+		case strings.HasSuffix(f.name, "/"+best.name): // the remote's copy may be fresher
+			better, err = l.history.IsAncestor(ctx, best.tip, f.tip)
+		}
 		if err != nil {
-			return "", "", err
+			return best, err
 		}
-		nearer := base != "" && base != best
-		if nearer && best != "" {
-			if nearer, err = l.history.IsAncestor(ctx, best, base); err != nil {
-				return "", "", err
-			}
-		}
-		if nearer {
-			name, best = store.Shorten(ref), base
+		if better {
+			best = f
 		}
 	}
-	return name, best, nil
+	return best, nil
+}
+
+// Branch returns the name of the branch that is checked out or being rebased, or "".
+func (r *Repo) Branch(ctx context.Context) (string, error) {
+	l, err := r.newLoader(ctx)
+	if err != nil {
+		return "", err
+	}
+	return store.Shorten(l.currentBranch()), nil
 }
 
 // Bases lists the branches that the current one could be compared with: its likely parents, the default
@@ -97,17 +131,12 @@ func (r *Repo) RememberBase(ctx context.Context, rev string) error {
 		return errors.New("a base is remembered for a branch, and HEAD is detached; name the base as the target instead")
 	}
 	if rev != "" {
-		id, err := l.history.Resolve(ctx, rev)
+		f, err := l.forkFrom(ctx, rev)
 		if err != nil {
 			return err
 		}
-		if head := l.history.Refs.ID("HEAD"); head != "" {
-			if _, err := l.mergeBase(ctx, rev, id, head); err != nil {
-				return err
-			}
-		}
 		if rev = l.history.Refs.Expand(rev); rev == "" || rev == "HEAD" {
-			rev = store.Hex(id) // "HEAD~3" would mean another commit tomorrow
+			rev = store.Hex(f.tip) // "HEAD~3" would mean another commit tomorrow
 		}
 	}
 	return parent.Pick(r.CommonDir(), store.Shorten(branch), rev)

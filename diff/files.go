@@ -1,15 +1,11 @@
 package diff
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"slices"
 	"sync"
 
 	"ripple/diff/internal/content"
-	"ripple/diff/internal/parallel"
-	"ripple/diff/internal/patch"
 	"ripple/diff/internal/pathspec"
 	"ripple/diff/internal/rename"
 	"ripple/diff/internal/rules"
@@ -58,9 +54,8 @@ func (l *loader) prefetch(ctx context.Context, c *comparison, pairs []store.Pair
 	if !l.objects.Partial() {
 		return nil
 	}
-	var entries []change.Entry
+	entries := entriesOf(pairs)
 	for _, p := range pairs {
-		entries = append(entries, p.Old, p.New)
 		for path, i := "/"+p.Path(), 0; i < len(path); i++ {
 			if path[i] == '/' {
 				e, _ := c.Head.Lookup(path[1:i+1] + ".gitattributes")
@@ -69,6 +64,13 @@ func (l *loader) prefetch(ctx context.Context, c *comparison, pairs []store.Pair
 		}
 	}
 	return l.source.Prefetch(ctx, entries)
+}
+
+func entriesOf(pairs []store.Pair) (entries []change.Entry) {
+	for _, p := range pairs {
+		entries = append(entries, p.Old, p.New)
+	}
+	return entries
 }
 
 // attributesOf returns a function that gives a path's attributes in the head.
@@ -121,36 +123,4 @@ func (l *loader) compareFile(f *change.File, attributes rules.Values) (*change.D
 	}
 	d.Folded = content.Folded(f.Path, text, attributes)
 	return d, nil
-}
-
-// WritePatch writes a change as a patch that `git apply` takes, with every file in full, however large or binary.
-func WritePatch(ctx context.Context, w io.Writer, c *change.Change) error {
-	const batch = 64 // files compared at once, and held in memory
-	for files := range slices.Chunk(c.Files, batch) {
-		patches := make([]bytes.Buffer, len(files))
-		if err := parallel.Each(ctx, len(files), func(i int) error { return writeFile(&patches[i], c, files[i]) }); err != nil {
-			return err
-		}
-		for i := range patches {
-			if _, err := patches[i].WriteTo(w); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func writeFile(out *bytes.Buffer, c *change.Change, f *change.File) (err error) {
-	before, after := patch.Version{Entry: f.Old}, patch.Version{Entry: f.New}
-	unchanged := f.Old.ID == f.New.ID && f.Old.Mode.IsFile() == f.New.Mode.IsFile()
-	if !unchanged && f.Old.Mode != 0 {
-		before.Data, err = c.Base.Read(f.Old, nil)
-	}
-	if !unchanged && f.New.Mode != 0 && err == nil {
-		after.Data, err = c.Head.Read(f.New, nil)
-	}
-	if err == nil {
-		patch.Write(out, before, after)
-	}
-	return err
 }

@@ -50,6 +50,10 @@ func (r *Repo) Load(ctx context.Context, t Target) (*change.Change, error) {
 
 func (l *loader) compare(ctx context.Context, t Target) (*comparison, error) {
 	switch {
+	case t.Patch != nil:
+		return l.patched(ctx, t.Patch)
+	case t.Request != nil:
+		return l.request(ctx, t.Request)
 	case t.Commit != "":
 		return l.namedCommit(ctx, t.Commit)
 	case t.Staged:
@@ -78,11 +82,10 @@ func (l *loader) commits(base, head store.ID) ([]change.Commit, error) {
 		return nil, nil
 	}
 	ids, err := l.history.Between(context.Background(), base, head)
-	commits := make([]change.Commit, len(ids))
-	for i := 0; err == nil && i < len(ids); i++ {
-		commits[i], err = l.history.Describe(ids[i])
+	if err != nil {
+		return nil, err
 	}
-	return commits, err
+	return l.history.DescribeAll(ids)
 }
 
 // between compares two commits; base may be "", the empty tree.
@@ -147,8 +150,9 @@ func (l *loader) commitRange(ctx context.Context, revisions string) (*comparison
 	if err != nil {
 		return nil, err
 	}
-	against := labelled(from, base)
+	against, trunk, tip := labelled(from, base), "", store.ID("")
 	if symmetric {
+		trunk, tip = from, base
 		if base, err = l.mergeBase(ctx, from, base, head); err != nil {
 			return nil, err
 		}
@@ -159,6 +163,7 @@ func (l *loader) commitRange(ctx context.Context, revisions string) (*comparison
 		return nil, err
 	}
 	c.Key, c.Title = l.keyOf(l.history.Refs.Expand(to), head), labelled(to, head)+" vs "+against
+	c.Trunk, c.TrunkCommit = trunk, store.Hex(tip)
 	return c, nil
 }
 

@@ -15,6 +15,8 @@ type Target struct {
 	Staged, Unstaged bool
 	// Patch is the text of a patch to compare with the working tree, whether applied already or not.
 	Patch []byte
+	// Request names a pull or merge request, which is fetched without a checkout.
+	Request *Request
 	// Paths narrows the changed files, as git's pathspecs do. They start from the folder that was opened.
 	Paths []string
 	// KeepEmpty keeps the zero Target from showing the last commit when nothing is pending.
@@ -27,13 +29,13 @@ type Target struct {
 
 func (t Target) validate() error {
 	chosen := 0
-	for _, given := range []bool{t.Revision != "" && (!t.Staged || t.isRange()), t.Commit != "", t.Staged, t.Unstaged, t.Patch != nil} {
+	for _, given := range []bool{t.Revision != "" && (!t.Staged || t.isRange()), t.Commit != "", t.Staged, t.Unstaged, t.Patch != nil, t.Request != nil} {
 		if given {
 			chosen++
 		}
 	}
 	if chosen > 1 {
-		return errors.New("more than one change is named; give one of a revision, a range, --commit, --staged, --unstaged and --patch")
+		return errors.New("more than one change is named; give one of a revision, a range, --commit, --staged, --unstaged, --patch, --pr and --mr")
 	}
 	return nil
 }

@@ -25,11 +25,11 @@ func (l *loader) workingTree() (*worktree.Tree, error) {
 
 // branch loads the default target.
 func (l *loader) branch(ctx context.Context, keepEmpty bool) (*comparison, error) {
-	name, base, err := l.chooseBase(ctx)
+	from, err := l.chooseBase(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c, err := l.since(ctx, name, base)
+	c, err := l.since(ctx, from)
 	if err != nil || len(c.pairs) > 0 || keepEmpty || c.head == "" {
 		return c, err
 	}
@@ -39,33 +39,24 @@ func (l *loader) branch(ctx context.Context, keepEmpty bool) (*comparison, error
 	}
 	last.Key, last.Live, last.Folders = c.Key, c.Live, c.Folders // the working tree holds just this commit
 	last.Title = "last " + last.Title
-	last.Notes = append(c.Notes, fmt.Sprintf("Nothing differs from %s, so this is the last commit.", name))
-	if c.Live && base != c.head { // unless its edits undo the branch's commits
+	last.Notes = append(c.Notes, fmt.Sprintf("Nothing differs from %s, so this is the last commit.", from.name))
+	if from.base != c.head { // unless its edits undo the branch's commits
 		last.Live, last.Folders = false, nil
 	}
 	return last, nil
 }
 
 func (l *loader) sinceRevision(ctx context.Context, rev string) (*comparison, error) {
-	head := l.history.Refs.ID("HEAD")
-	if head == "" && rev == "HEAD" {
-		return l.since(ctx, rev, "")
-	}
-	base, err := l.history.Resolve(ctx, rev)
+	from, err := l.forkFrom(ctx, rev)
 	if err != nil {
 		return nil, err
 	}
-	if head == "" {
-		return l.since(ctx, rev, "")
-	}
-	if base, err = l.mergeBase(ctx, rev, base, head); err != nil {
-		return nil, err
-	}
-	return l.since(ctx, rev, base)
+	return l.since(ctx, from)
 }
 
-// since compares the working tree, or a bare repository's HEAD, with the merge base against name.
-func (l *loader) since(ctx context.Context, name string, base store.ID) (c *comparison, err error) {
+// since compares the working tree, or a bare repository's HEAD, with a merge base.
+func (l *loader) since(ctx context.Context, from fork) (c *comparison, err error) {
+	name, base := from.name, from.base
 	subject, head := "working tree", l.history.Refs.ID("HEAD")
 	if l.layout.Root == "" {
 		subject = store.Shorten(l.history.Refs.Follow("HEAD"))
@@ -83,7 +74,8 @@ func (l *loader) since(ctx context.Context, name string, base store.ID) (c *comp
 	case name == "HEAD":
 		c.Title = subject + " vs " + labelled(name, base)
 	default:
-		c.Title, c.Trunk = subject+" vs "+labelled("merge base with "+name, base), name
+		c.Title = subject + " vs " + labelled("merge base with "+name, base)
+		c.Trunk, c.TrunkCommit = name, store.Hex(from.tip)
 	}
 	return c, nil
 }

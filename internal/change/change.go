@@ -43,8 +43,9 @@ type Change struct {
 	Live bool
 	// Provisional is true when a hasty load left edited renames as deletions and additions. Load it again, in full.
 	Provisional bool
-	// Trunk names the branch or revision whose merge base with the head is the base, or is "".
-	Trunk string
+	// Trunk names the branch or revision whose merge base with the head is the base, and TrunkCommit is
+	// where it now stands. Both are "" if the base is no merge base.
+	Trunk, TrunkCommit string
 	// Folders lists the working tree's folders that git does not ignore, for a Live change. The root is "".
 	Folders []string
 	// Commits lists the commits of the change, oldest first.

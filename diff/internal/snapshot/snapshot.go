@@ -22,6 +22,14 @@ func (v *view) Read(e change.Entry, buf []byte) ([]byte, error) {
 	return v.source.readIn(v, e, buf)
 }
 
+// SourceOf returns the source of a snapshot that this package made, or nil.
+func SourceOf(s change.Snapshot) *Source {
+	if v, ok := s.(*view); ok {
+		return v.source
+	}
+	return nil
+}
+
 // List returns the snapshot of entries that are sorted by path.
 func (s *Source) List(entries []change.Entry) change.Snapshot {
 	return &view{s, func() ([]change.Entry, error) { return entries, nil }, func(path string) (change.Entry, bool) {

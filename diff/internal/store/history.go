@@ -118,6 +118,15 @@ func (h *History) Describe(id ID) (change.Commit, error) {
 		Subject: strings.ReplaceAll(subject, "\n", " "), Body: strings.TrimSpace(body)}, nil
 }
 
+// DescribeAll describes several commits.
+func (h *History) DescribeAll(ids []ID) (commits []change.Commit, err error) {
+	commits = make([]change.Commit, len(ids))
+	for i := 0; err == nil && i < len(ids); i++ {
+		commits[i], err = h.Describe(ids[i])
+	}
+	return commits, err
+}
+
 func field(header, name string) string {
 	for line := range strings.SplitSeq(header, "\n") {
 		if key, value, _ := strings.Cut(line, " "); key == name {

@@ -29,7 +29,7 @@ func (s *Store) Has(id ID) bool {
 
 // Prefetch gets, with one request, those of the objects that a partial clone lacks.
 func (s *Store) Prefetch(ctx context.Context, ids []ID) error {
-	s.disk.places(true)
+	s.Refresh()
 	var wanted []string
 	for _, id := range ids {
 		if !s.Has(id) {
@@ -46,6 +46,9 @@ func (s *Store) Prefetch(ctx context.Context, ids []ID) error {
 	if err != nil {
 		return fmt.Errorf("this partial clone must fetch %d files from %s, but %w", len(wanted), s.promisor(), err)
 	}
-	s.disk.places(true)
+	s.Refresh()
 	return nil
 }
+
+// Refresh lets [Store.Has] see the packs that a fetch has added.
+func (s *Store) Refresh() { s.disk.places(true) }

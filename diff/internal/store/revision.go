@@ -46,12 +46,7 @@ func (h *History) resolveName(ctx context.Context, name string) (ID, error) {
 		id, _, _ := strings.Cut(h.Layout.State(name), "\t")
 		return ParseID(id), nil
 	}
-	const fewestDigits = 4
-	digits := strings.ToLower(name)
-	if len(digits) < fewestDigits || len(digits) > 2*h.IDSize || strings.Trim(digits, "0123456789abcdef") != "" {
-		return "", nil
-	}
-	ids := slices.DeleteFunc(h.disk.withPrefix(digits), func(id ID) bool {
+	ids := slices.DeleteFunc(h.WithPrefix(name), func(id ID) bool {
 		_, err := h.Commit(id)
 		return err != nil
 	})

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"hash"
 	"strconv"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -104,6 +105,15 @@ func (s *Store) Size(id ID) (int64, error) {
 	}
 	data, err := s.Blob(id, nil)
 	return int64(len(data)), err
+}
+
+// WithPrefix lists the objects on the disk whose ids start with four or more hex digits.
+func (s *Store) WithPrefix(digits string) []ID {
+	digits = strings.ToLower(digits)
+	if len(digits) < 4 || len(digits) > 2*s.IDSize || strings.Trim(digits, "0123456789abcdef") != "" {
+		return nil
+	}
+	return s.disk.withPrefix(digits)
 }
 
 // NewBlobHash returns a hash that gives a blob's id once its size bytes are written to it.

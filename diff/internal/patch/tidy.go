@@ -1,0 +1,80 @@
+package patch
+
+import (
+	"encoding/base64"
+	"io"
+	"mime/quotedprintable"
+	"regexp"
+	"strings"
+	"sync"
+
+	"ripple/diff/internal/content"
+)
+
+var (
+	colourCode     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;:]*[mK]") })
+	transferHeader = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?im)^Content-Transfer-Encoding: *(quoted-printable|base64)`)
+	})
+)
+
+// tidy undoes what a terminal, an editor or a mail program did to a patch. It judges by the patch's own
+// headers, as the lines of a hunk may rightly hold escapes and carriage returns.
+func tidy(data []byte) string {
+	text := strings.TrimPrefix(string(content.FromUTF16(data)), "\ufeff")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	text = decodeMail(text)
+	if strings.HasPrefix(text, "\x1b[") || strings.Contains(text, "\n\x1b[") {
+		text = colourCode().ReplaceAllLiteralString(text, "")
+	}
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	for line := range strings.Lines(text) {
+		if isFileStart(line) {
+			ending := line[len(strings.TrimRight(line, "\r\n")):]
+			return strings.ReplaceAll(text, ending, "\n")
+		}
+	}
+	return text
+}
+
+func isFileStart(line string) bool {
+	return strings.HasPrefix(line, "diff --git ") || strings.HasPrefix(line, "+++ ")
+}
+
+// decodeMail decodes the body of a message whose header says that it is encoded.
+func decodeMail(text string) string {
+	header, body, _ := strings.Cut(text, "\n\n")
+	if h, b, ok := strings.Cut(text, "\r\n\r\n"); ok && len(h) < len(header) {
+		header, body = h, b
+	}
+	if strings.Contains(header, "\n@@ ") {
+		return text
+	}
+	found := transferHeader().FindStringSubmatch(header)
+	if found == nil {
+		return text
+	}
+	var decoder io.Reader = quotedprintable.NewReader(strings.NewReader(body))
+	if strings.EqualFold(found[1], "base64") {
+		decoder = base64.NewDecoder(base64.StdEncoding, strings.NewReader(body))
+	}
+	decoded, err := io.ReadAll(decoder)
+	if err != nil {
+		return text
+	}
+	return header + "\n\n" + string(decoded)
+}
+
+// Recognise reports whether data holds the header of a file's diff.
+func Recognise(data []byte) bool {
+	for line := range strings.Lines(tidy(data)) {
+		if isFileStart(line) {
+			return true
+		}
+	}
+	return false
+}

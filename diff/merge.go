@@ -1,0 +1,171 @@
+package diff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"ripple/diff/internal/content"
+	"ripple/diff/internal/linediff"
+	"ripple/diff/internal/rename"
+	"ripple/diff/internal/snapshot"
+	"ripple/diff/internal/store"
+	"ripple/internal/change"
+)
+
+// loaderFor returns a loader that can read whatever a loaded change can.
+func (r *Repo) loaderFor(ctx context.Context, c *change.Change) (*loader, error) {
+	l, err := r.newLoader(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if l.source = snapshot.SourceOf(c.Head); l.source == nil {
+		return nil, errors.New("this change was not loaded from a repository")
+	}
+	return l, nil
+}
+
+// MergeWithTrunk merges a change, in memory, with its trunk as that now stands, and returns the change from
+// the trunk to the merged tree. A file in conflict stays as the trunk has it, and is named in conflicts.
+// It returns no change if the trunk has not moved since the merge base.
+func (r *Repo) MergeWithTrunk(ctx context.Context, c *change.Change) (merged *change.Change, conflicts []string, err error) {
+	if c.TrunkCommit == "" || c.TrunkCommit == c.BaseCommit {
+		return nil, nil, nil
+	}
+	l, err := r.loaderFor(ctx, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	moved, err := l.between(store.ParseID(c.BaseCommit), store.ParseID(c.TrunkCommit))
+	if err != nil {
+		return nil, nil, err
+	}
+	m := merger{loader: l, trunk: moved.Head, entries: map[string]change.Entry{}}
+	if err := m.merge(ctx, c, moved.pairs); err != nil {
+		return nil, nil, err
+	}
+	result := &comparison{base: moved.head, pairs: m.pairs()}
+	result.Base, result.Head = m.trunk, l.source.Overlay(m.trunk, result.pairs, change.New)
+	result.Key, result.Commits = c.Key, c.Commits
+	result.Title = fmt.Sprintf("the change merged with %s vs that branch", labelled(c.Trunk, moved.head))
+	merged, err = l.finish(ctx, result, Target{})
+	return merged, m.conflicts, err
+}
+
+// merger replays a change's files on the trunk.
+type merger struct {
+	*loader
+	trunk change.Snapshot
+	// entries holds what the merge does to the trunk's paths; a removed file is zero.
+	entries   map[string]change.Entry
+	conflicts []string
+}
+
+func (m *merger) merge(ctx context.Context, c *change.Change, moved []store.Pair) error {
+	before, err := c.Base.Entries()
+	if err != nil {
+		return err
+	}
+	after, err := c.Head.Entries()
+	if err != nil {
+		return err
+	}
+	ours := slices.Collect(store.Differences(before, after))
+	touched := map[string]bool{}
+	for _, p := range ours {
+		touched[p.Path()] = true
+	}
+	// Of the trunk's many files, only those that we touch matter, and where they may have gone.
+	theirs := slices.DeleteFunc(moved, func(p store.Pair) bool { return !touched[p.Path()] && p.Old.Mode != 0 })
+	if ours, err = m.withRenames(ctx, ours); err != nil {
+		return err
+	}
+	if theirs, err = m.withRenames(ctx, theirs); err != nil {
+		return err
+	}
+	became := map[change.Entry]change.Entry{}
+	for _, p := range theirs {
+		became[p.Old] = p.New
+	}
+	for _, p := range ours {
+		their, changed := became[p.Old]
+		if !changed || p.Old.Mode == 0 {
+			their, _ = m.trunk.Lookup(cmp.Or(p.Old.Path, p.New.Path))
+		}
+		if err := m.mergeFile(p.Old, p.New, their); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *merger) withRenames(ctx context.Context, pairs []store.Pair) ([]store.Pair, error) {
+	if err := m.source.Prefetch(ctx, entriesOf(pairs)); err != nil {
+		return nil, err
+	}
+	renames := rename.New(pairs)
+	_, err := renames.PairSimilar(ctx, m.source)
+	return renames.Pairs(), err
+}
+
+// pick returns the one value that differs from the base, and fails if both do, differently.
+func pick[T comparable](base, ours, theirs T) (T, bool) {
+	if ours == base {
+		return theirs, true
+	}
+	return ours, theirs == base || theirs == ours
+}
+
+func (m *merger) mergeFile(base, ours, theirs change.Entry) (err error) {
+	result, ok := pick(base, ours, theirs)
+	if !ok && ours.Mode != 0 && theirs.Mode != 0 {
+		if result, ok, err = m.mergeParts(base, ours, theirs); err != nil {
+			return err
+		}
+	}
+	if _, taken := m.trunk.Lookup(result.Path); !ok || taken && result.Path != theirs.Path {
+		m.conflicts = append(m.conflicts, store.Pair{Old: base, New: ours}.Path())
+		return nil
+	}
+	if theirs.Mode != 0 {
+		m.entries[theirs.Path] = change.Entry{}
+	}
+	if result.Mode != 0 {
+		m.entries[result.Path] = result
+	}
+	return nil
+}
+
+// mergeParts merges the path, the mode and the content of a file that both sides changed.
+func (m *merger) mergeParts(base, ours, theirs change.Entry) (result change.Entry, ok bool, err error) {
+	var samePath, sameMode bool
+	result.Path, samePath = pick(base.Path, ours.Path, theirs.Path)
+	result.Mode, sameMode = pick(base.Mode, ours.Mode, theirs.Mode)
+	if result.ID, ok = pick(base.ID, ours.ID, theirs.ID); ok || !samePath || !sameMode {
+		return result, ok && samePath && sameMode, nil
+	}
+	var lines [3][]string
+	for i, e := range []change.Entry{base, ours, theirs} {
+		data, err := m.source.Read(e, nil)
+		if err != nil || !e.Mode.IsFile() || content.IsBinary(data) {
+			return result, false, err
+		}
+		lines[i] = linediff.Split(string(data))
+	}
+	merged, ok := linediff.Merge(lines[0], lines[1], lines[2])
+	result.ID = m.source.Add([]byte(strings.Join(merged, "")))
+	return result, ok, nil
+}
+
+func (m *merger) pairs() (pairs []store.Pair) {
+	for _, path := range slices.Sorted(maps.Keys(m.entries)) {
+		if old, _ := m.trunk.Lookup(path); old != m.entries[path] {
+			pairs = append(pairs, store.Pair{Old: old, New: m.entries[path]})
+		}
+	}
+	return pairs
+}
