@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -102,14 +103,14 @@ func (e *exportFlags) write(cmd *cobra.Command, session *app.Session, findings [
 	case "patch":
 		return writeSuggestions(cmd, session, findings)
 	}
-	value, err := e.value(session, style, findings)
+	value, err := e.value(cmd.Context(), session, style, findings)
 	if err != nil {
 		return err
 	}
 	return printJSON(cmd, value)
 }
 
-func (e *exportFlags) value(session *app.Session, style export.Style, findings []finding.Finding) (any, error) {
+func (e *exportFlags) value(ctx context.Context, session *app.Session, style export.Style, findings []finding.Finding) (any, error) {
 	diffs, err := export.DiffsOf(session.Change, findings)
 	if err != nil {
 		return nil, err
@@ -126,7 +127,7 @@ func (e *exportFlags) value(session *app.Session, style export.Style, findings [
 		}
 		return review, err
 	case "gitlab":
-		return style.GitLabNotes(findings, diffs, session.GitLabVersion(), export.Submission{})
+		return style.GitLabNotes(findings, diffs, session.GitLabVersion(ctx), export.Submission{})
 	}
 	return export.JSON(findings), nil
 }

@@ -58,11 +58,6 @@ func allStates() []finding.State {
 
 // printFindings writes findings for a terminal. Those that need no more thought take two lines.
 func printFindings(w io.Writer, findings []finding.Finding) {
-	indent := func(block string) {
-		for line := range strings.Lines(text.Block(block)) {
-			fmt.Fprintln(w, strings.TrimRight("    "+line, " \n"))
-		}
-	}
 	for i, f := range findings {
 		if i > 0 {
 			fmt.Fprintln(w)
@@ -75,20 +70,26 @@ func printFindings(w io.Writer, findings []finding.Finding) {
 			facts = append(facts, "unverified")
 		}
 		fmt.Fprintln(w, text.Line(fmt.Sprintf("%s  %s  %s  (%s)", f.ID, f.State, export.Where(f), strings.Join(facts, ", "))))
-		indent(f.Title)
+		printIndented(w, f.Title)
 		if f.State == finding.Dismissed {
-			indent(f.Reason)
+			printIndented(w, f.Reason)
 		}
 		if f.State != finding.Open && f.State != finding.Accepted {
 			continue
 		}
-		indent(f.Body)
+		printIndented(w, f.Body)
 		for _, e := range f.Evidence {
-			indent(fmt.Sprintf("see %s:%d %s", e.File, e.Line, e.Note))
+			printIndented(w, fmt.Sprintf("see %s:%d %s", e.File, e.Line, e.Note))
 		}
 		for line := range strings.Lines(f.Suggestion) {
-			indent("+ " + line)
+			printIndented(w, "+ "+line)
 		}
+	}
+}
+
+func printIndented(w io.Writer, block string) {
+	for line := range strings.Lines(text.Block(block)) {
+		fmt.Fprintln(w, strings.TrimRight("    "+line, " \n"))
 	}
 }
 

@@ -22,6 +22,7 @@ const maxPatchSize = 256 << 20
 type targetFlags struct {
 	diff.Target
 	patchFile, base string
+	pr, mr          string
 }
 
 func addTargetFlags(cmd *cobra.Command) *targetFlags {
@@ -32,6 +33,8 @@ func addTargetFlags(cmd *cobra.Command) *targetFlags {
 	flags.Lookup("cached").Hidden = true
 	flags.BoolVar(&t.Unstaged, "unstaged", false, "compare the working tree with the index")
 	flags.StringVar(&t.patchFile, "patch", "", "read the change from the patch in `FILE`; - is standard input")
+	flags.StringVar(&t.pr, "pr", "", "open pull request `N`, with no checkout")
+	flags.StringVar(&t.mr, "mr", "", "open merge request `N`, with no checkout")
 	flags.StringVar(&t.base, "base", "", "compare this branch with `REV` from now on; \"\" forgets that")
 	return t
 }
@@ -54,6 +57,10 @@ func (t *targetFlags) load(cmd *cobra.Command, args []string) (*app.Session, err
 	if err != nil {
 		return nil, err
 	}
+	request, err := t.request(&target)
+	if err != nil {
+		return nil, err
+	}
 	repo, err := diff.Open(directory(cmd))
 	if err != nil {
 		return nil, err
@@ -62,6 +69,9 @@ func (t *targetFlags) load(cmd *cobra.Command, args []string) (*app.Session, err
 		if err := repo.RememberBase(cmd.Context(), t.base); err != nil {
 			return nil, err
 		}
+	}
+	if request != nil {
+		return app.LoadRequest(cmd.Context(), repo, *request, target)
 	}
 	return app.Load(cmd.Context(), repo, target)
 }
@@ -83,7 +93,7 @@ func (t *targetFlags) parse(cmd *cobra.Command, args []string) (target diff.Targ
 	if gate := cmd.Flags().Lookup("fail-on"); gate != nil && gate.Changed {
 		target.KeepEmpty = true
 	}
-	for _, name := range []string{"commit", "patch"} {
+	for _, name := range []string{"commit", "patch", "pr", "mr"} {
 		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
 			return target, fmt.Errorf("--%s is empty; give it a value", name)
 		}

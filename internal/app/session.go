@@ -18,7 +18,8 @@ type Session struct {
 	Target diff.Target
 	Change *change.Change
 
-	parts sync.Map // see part
+	request *request // nil unless the change is a request
+	parts   sync.Map // see part
 }
 
 // Open loads a change from the repository that holds dir.
@@ -47,6 +48,9 @@ func Load(ctx context.Context, repo *diff.Repo, t diff.Target) (*Session, error)
 func (s *Session) Reload(ctx context.Context) (*Session, error) {
 	t := s.Target
 	t.Hasty = false
+	if t.Request != nil && s.request != nil {
+		return loadRequest(ctx, s.Repo, s.request.remote, s.request.number, t)
+	}
 	return Load(ctx, s.Repo, t)
 }
 

@@ -25,6 +25,8 @@ type Request struct {
 	Open               bool
 	// BaseBranch is what it would be merged into. Its diff runs from the merge base of BaseCommit and HeadCommit.
 	BaseBranch, BaseCommit, HeadCommit string
+	// StartCommit is, on GitLab, where the base branch stood when that diff was made.
+	StartCommit string
 }
 
 // Thread is a conversation on a request. Its text is untrusted.

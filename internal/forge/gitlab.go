@@ -41,6 +41,7 @@ func (g *gitLab) request(ctx context.Context, number int) (Request, error) {
 	r := Request{
 		Number: number, Title: m.Title, Description: m.Description, Address: m.WebURL, Open: m.State != "closed" && m.State != "merged",
 		BaseBranch: m.TargetBranch, BaseCommit: m.DiffRefs.BaseSha, HeadCommit: cmp.Or(m.SHA, m.DiffRefs.HeadSha),
+		StartCommit: m.DiffRefs.StartSha,
 	}
 	if m.Author != nil {
 		r.Author = m.Author.Username

@@ -113,7 +113,10 @@ func (e Env) ParseRemote(address string) (Project, bool) {
 		u.Host = e.webHost(u.Hostname())
 	}
 	p := e.project(u, strings.TrimSuffix(strings.Trim(u.Path, "/"), ".git"))
-	return p, strings.Contains(p.Path, "/")
+	if !strings.Contains(p.Path, "/") {
+		return Project{}, false
+	}
+	return p, true
 }
 
 // webHost returns the web host that goes with an SSH host, which may be an alias in the user's SSH settings.

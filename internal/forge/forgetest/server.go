@@ -56,8 +56,6 @@ type Server struct {
 	Faults   []Fault
 	// Writes lists the requests other than reads that reached the forge.
 	Writes []string
-	// Git answers, with no token, whatever is not the API. It may be nil.
-	Git http.Handler
 
 	mu      sync.Mutex
 	routes  *http.ServeMux
@@ -74,10 +72,6 @@ func start() *Server {
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.Git != nil && !strings.HasPrefix(r.URL.Path, "/api/") {
-		s.Git.ServeHTTP(w, r)
-		return
-	}
 	if r.Header.Get("Authorization") != "Bearer "+Token {
 		reply(w, http.StatusUnauthorized, object{"message": "Bad credentials"})
 		return
@@ -184,4 +178,11 @@ func (s *Server) lines(path string) (File, []line) {
 		return f, lines
 	}
 	return File{}, nil
+}
+
+// Do runs use between requests, for a test whose client is another process.
+func (s *Server) Do(use func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	use()
 }

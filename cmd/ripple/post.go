@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ripple/internal/app"
+	"ripple/internal/export"
+	"ripple/internal/forge"
+)
+
+func init() { register(newPost) }
+
+type postFlags struct {
+	message           string
+	yes, dryRun, open bool
+	verdicts          map[export.Verdict]*bool
+}
+
+func newPost() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "post [TARGET]",
+		Short: "Post the accepted findings as one review on a pull or merge request",
+		Long: "Post the accepted findings as one review on a pull or merge request.\n" +
+			"It shows what it would send and asks first. With no TARGET it posts to the request of this branch.",
+	}
+	target := addTargetFlags(cmd)
+	p, flags := new(postFlags), cmd.Flags()
+	flags.StringVarP(&p.message, "message", "m", "", "a comment on the whole review; - reads it from standard input")
+	flags.BoolVarP(&p.yes, "yes", "y", false, "do not ask")
+	flags.BoolVar(&p.dryRun, "dry-run", false, "only show what would be sent")
+	addOpenFlag(cmd, &p.open)
+	p.verdicts = map[export.Verdict]*bool{
+		export.Approve:        flags.Bool("approve", false, "approve the request"),
+		export.RequestChanges: flags.Bool("request-changes", false, "request changes"),
+		export.Draft:          flags.Bool("draft", false, "leave the review as a draft that only you can see"),
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		cmd.SetContext(forge.OnWait(cmd.Context(), func(pause time.Duration) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Waiting %s for the forge.\n", pause.Round(time.Second))
+		}))
+		submission, err := p.submission(cmd)
+		if err != nil {
+			return err
+		}
+		session, err := target.open(cmd, args)
+		if err != nil {
+			return err
+		}
+		return p.post(cmd, session, submission)
+	}
+	return cmd
+}
+
+func (p *postFlags) submission(cmd *cobra.Command) (s forge.Submission, err error) {
+	for verdict, chosen := range p.verdicts {
+		if *chosen && s.Verdict != "" {
+			return s, errors.New("a review has one verdict; choose --approve, --request-changes or --draft")
+		} else if *chosen {
+			s.Verdict = verdict
+		}
+	}
+	s.Comment, err = textOrInput(cmd, p.message)
+	return s, err
+}
+
+func (p *postFlags) post(cmd *cobra.Command, session *app.Session, submission forge.Submission) error {
+	saved, err := session.Findings()
+	if err != nil {
+		return err
+	}
+	planPost := session.PlanPost
+	if p.open {
+		planPost = session.PlanPostAll
+	}
+	plan, err := planPost(cmd.Context(), saved, submission)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(cmd.OutOrStdout(), plan.Preview())
+	switch {
+	case plan.Empty() || p.dryRun:
+		return nil
+	case p.yes && plan.Moved && submission.Verdict == export.Approve:
+		return errors.New("not approved, because the head has moved since you reviewed it; look at what is new, then post without --yes")
+	case !p.yes:
+		if agreed, err := confirm(cmd); !agreed {
+			return err
+		}
+	}
+	outcome, err := plan.Send(cmd.Context())
+	if err == nil {
+		fmt.Fprintln(cmd.OutOrStdout(), outcome)
+	}
+	return err
+}
+
+// confirm asks whether to send. Input that ends with no answer is an error, so that a script notices.
+func confirm(cmd *cobra.Command) (bool, error) {
+	fmt.Fprint(cmd.ErrOrStderr(), "Send this? [y/N] ")
+	typed := make(chan string, 1)
+	go func() { // a read cannot be interrupted
+		line, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
+		typed <- line
+	}()
+	var line string
+	select {
+	case line = <-typed:
+	case <-cmd.Context().Done():
+	}
+	switch answer := strings.ToLower(strings.TrimSpace(line)); {
+	case line == "":
+		fmt.Fprintln(cmd.ErrOrStderr())
+		return false, errors.New("nothing was sent, because nobody answered; pass --yes to post without asking")
+	case answer == "y" || answer == "yes":
+		return true, nil
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "Nothing was sent.")
+	return false, nil
+}

@@ -1,0 +1,62 @@
+package app
+
+import (
+	"cmp"
+	"context"
+
+	"ripple/internal/change"
+	"ripple/internal/export"
+	"ripple/internal/forge"
+)
+
+// Style returns how Markdown is written for the forge that the repository is on.
+func (s *Session) Style() export.Style { return s.StyleFor("") }
+
+// StyleFor is like [Session.Style], but for the given make of forge, unless that is "".
+func (s *Session) StyleFor(kind forge.Kind) export.Style {
+	var project forge.Project
+	if s.request != nil {
+		project = s.request.project
+	} else if remotes := remotesOf(s.Repo); len(remotes) > 0 {
+		project = remotes[0].project
+	}
+	style := export.Style{Dialect: cmp.Or(kind, project.Kind)}
+	if project.Kind = cmp.Or(project.Kind, kind); project.Site == "" || project.Kind == "" {
+		return style
+	}
+	style.Link = func(file string, line int, side change.Side) string {
+		if commit := s.commitHolding(file, side); commit != "" {
+			return project.LineAddress(commit, file, line)
+		}
+		return ""
+	}
+	return style
+}
+
+// commitHolding returns a commit in which a file is as on one side of the change, or "" if there may be none.
+func (s *Session) commitHolding(file string, side change.Side) string {
+	c, t := s.Change, s.Target
+	if t.Unstaged || t.Patch != nil { // neither side need be a commit
+		return ""
+	}
+	if side == change.New && !c.Live && !t.Staged {
+		return c.HeadCommit
+	}
+	before, _ := c.Base.Lookup(file)
+	if after, _ := c.Head.Lookup(file); side == change.Old || before == after {
+		return c.BaseCommit
+	}
+	return ""
+}
+
+// GitLabVersion names the commits of the change as GitLab does. Only GitLab knows the start for sure:
+// without its word it is taken to be the base, which holds until the target branch moves.
+func (s *Session) GitLabVersion(ctx context.Context) export.GitLabVersion {
+	version := export.GitLabVersion{BaseSHA: s.Change.BaseCommit, StartSHA: s.Change.BaseCommit, HeadSHA: s.Change.HeadCommit}
+	if s.request != nil {
+		if _, known, err := s.request.read(ctx); err == nil && known.HeadCommit == version.HeadSHA {
+			version.StartSHA = cmp.Or(known.StartCommit, version.StartSHA)
+		}
+	}
+	return version
+}
