@@ -12,7 +12,7 @@ import (
 type anthropic struct{}
 
 func (anthropic) authorised(r *http.Request) bool {
-	return r.Header.Get("X-Api-Key") == Key && r.Header.Get("Anthropic-Version") != "" && r.Header.Get("Authorization") == ""
+	return r.Header.Get("X-Api-Key") == Key && r.Header.Get("Anthropic-Version") != "" && r.Header.Get("Authorization") == "Bearer "+Key
 }
 
 func (anthropic) read(body gjson.Result) (texts, tools []string, refusal string) {

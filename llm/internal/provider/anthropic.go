@@ -21,9 +21,15 @@ type claude struct {
 }
 
 func newAnthropic(w *wire) *claude {
+	options := []option.RequestOption{option.WithHTTPClient(w), option.WithMaxRetries(0), option.WithBaseURL(w.Address + "/")}
+	if w.Key != "" {
+		options = append(options, option.WithAPIKey(w.Key))
+	}
+	if own, _, _ := usual(w.Provider); w.Key != "" && w.Address != own {
+		options = append(options, option.WithHeader("X-Api-Key", w.Key)) // a gateway may not know the SDK's bearer header
+	}
 	// A service made by itself takes no token, address or profile from the environment.
-	return &claude{w, anthropic.NewMessageService(
-		option.WithHTTPClient(w), option.WithMaxRetries(0), option.WithBaseURL(w.Address+"/"), option.WithAPIKey(w.Key))}
+	return &claude{w, anthropic.NewMessageService(options...)}
 }
 
 // Send implements [chat.Model].

@@ -17,7 +17,7 @@ func IsSecretFile(file string) bool {
 	file = strings.ToLower(file)
 	name := path.Base(file)
 	for _, glob := range []string{
-		".env", ".env[._-]*", "*.env", "*.env.local", ".envrc", ".flaskenv", ".dev.vars",
+		".env", ".env.*", ".env_*", ".env-*", "*.env", "*.env.local", ".envrc", ".flaskenv", ".dev.vars",
 		"*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.gpg", "*.keytab",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_*_sk",
 		".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".dockercfg", "kubeconfig",
