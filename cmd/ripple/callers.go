@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ripple/internal/symbol"
+)
+
+func init() { register(newCallers) }
+
+func newCallers() *cobra.Command {
+	var depth int
+	cmd := newSymbolCommand("callers", "List the calls that lead to a symbol", func(q question) error {
+		if depth < 1 {
+			return fmt.Errorf("--depth is %d; it must be 1 or more", depth)
+		}
+		return q.answerReach("callers", func(s symbol.Symbol) (symbol.Reach, error) { return q.graph.Callers(q.cmd.Context(), s, depth) })
+	})
+	cmd.Flags().IntVar(&depth, "depth", 1, "follow callers `N` levels up")
+	return cmd
+}
+
+// callerJSON is one use of a symbol in the JSON of the commands.
+type callerJSON struct {
+	Name       string            `json:"name"`
+	File       string            `json:"file"`
+	Line       int               `json:"line"`
+	Depth      int               `json:"depth"`
+	Confidence symbol.Confidence `json:"confidence"`
+	Test       bool              `json:"test"`
+	Via        string            `json:"via"`
+	Kind       symbol.Relation   `json:"kind"`
+}
+
+func toCallerJSON(c symbol.Caller) callerJSON {
+	return callerJSON{c.From.Name, c.File, c.Line, c.Depth, c.Confidence, c.From.Test, c.Via, c.Relation}
+}
+
+// answerReach prints the uses of each symbol, which go under the given key in JSON.
+func (q question) answerReach(key string, find func(symbol.Symbol) (symbol.Reach, error)) error {
+	var all []symbol.Caller
+	partial := false
+	for _, s := range q.symbols {
+		reach, err := find(s)
+		if err != nil {
+			return err
+		}
+		all, partial = append(all, reach.Callers...), partial || reach.Partial
+		if !q.json {
+			printRow(q.out, 0, s.Name, s.File, s.Line, string(s.Kind))
+			if printTree(q.out, 0, reach.Callers); len(reach.Callers) == 0 {
+				fmt.Fprintf(q.out, "  no %s in this repository\n", key)
+			}
+		}
+	}
+	q.warnIfPartial(partial)
+	if !q.json {
+		return nil
+	}
+	return q.printList(key, partial, flatten(all))
+}
+
+// flatten keeps one entry for each site, at its least depth. Only overloads can share a site.
+func flatten(callers []symbol.Caller) []callerJSON {
+	type site struct {
+		file         string
+		line, column int
+	}
+	slices.SortStableFunc(callers, func(a, b symbol.Caller) int { return a.Depth - b.Depth })
+	rows, seen := make([]callerJSON, 0, len(callers)), map[site]bool{}
+	for _, c := range callers {
+		if at := (site{c.File, c.Line, c.Column}); !seen[at] {
+			rows, seen[at] = append(rows, toCallerJSON(c)), true
+		}
+	}
+	return rows
+}
+
+func (q question) printList(key string, partial bool, list any) error {
+	return printJSON(q.cmd, map[string]any{"version": 1, "partial": partial, "symbol": toSymbolJSON(q.symbols[0]), key: list})
+}

@@ -1,0 +1,177 @@
+package graph
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"ripple/internal/change"
+	"ripple/internal/symbol"
+)
+
+// Each file in testdata/cases/LANGUAGE is a small repository, whose comments say what the graph must find:
+//
+//	@def(id, …)         names the definition on this line
+//	@calls(id, …)       this line calls these, exactly; @likely and @possible for the other confidences
+//	@via(id, …)         a call on this line reaches these through an interface or a base method
+//	@references(id, …)  this line refers to these; so too @imports, @inherits and @implements
+//	@test               the definition on this line is a test case
+//
+// Calls must match both ways, so an edge to a decoy fails the case. So must @via and @test.
+// Of the other relations, only the edges to what some marker of that relation names are compared.
+func TestCases(t *testing.T) {
+	paths, err := filepath.Glob("testdata/cases/*/*.txtar")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "testdata/cases/"), ".txtar"), func(t *testing.T) {
+			t.Parallel()
+			c := readCase(t, path)
+			edges := allEdges(t, New(c.files, Cache{}))
+			c.compare(t, slices.Concat(c.fromEdges(edges), c.fromQueries(t)))
+			assertLazyAgrees(t, c.files, edges)
+		})
+	}
+}
+
+type place struct {
+	file string
+	line int
+}
+
+// claim is one thing that a marker says, or that the graph does.
+type claim struct {
+	at     place
+	marker string
+	to     place
+}
+
+type graphCase struct {
+	files change.Memory
+	ids   map[place]string
+	want  []claim
+}
+
+var markerPattern = regexp.MustCompile(`@(def|calls|likely|possible|via|references|imports|inherits|implements)\(([\w, ]+)\)|@(test)\b`)
+
+func readCase(t *testing.T, path string) *graphCase {
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &graphCase{files: change.Memory{}, ids: map[place]string{}}
+	defs := map[string]place{}
+	var targets []string
+	for _, f := range archive.Files {
+		c.files[f.Name] = string(f.Data)
+		for i, line := range strings.Split(string(f.Data), "\n") {
+			at := place{f.Name, i + 1}
+			for _, m := range markerPattern.FindAllStringSubmatch(line, -1) {
+				for id := range strings.SplitSeq(m[2], ",") {
+					if id = strings.TrimSpace(id); m[1] == "def" {
+						defs[id], c.ids[at] = at, id
+					} else {
+						c.want, targets = append(c.want, claim{at: at, marker: m[1] + m[3]}), append(targets, id)
+					}
+				}
+			}
+		}
+	}
+	for i, id := range targets {
+		to, ok := defs[id]
+		if !ok && id != "" {
+			t.Fatalf("no @def(%s)", id)
+		}
+		c.want[i].to = to
+	}
+	return c
+}
+
+func allEdges(t *testing.T, g *Graph) (edges []symbol.Edge) {
+	t.Helper()
+	err := g.Edges(t.Context(), nil, func(e symbol.Edge) error {
+		edges = append(edges, e)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return edges
+}
+
+func (c *graphCase) fromEdges(edges []symbol.Edge) (got []claim) {
+	for _, e := range edges {
+		found := claim{place{e.File, e.Line}, string(e.Relation), place{e.To.File, e.To.Line}}
+		if e.Relation == symbol.Calls && e.Confidence != symbol.Exact {
+			found.marker = string(e.Confidence)
+		}
+		if e.Relation == symbol.Calls || slices.ContainsFunc(c.want, func(w claim) bool { return w.marker == found.marker && w.to == found.to }) {
+			got = append(got, found)
+		}
+	}
+	return got
+}
+
+func (c *graphCase) fromQueries(t *testing.T) (got []claim) {
+	g := New(c.files, Cache{})
+	for path := range c.files {
+		symbols, _ := g.Outline(path)
+		for _, s := range symbols {
+			if s.TestCase {
+				got = append(got, claim{at: place{s.File, s.Line}, marker: "test"})
+			}
+			reach, err := g.Callers(t.Context(), s, 1)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, caller := range reach.Callers {
+				if caller.Via != "" && caller.Relation == symbol.Calls {
+					got = append(got, claim{place{caller.File, caller.Line}, "via", place{s.File, s.Line}})
+				}
+			}
+		}
+	}
+	return got
+}
+
+func (c *graphCase) compare(t *testing.T, got []claim) {
+	report := func(problem string, claims, others []claim) {
+		for _, x := range claims {
+			if !slices.Contains(others, x) {
+				line := strings.TrimSpace(strings.Split(c.files[x.at.file], "\n")[x.at.line-1])
+				t.Errorf("%s:%d: %s @%s(%s) to %s:%d\n\t%s", x.at.file, x.at.line, problem, x.marker, c.ids[x.to], x.to.file, x.to.line, line)
+			}
+		}
+	}
+	report("missing", c.want, got)
+	report("surplus", got, c.want)
+}
+
+// assertLazyAgrees asks a fresh graph for the uses of each symbol, and expects every edge of the whole graph among them.
+func assertLazyAgrees(t *testing.T, files change.Snapshot, edges []symbol.Edge) {
+	t.Helper()
+	uses := map[symbol.Symbol][]symbol.Edge{}
+	for _, e := range edges {
+		if e.Relation != symbol.Contains && e.Relation != symbol.Implements && e.To.Signature != "" {
+			uses[e.To] = append(uses[e.To], e)
+		}
+	}
+	key := func(e symbol.Edge) string { return fmt.Sprint(e.File, ":", e.Line, ":", e.Column, " ", e.Confidence) }
+	for s := range uses {
+		reach, err := New(files, Cache{}).References(t.Context(), s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range uses[s] {
+			if !slices.ContainsFunc(reach.Callers, func(c symbol.Caller) bool { return key(c.Edge) == key(e) }) {
+				t.Errorf("the search for %s (%s:%d) misses %s", s.Name, s.File, s.Line, key(e))
+			}
+		}
+	}
+}

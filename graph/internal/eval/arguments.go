@@ -1,0 +1,92 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+
+	"ripple/graph/internal/facts"
+)
+
+// positional returns the parameter that takes the argument at an index.
+func positional(params []Def, index int) Def {
+	for i, p := range params {
+		if p.Is(facts.KeywordOnly | facts.Keywords) {
+			break
+		}
+		if i == index || p.Is(facts.Variadic) {
+			return p
+		}
+	}
+	return Def{}
+}
+
+// paramFor returns the parameter that takes an argument.
+func paramFor(params []Def, arg Site, index int) Def {
+	if arg.Expr().Op != facts.OpNamed {
+		return positional(params, index)
+	}
+	for _, p := range params {
+		if p.Is(facts.Keywords) || p.Name() == arg.Name() && !p.Is(facts.Variadic|facts.PositionalOnly) {
+			return p
+		}
+	}
+	return Def{}
+}
+
+// Misfit says in words why a call's arguments cannot fill these parameters, or returns "" if they can.
+// It goes by their number and their names alone. A spread argument may fill whatever is left.
+func Misfit(call Site, params []Def) string {
+	filled := make([]bool, len(params))
+	spread, count := false, 0
+	for _, arg := range call.List() {
+		op := arg.Expr().Op
+		if op == facts.OpSpread {
+			spread = true
+			continue
+		}
+		p := paramFor(params, arg, count)
+		switch i := slices.Index(params, p); {
+		case i >= 0 && filled[i] && !p.Is(facts.Variadic|facts.Keywords):
+			return fmt.Sprintf("gives %s twice", p.Name())
+		case i >= 0:
+			filled[i] = true
+		case op == facts.OpNamed:
+			return fmt.Sprintf("names the argument %s, which is no parameter", arg.Name())
+		default:
+			return fmt.Sprintf("passes too many arguments (%d)", len(call.List()))
+		}
+		if op != facts.OpNamed {
+			count++
+		}
+	}
+	for i, p := range params {
+		if !filled[i] && !spread && !p.Is(facts.Optional|facts.Variadic|facts.Keywords) {
+			if p.Name() == "" {
+				return fmt.Sprintf("passes too few arguments (%d)", len(call.List()))
+			}
+			return fmt.Sprintf("passes nothing for %s", p.Name())
+		}
+	}
+	return ""
+}
+
+// Signature is a function as a call sees it.
+type Signature struct {
+	Def
+	// Params leaves out the receiver, if the call supplies that.
+	Params []Def
+}
+
+// Signatures returns all that a call could run, whatever its arguments: each overload, or each constructor.
+func (e *Eval) Signatures(call Site) (found []Signature) {
+	for _, callee := range e.callee(call).Options() {
+		signatures := e.constructors(call, callee)
+		if !callee.isType() {
+			signatures = e.signatures(call, callee)
+		}
+		for _, fn := range signatures {
+			found = append(found, Signature{fn.Def, fn.params()})
+		}
+	}
+	return found
+}

@@ -1,0 +1,155 @@
+package eval
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/source"
+	"ripple/internal/change"
+)
+
+// File is a source file of a world, whether or not it has been read.
+type File struct {
+	change.Entry
+	Language *Language
+	world    *World
+	dialect  *source.Dialect
+	stub     []byte
+
+	blob    atomic.Pointer[source.Blob]
+	outline atomic.Pointer[Unit]
+	focus   atomic.Pointer[[]source.Word]
+	mu      sync.Mutex
+	units   []*Unit
+}
+
+// Dir returns the file's folder. The root is ".".
+func (f *File) Dir() string {
+	if slash := strings.LastIndexByte(f.Path, '/'); slash >= 0 {
+		return f.Path[:slash]
+	}
+	return "."
+}
+
+// IsStub reports whether the file describes part of the language itself, and is no part of the repository.
+func (f *File) IsStub() bool { return f.stub != nil }
+
+// IsTest reports whether the file is test code.
+func (f *File) IsTest() bool { return f.Language.IsTest(f.Path) }
+
+// Read implements [source.Reader].
+func (f *File) Read(buf []byte) ([]byte, bool) {
+	if f.IsStub() {
+		return append(buf[:0], f.stub...), true
+	}
+	content, err := f.world.Snapshot.Read(f.Entry, buf)
+	f.world.fail(err)
+	return source.Decode(content), err == nil
+}
+
+func (f *File) content() *source.Blob {
+	b := f.blob.Load()
+	if b == nil {
+		b = f.world.store.Blob(f.ID, f.dialect)
+		f.blob.Store(b)
+	}
+	return b
+}
+
+// MayHold returns those of the words that the file may hold, without parsing it.
+func (f *File) MayHold(words []source.Word) []source.Word { return f.content().MayHold(f, words) }
+
+// Focus announces a call of [File.Holding], so that whoever needs the file before that parses it for both.
+func (f *File) Focus(words []source.Word) { f.focus.Store(&words) }
+
+// Whole returns all of the file, or nil if it cannot be read.
+func (f *File) Whole() *Unit { return f.unit(f.content().Whole(f)) }
+
+// Holding returns the file with at least the bodies that hold the words. It may return nil if none does.
+func (f *File) Holding(words []source.Word) *Unit { return f.unit(f.content().Holding(f, words)) }
+
+// Outline returns the file with at least all that it declares for other code, or nil if it cannot be read.
+func (f *File) Outline() *Unit {
+	u := f.outline.Load()
+	if words := f.focus.Load(); u == nil && words != nil {
+		u = f.Holding(*words)
+	}
+	if u == nil {
+		u = f.Holding(nil)
+	}
+	return u
+}
+
+// Declared returns the file's declarations of a name, members included, parsing it only if it may have one.
+func (f *File) Declared(name string) []Def { return f.DeclaredAs(name, name) }
+
+// DeclaredAs is like [File.Declared], for a key other than the name, which the dialect's Skim lists.
+func (f *File) DeclaredAs(key, name string) (defs []Def) {
+	if !f.content().MayDeclare(f, key) {
+		return nil
+	}
+	if u := f.Outline(); u != nil {
+		for _, id := range u.Named(name) {
+			defs = append(defs, Def{u, id})
+		}
+	}
+	return defs
+}
+
+func (f *File) unit(of *facts.File) *Unit {
+	if of == nil {
+		return nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, u := range f.units {
+		if u.File == of {
+			return u
+		}
+	}
+	u := &Unit{File: of, Source: f}
+	f.units = append(f.units, u)
+	f.outline.CompareAndSwap(nil, u)
+	return u
+}
+
+// Unit is the facts of a file in a world, with what has been worked out about them.
+// One file can have several units, which differ in the bodies that they leave out.
+type Unit struct {
+	*facts.File
+	Source *File
+
+	decls, types, exprs table
+}
+
+// Top returns the declarations of a name at the top level of the file.
+func (u *Unit) Top(name string) []Def { return Def{Unit: u}.Children(name) }
+
+// Forget drops what is known of the file's expressions, to save memory. It changes no answer.
+func (u *Unit) Forget() {
+	u.exprs.slots.Store(nil)
+	if slots := u.decls.slots.Load(); slots != nil {
+		for id := range u.Decls {
+			if u.Decls[id].Kind == facts.Local {
+				(*slots)[id].Store(nil)
+			}
+		}
+	}
+}
+
+type slot = atomic.Pointer[Value]
+
+// table holds a slot for each declaration or expression, from the moment that one is needed.
+type table struct{ slots atomic.Pointer[[]slot] }
+
+func (t *table) slot(index, size int) *slot {
+	for {
+		if slots := t.slots.Load(); slots != nil {
+			return &(*slots)[index]
+		}
+		fresh := make([]slot, size)
+		t.slots.CompareAndSwap(nil, &fresh)
+	}
+}

@@ -1,0 +1,126 @@
+// Package golang teaches the graph Go.
+//
+// A package is a folder, so a name is looked up by skimming that folder's files for its declaration.
+// Files that differ by build constraint are all read; a use sees those that can be built with its own.
+package golang
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	grammar "github.com/smacker/go-tree-sitter/golang"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
+	"ripple/graph/internal/source"
+	"ripple/graph/internal/syntax"
+)
+
+//go:embed stubs
+var stubs embed.FS
+
+// The members that the stubs give to containers, for what Go writes with syntax.
+const (
+	indexMember = "_index" // c[k]
+	keyMember   = "_key"   // the first variable of a range loop
+	valueMember = "_value" // the second
+)
+
+// Language returns the description of Go.
+func Language() *eval.Language {
+	g := &syntax.Grammar{
+		Language: grammar.GetLanguage,
+		Strings:  []string{"interpreted_string_literal", "raw_string_literal", "rune_literal"},
+		Mend:     mend,
+	}
+	extract := func(src []byte, skip []syntax.Span) *facts.File {
+		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
+			b.Header().Condition = b.Str(buildLine(src))
+			(&extractor{Builder: b}).file(root)
+		})
+	}
+	return &eval.Language{
+		Name:         "Go",
+		Dialects:     []*source.Dialect{{Name: "go", Extensions: []string{".go"}, Extract: extract, Skim: skim}},
+		Stubs:        stubs,
+		Names:        eval.Names{String: "string", Sequence: "slice", Index: indexMember},
+		Rules:        eval.Rules{Embedding: true, Nominal: true},
+		IsTest:       func(path string) bool { return isTestFile(path) || hasFolder(path, "testdata") },
+		Global:       global,
+		Import:       importPackage,
+		ModuleMember: packageMember,
+		Members:      methods,
+		Conforms:     conforms,
+		Special:      ranged,
+		Visible:      visible,
+		Public:       isPublic,
+	}
+}
+
+func isTestFile(path string) bool { return strings.HasSuffix(path, "_test.go") }
+
+func hasFolder(path, name string) bool { return strings.Contains("/"+path, "/"+name+"/") }
+
+func isPublic(d eval.Def) bool {
+	return d.Unit.String(d.Unit.Package) != "main" && !hasFolder(d.Unit.Source.Path, "internal")
+}
+
+// visible keeps the search for an unexported name inside its folder.
+func visible(w *eval.World, d eval.Def) []*eval.File {
+	importable := d.Unit.String(d.Unit.Package) != "main" && !isTestFile(d.Unit.Source.Path)
+	method := d.Decl().Receiver != 0 || d.Parent().Kind() == facts.Type && d.Kind() == facts.Function
+	if d.Is(facts.Exported) && (importable || method) { // any package can call a method through an interface
+		return nil
+	}
+	return w.In(d.Unit.Source.Dir(), d.Language())
+}
+
+// mend rewrites what Go has gained since the grammar: new(expression) and generic aliases.
+func mend(t *syntax.Tree, src []byte) (changed bool) {
+	var tokens []syntax.Node
+	for n := range t.Root().Descendants() {
+		if n.IsLeaf() {
+			tokens = append(tokens, n)
+		}
+	}
+	for i, token := range tokens[:max(len(tokens)-2, 0)] {
+		switch next := tokens[i+1].Text(); {
+		case token.Text() == "new" && next == "(" && !isType(src[tokens[i+1].End():]):
+			copy(src[token.Start():], "nEw")
+			changed = true
+		case token.Text() == "]" && next == "=" && declaresType(src[:token.Start()], tokens[:i]):
+			src[tokens[i+1].Start()] = ' '
+			changed = true
+		}
+	}
+	return changed
+}
+
+// isType reports whether the argument that src starts with can be a type, which only the real new takes.
+func isType(src []byte) bool {
+	argument, _, _ := strings.Cut(string(src[:min(len(src), 200)]), ")")
+	if argument == "" || strings.ContainsAny(argument[:1], "0123456789\"'`-!&(") {
+		return false
+	}
+	for _, keyword := range []string{"struct", "interface", "func", "chan"} {
+		if strings.Contains(argument, keyword) {
+			return true
+		}
+	}
+	return !strings.ContainsAny(argument, "({+-/\"=")
+}
+
+// declaresType reports whether the last line of src starts with the keyword type.
+func declaresType(src []byte, tokens []syntax.Node) bool {
+	for _, token := range slices.Backward(tokens) {
+		if slices.Contains(src[token.Start():], '\n') {
+			return false
+		}
+		if token.Text() == "type" {
+			return true
+		}
+	}
+	return false
+}

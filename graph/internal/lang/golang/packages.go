@@ -1,0 +1,231 @@
+package golang
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/source"
+)
+
+// module says which folder holds the packages under an import path.
+type module struct{ path, dir string }
+
+type modulesKey struct{}
+
+// modules lists every module that the snapshot defines or replaces by a folder.
+func modules(w *eval.World) []module {
+	return eval.Memo(w, modulesKey{}, func() (all []module) {
+		for _, manifest := range w.Manifests("go.mod") {
+			content := w.Manifest(manifest)
+			if name := modfile.ModulePath(content); name != "" {
+				all = append(all, module{name, path.Dir(manifest)})
+			}
+			if f, err := modfile.Parse(manifest, content, nil); err == nil {
+				all = appendReplaced(all, manifest, f.Replace)
+			}
+		}
+		for _, manifest := range w.Manifests("go.work") {
+			if f, err := modfile.ParseWork(manifest, w.Manifest(manifest), nil); err == nil {
+				all = appendReplaced(all, manifest, f.Replace)
+			}
+		}
+		return all
+	})
+}
+
+func appendReplaced(all []module, manifest string, replaced []*modfile.Replace) []module {
+	for _, r := range replaced {
+		if modfile.IsDirectoryPath(r.New.Path) {
+			all = append(all, module{r.Old.Path, path.Join(path.Dir(manifest), r.New.Path)})
+		}
+	}
+	return all
+}
+
+func inside(dir, root string) bool { return root == "." || strings.HasPrefix(dir+"/", root+"/") }
+
+type importKey struct{ spec, from string }
+
+func importPackage(e *eval.Eval, at eval.Site, spec string) eval.Binding {
+	from, language := at.Unit.Source.Dir(), at.Language()
+	return eval.Memo(e.World, importKey{spec, from}, func() eval.Binding {
+		dirs, ours := folders(e.World, spec, from)
+		for _, dir := range dirs {
+			if len(e.In(dir, language)) > 0 && !at.Unit.Source.IsStub() {
+				return eval.Is(&eval.Value{Kind: eval.KindModule, Name: dir, Language: language})
+			}
+		}
+		if stub := e.Stub(language, strings.ReplaceAll(spec, "/", ".")); stub != nil {
+			return eval.Is(&eval.Value{Kind: eval.KindModule, Name: spec, File: stub, Language: language})
+		}
+		if ours {
+			return eval.Binding{Status: eval.Missing}
+		}
+		return eval.Is(eval.Outside(spec))
+	})
+}
+
+// folders lists where the package at an import path may be, best first, and whether the importer's own module claims it.
+func folders(w *eval.World, spec, from string) (dirs []string, ours bool) {
+	if strings.HasPrefix(spec, ".") {
+		return []string{path.Join(from, spec)}, true
+	}
+	all := slices.Clone(modules(w))
+	near := func(m module) int {
+		if inside(from, m.dir) {
+			return len(m.dir)
+		}
+		return 0
+	}
+	slices.SortStableFunc(all, func(a, b module) int { return cmp.Or(len(b.path)-len(a.path), near(b)-near(a)) })
+	for _, m := range all {
+		if rest, ok := strings.CutPrefix(spec+"/", m.path+"/"); ok {
+			dirs, ours = append(dirs, path.Join(m.dir, rest)), ours || near(m) > 0
+		}
+	}
+	for dir := from; ; dir = path.Dir(dir) {
+		if dirs = append(dirs, path.Join(dir, "vendor", spec)); dir == "." {
+			break
+		}
+	}
+	for _, m := range all {
+		if m.path == "std" { // the standard library's own import paths have no prefix
+			dirs = append(dirs, path.Join(m.dir, spec))
+		}
+	}
+	// With no go.mod, nothing says where the repository sits in an import path, so try each of its ends.
+	for rest, more := spec, len(all) == 0 && strings.Contains(spec, "/"); more; _, rest, more = strings.Cut(rest, "/") {
+		if strings.Contains(spec, ".") || rest == spec {
+			dirs = append(dirs, rest)
+		}
+	}
+	return dirs, ours
+}
+
+type lookupKey struct{ dir, key string }
+
+// declared returns what a folder's files declare at their top level under one of skim's keys.
+func declared(w *eval.World, language *eval.Language, dir, key, name string) []eval.Def {
+	return eval.Memo(w, lookupKey{dir, key}, func() (defs []eval.Def) {
+		for _, f := range w.In(dir, language) {
+			for _, d := range f.DeclaredAs(key, name) {
+				if d.Decl().Parent == 0 && d.Kind() != facts.Alias && keyOf(d) == key {
+					defs = append(defs, d)
+				}
+			}
+		}
+		return defs
+	})
+}
+
+func keyOf(d eval.Def) string {
+	if receiver := d.Decl().Receiver; receiver != 0 {
+		return methodKey(d.Site(receiver).Head().Name(), d.Name())
+	}
+	return topKey(d.Name())
+}
+
+func packageName(u *eval.Unit) string { return u.String(u.Package) }
+
+// seenFrom keeps the declarations that can be built together with a file. Tests' own are for their folder only.
+func seenFrom(w *eval.World, from *eval.Unit, defs []eval.Def) []eval.Def {
+	defs = eval.Keep(defs, func(d eval.Def) bool {
+		return !isTestFile(d.Unit.Source.Path) || d.Unit.Source.Dir() == from.Source.Dir() && isTestFile(from.Source.Path)
+	})
+	if len(defs) < 2 {
+		return defs
+	}
+	// A call runs whichever twin is built, but a value has one type: take the one of the plain build.
+	ours, plain := buildsOf(w, from), defs[0].Kind() != facts.Function
+	if together := eval.Keep(defs, func(d eval.Def) bool { return ours.meets(buildsOf(w, d.Unit), plain) }); len(together) > 0 {
+		return together
+	}
+	return defs
+}
+
+func global(e *eval.Eval, at eval.Site, name string, space facts.Space) eval.Binding {
+	u, language := at.Unit, at.Language()
+	if !u.Source.IsStub() {
+		defs := declared(e.World, language, u.Source.Dir(), topKey(name), name)
+		defs = eval.Keep(defs, func(d eval.Def) bool { return packageName(d.Unit) == packageName(u) })
+		if defs = seenFrom(e.World, u, defs); len(defs) > 0 {
+			return e.Bind(defs, space)
+		}
+	}
+	if predeclared(name) {
+		if defs := e.Stub(language, "builtin").Whole().Top(name); len(defs) > 0 {
+			return e.Bind(defs, space)
+		}
+		return eval.Is(eval.Outside(name))
+	}
+	return imported(e, at, name).Merge(absent(e.World, language, u.Source.Dir(), name))
+}
+
+func predeclared(name string) bool {
+	switch name {
+	case "any", "bool", "byte", "comparable", "complex64", "complex128", "error", "float32", "float64", "int", "int8", "int16",
+		"int32", "int64", "rune", "string", "uint", "uint8", "uint16", "uint32", "uint64", "uintptr", "true", "false", "iota", "nil",
+		"append", "cap", "clear", "close", "complex", "copy", "delete", "imag", "len", "make", "max", "min", "new", "panic",
+		"print", "println", "real", "recover":
+		return true
+	}
+	return false
+}
+
+// imported looks for a name in the dot imports, and among the packages whose name is not the usual one.
+func imported(e *eval.Eval, at eval.Site, name string) (b eval.Binding) {
+	for alias := range (eval.Def{Unit: at.Unit}).AllChildren() {
+		if alias.Kind() != facts.Alias {
+			break
+		}
+		switch pkg := e.DeclValue(alias); {
+		case alias.Name() == "*":
+			b = b.Merge(e.Member(at, pkg, name, 0))
+		case !alias.Is(facts.Implicit) || pkg.File != nil:
+		case pkg.Kind == eval.KindModule && slices.ContainsFunc(e.In(pkg.Name, at.Language()), named(name)):
+			return eval.Is(pkg)
+		case pkg.Kind == eval.KindExternal && strings.Contains(strings.ReplaceAll(strings.ToLower(pkg.Name), "-", ""), name):
+			b = b.Merge(eval.Is(pkg))
+		}
+	}
+	return b
+}
+
+func named(pkg string) func(*eval.File) bool {
+	return func(f *eval.File) bool {
+		return len(f.MayHold([]source.Word{source.NewWord(pkg)})) > 0 && f.Outline() != nil && packageName(f.Outline()) == pkg
+	}
+}
+
+// absent returns the binding of a name that a folder was not seen to declare: missing, unless a file that holds the word is broken.
+func absent(w *eval.World, language *eval.Language, dir, name string) eval.Binding {
+	words := []source.Word{source.NewWord(name)}
+	for _, f := range w.In(dir, language) {
+		if len(f.MayHold(words)) > 0 && (f.Outline() == nil || f.Outline().Errors > 0) {
+			return eval.Unsure()
+		}
+	}
+	return eval.Binding{Status: eval.Missing}
+}
+
+func packageMember(e *eval.Eval, at eval.Site, pkg *eval.Value, name string, space facts.Space) eval.Binding {
+	if pkg.File != nil {
+		if defs := pkg.File.Whole().Top(name); len(defs) > 0 {
+			return e.Bind(defs, space)
+		}
+		return eval.Is(eval.Outside(pkg.Name + "." + name))
+	}
+	defs := eval.Keep(declared(e.World, pkg.Language, pkg.Name, topKey(name), name), func(d eval.Def) bool {
+		return d.Is(facts.Exported) && packageName(d.Unit) != "main" && !(isTestFile(d.Unit.Source.Path) && strings.HasSuffix(packageName(d.Unit), "_test"))
+	})
+	if defs = seenFrom(e.World, at.Unit, defs); len(defs) > 0 {
+		return e.Bind(defs, space)
+	}
+	return absent(e.World, pkg.Language, pkg.Name, name)
+}

@@ -1,0 +1,137 @@
+package lower
+
+import (
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/syntax"
+)
+
+// Decl is a declaration while it is being built. Extractors set its fields directly.
+type Decl struct {
+	facts.Decl
+	ID facts.DeclID
+	// Extends and Decorated become the lists Supers and Decorators.
+	Extends, Decorated []facts.ExprID
+	// Returns holds what a function returns. Unless Value is set, their union becomes it.
+	Returns []facts.ExprID
+	// From is the offset from which the name is in scope. Zero hoists it to the top of its scope.
+	From uint32
+	// Until, if set, is the end of the block that is sure to run this declaration. Code after it may
+	// see an earlier declaration of the name as well, as after an assignment in one branch of an if.
+	Until uint32
+
+	params, typeParams []facts.DeclID
+	nextInScope        *Decl // the scope's next declaration
+	shadowed           *Decl // while binding: the declaration of the same name that this one hides
+	scope              Scope
+	unreachable        bool
+}
+
+func (b *Builder) newDecl() *Decl {
+	if len(b.spare) == 0 {
+		b.spare = make([]Decl, min(max(len(b.decls), 16), 256))
+	}
+	d := &b.spare[0]
+	b.spare = b.spare[1:]
+	d.ID = facts.DeclID(len(b.decls))
+	b.decls = append(b.decls, d)
+	return d
+}
+
+// Define adds a declaration to the one being built, but to no scope: it is a member, or has no name.
+// name may be absent; whole spans the declaration, and its "body" field, if any, ends the signature.
+func (b *Builder) Define(kind facts.Kind, name, whole syntax.Node) *Decl {
+	d := b.newDecl()
+	d.Kind, d.Parent = kind, b.in.ID
+	d.Pos, d.Start, d.Body, d.End = whole.Start(), whole.Start(), whole.End(), whole.End()
+	if name.Ok() {
+		d.Name, d.Pos = b.Str(name.Text()), name.Start()
+	}
+	switch kind {
+	case facts.Param:
+		b.in.params = append(b.in.params, d.ID)
+	case facts.TypeParam:
+		b.in.typeParams = append(b.in.typeParams, d.ID)
+	case facts.Function, facts.Type, facts.Namespace:
+		d.SetBody(whole.Field("body"))
+	}
+	return d
+}
+
+// Declare is like [Builder.Define], and also puts the name in the current scope.
+func (b *Builder) Declare(kind facts.Kind, name, whole syntax.Node) *Decl {
+	d := b.Define(kind, name, whole)
+	b.Bind(d, b.scope)
+	return d
+}
+
+// SetBody ends the signature where body starts, if body is present.
+func (d *Decl) SetBody(body syntax.Node) {
+	if body.Ok() {
+		d.Body = body.Start()
+	}
+}
+
+// Mark sets flags if the condition holds.
+func (d *Decl) Mark(flags facts.Flags, condition bool) {
+	if condition {
+		d.Flags |= flags
+	}
+}
+
+// Hide keeps a declaration out of the file's table of names: only its scope can reach it.
+func (d *Decl) Hide() { d.unreachable = true }
+
+// Params returns the parameters that have been declared so far.
+func (d *Decl) Params() []facts.DeclID { return d.params }
+
+// In returns the declaration being built. At the top level, that is the file, whose ID is 0.
+func (b *Builder) In() *Decl { return b.in }
+
+// Decl returns a declaration by its ID.
+func (b *Builder) Decl(id facts.DeclID) *Decl { return b.decls[id] }
+
+// Around returns the innermost declaration of a kind that is being built, or nil.
+func (b *Builder) Around(kind facts.Kind) *Decl {
+	for d := b.in; d.ID != 0; d = b.decls[d.Parent] {
+		if d.Kind == kind {
+			return d
+		}
+	}
+	return nil
+}
+
+// Inside runs lower with d as the declaration being built, in a scope of its own.
+func (b *Builder) Inside(d *Decl, lower func()) {
+	outer := b.in
+	b.in = d
+	b.Open()
+	lower()
+	b.Close()
+	b.in = outer
+}
+
+// Return records an expression that the enclosing function returns.
+func (b *Builder) Return(value facts.ExprID) {
+	if fn := b.Around(facts.Function); fn != nil && fn.Type == 0 {
+		fn.Returns = append(fn.Returns, value)
+	}
+}
+
+// complete fills in what follows from the rest of a declaration.
+func (b *Builder) complete(d *Decl) {
+	d.Decl.Params, d.TypeParams = store(b, d.params), store(b, d.typeParams)
+	d.Supers, d.Decorators = store(b, d.Extends), store(b, d.Decorated)
+	if d.Value == 0 {
+		d.Value = b.Union(d.Returns...)
+	}
+	if d.Name == 0 || d.unreachable {
+		return
+	}
+	parent := b.decls[d.Parent]
+	switch d.Kind {
+	case facts.Function, facts.Type, facts.Test:
+		d.Mark(facts.Listed, !d.Is(facts.Implicit))
+	case facts.Field, facts.Constant, facts.Variable:
+		d.Mark(facts.Listed, parent.ID == 0 || parent.Kind == facts.Namespace || parent.Kind == facts.Type && parent.Name != 0)
+	}
+}

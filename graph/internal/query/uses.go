@@ -1,0 +1,218 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/source"
+	"ripple/internal/symbol"
+)
+
+// Hit is a reference to a definition that was searched for.
+type Hit struct {
+	Site       eval.Site
+	Role       facts.Role
+	Confidence symbol.Confidence
+	// Via is the interface or base method that the reference names, if it reaches the definition by dispatch.
+	Via eval.Def
+}
+
+// quarry is a definition whose uses are sought.
+type quarry struct {
+	def  eval.Def
+	hits []Hit
+	// standIns are the declarations whose names also lead to it: a constructor's class, and the heirs of that.
+	standIns map[eval.Key]bool
+	probed   map[probeKey]bool
+}
+
+// probe is one name to look for in some files.
+type probe struct {
+	quarry *quarry
+	name   string
+	files  []*eval.File
+	// mentions, if set, are the words that a file must hold in place of the name.
+	mentions []string
+}
+
+type probeKey struct {
+	name, mentions string
+	scope          scopeKey
+}
+
+// scopeKey identifies a list of files. Languages hand out the same slice for the same scope.
+type scopeKey struct {
+	first *eval.File
+	count int
+}
+
+func keyOf(files []*eval.File) scopeKey {
+	if len(files) == 0 {
+		return scopeKey{}
+	}
+	return scopeKey{files[0], len(files)}
+}
+
+// search is one hunt for the uses of some definitions.
+type search struct {
+	*Query
+	found func(d eval.Def, hits []Hit)
+
+	mu   sync.Mutex
+	next []probe
+}
+
+// Uses returns every reference to each definition, sorted by place. Searching for several at once is
+// cheaper than one by one. found, if not nil, is told of the hits as they turn up, one call at a time.
+func (q *Query) Uses(ctx context.Context, defs []eval.Def, found func(d eval.Def, hits []Hit)) ([][]Hit, error) {
+	s := &search{Query: q, found: found}
+	quarries := map[eval.Key]*quarry{}
+	e := q.NewEval()
+	for _, d := range defs {
+		if _, known := q.uses.Load(d.Key()); known || quarries[d.Key()] != nil || d.ID == 0 || d.Kind() == facts.Test {
+			continue
+		}
+		target := &quarry{def: d, standIns: map[eval.Key]bool{}, probed: map[probeKey]bool{}}
+		quarries[d.Key()] = target
+		s.follow(target, d)
+		if owner := e.Owner(d); d.Is(facts.Constructor) && owner.Ok() {
+			target.standIns[owner.Key()] = true
+			s.follow(target, owner)
+		}
+	}
+	for len(s.next) > 0 {
+		if err := s.round(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for key, target := range quarries {
+		slices.SortStableFunc(target.hits, func(a, b Hit) int { return CompareSites(a.Site, b.Site) })
+		q.uses.Store(key, slices.CompactFunc(target.hits, func(a, b Hit) bool { return CompareSites(a.Site, b.Site) == 0 }))
+	}
+	all := make([][]Hit, len(defs))
+	for i, d := range defs {
+		if hits, known := q.uses.Load(d.Key()); known {
+			all[i] = hits.([]Hit)
+		}
+	}
+	return all, nil
+}
+
+// CompareSites orders references by path and position.
+func CompareSites(a, b eval.Site) int {
+	if a.Unit.Source != b.Unit.Source {
+		return strings.Compare(a.Unit.Source.Path, b.Unit.Source.Path)
+	}
+	return cmp.Compare(a.Expr().Pos, b.Expr().Pos)
+}
+
+// follow plans to look for the name of d, which is the quarry or leads to it. The caller holds the lock.
+func (s *search) follow(target *quarry, d eval.Def) {
+	p := probe{quarry: target, name: d.Name(), files: s.visible(d)}
+	if mentions := d.Language().Mentions; mentions != nil {
+		p.mentions = mentions(s.World, d)
+	}
+	if key := (probeKey{p.name, strings.Join(p.mentions, " "), keyOf(p.files)}); !target.probed[key] {
+		target.probed[key] = true
+		s.next = append(s.next, p)
+	}
+}
+
+// visible lists the files that could use a declaration.
+func (q *Query) visible(d eval.Def) []*eval.File {
+	if !isMember(d) && d.Parent().Around(facts.Function).Ok() {
+		return []*eval.File{d.Unit.Source}
+	}
+	if visible := d.Language().Visible; visible != nil {
+		if files := visible(q.World, d); files != nil {
+			return files
+		}
+	}
+	return q.All(d.Language())
+}
+
+// candidate is a file that may hold what some probes look for.
+type candidate struct {
+	file   *eval.File
+	words  []source.Word
+	probes []probe
+}
+
+// round runs the planned probes. The aliases that they turn up make the next round's.
+func (s *search) round(ctx context.Context) error {
+	probes := s.next
+	s.next = nil
+	candidates, err := s.candidates(ctx, probes)
+	if err != nil {
+		return err
+	}
+	for _, c := range candidates {
+		c.file.Focus(c.words)
+	}
+	return s.Each(ctx, len(candidates), func(e *eval.Eval, i int) {
+		if u := candidates[i].file.Holding(candidates[i].words); u != nil {
+			s.examine(e, u, candidates[i].probes)
+		}
+	})
+}
+
+// scope is the probes that look in the same files, by the word that they look for.
+type scope struct {
+	files  []*eval.File
+	words  []source.Word
+	probes map[string][]probe
+}
+
+func scopesOf(probes []probe) (scopes []*scope) {
+	byKey := map[scopeKey]*scope{}
+	for _, p := range probes {
+		in := byKey[keyOf(p.files)]
+		if in == nil {
+			in = &scope{files: p.files, probes: map[string][]probe{}}
+			byKey[keyOf(p.files)], scopes = in, append(scopes, in)
+		}
+		words := p.mentions
+		if len(words) == 0 {
+			words = []string{p.name}
+		}
+		for _, word := range words {
+			if in.probes[word] == nil {
+				in.words = append(in.words, source.NewWord(word))
+			}
+			in.probes[word] = append(in.probes[word], p)
+		}
+	}
+	return scopes
+}
+
+// candidates scans for the probes' words, without parsing.
+func (q *Query) candidates(ctx context.Context, probes []probe) (all []*candidate, err error) {
+	byFile := map[*eval.File]*candidate{}
+	for _, in := range scopesOf(probes) {
+		held := make([][]source.Word, len(in.files))
+		if err := q.Each(ctx, len(in.files), func(_ *eval.Eval, i int) { held[i] = in.files[i].MayHold(in.words) }); err != nil {
+			return nil, err
+		}
+		for i, words := range held {
+			for _, word := range words {
+				c := byFile[in.files[i]]
+				if c == nil {
+					c = &candidate{file: in.files[i]}
+					byFile[c.file], all = c, append(all, c)
+				}
+				if !slices.Contains(c.words, word) {
+					c.words = append(c.words, word)
+				}
+				c.probes = append(c.probes, in.probes[word.Name]...)
+			}
+		}
+	}
+	return all, nil
+}
+
+func wordsOf(name string) []source.Word { return []source.Word{source.NewWord(name)} }

@@ -1,0 +1,117 @@
+package query
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/internal/symbol"
+)
+
+const (
+	// maxGuesses is the number of namesakes above which an unresolved call gets no possible edges.
+	maxGuesses = 8
+	// batchFiles is how many files are resolved before their edges are handed out.
+	batchFiles = 64
+)
+
+// memberIndex lists every method of the snapshot by its name. Only the whole graph builds it.
+type memberIndex map[string][]eval.Def
+
+// guesses returns the methods that a call on a receiver of unknown type may be of, once all are known.
+func (q *Query) guesses(at eval.Site) []eval.Def {
+	index := q.members.Load()
+	if index == nil || len((*index)[at.Name()]) > maxGuesses {
+		return nil
+	}
+	return eval.Keep((*index)[at.Name()], func(d eval.Def) bool {
+		return d.Language().Sees(at.Language()) && mayName(at, d) && q.sees(at.Unit.Source, d)
+	})
+}
+
+func (q *Query) sees(f *eval.File, d eval.Def) bool {
+	files := q.visible(d)
+	return len(files) == len(q.All(d.Language())) || slices.Contains(files, f)
+}
+
+// Load parses every file. progress, if not nil, is called from any goroutine as each one is done.
+func (q *Query) Load(ctx context.Context, progress func()) ([]*eval.Unit, error) {
+	files := q.Files()
+	units := make([]*eval.Unit, len(files))
+	err := q.Each(ctx, len(files), func(_ *eval.Eval, i int) {
+		if units[i] = files[i].Whole(); progress != nil {
+			progress()
+		}
+	})
+	return slices.DeleteFunc(units, func(u *eval.Unit) bool { return u == nil }), err
+}
+
+// Graph hands out every edge of some loaded files, file by file.
+func (q *Query) Graph(ctx context.Context, units []*eval.Unit, emit func(symbol.Edge) error) error {
+	q.indexMembers(units)
+	folders := map[string]bool{".": true}
+	edges := make([][]symbol.Edge, batchFiles)
+	for batch := range slices.Chunk(units, batchFiles) {
+		for i, u := range batch {
+			edges[i] = appendFolders(edges[i][:0], u.Source.Path, folders)
+		}
+		if err := q.Each(ctx, len(batch), func(e *eval.Eval, i int) { edges[i] = q.appendEdges(ctx, edges[i], e, batch[i]) }); err != nil {
+			return err
+		}
+		for _, ofFile := range edges[:len(batch)] {
+			for _, edge := range ofFile {
+				if err := emit(edge); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (q *Query) indexMembers(units []*eval.Unit) {
+	index := memberIndex{}
+	for _, u := range units {
+		for _, id := range u.ByName {
+			if d := (eval.Def{Unit: u, ID: id}); d.Kind() == facts.Function && isMember(d) && !d.Is(facts.Overload) {
+				index[d.Name()] = append(index[d.Name()], d)
+			}
+		}
+	}
+	q.members.Store(&index)
+}
+
+// appendFolders adds the edge from a path's folder to it, after those of the folders that are new.
+func appendFolders(edges []symbol.Edge, inner string, known map[string]bool) []symbol.Edge {
+	folder := path.Dir(inner)
+	if !known[folder] {
+		known[folder] = true
+		edges = appendFolders(edges, folder, known)
+	}
+	return append(edges, structural(symbol.Contains, place(folder), place(inner), path.Base(inner)))
+}
+
+// structural returns an edge that no reference spells.
+func structural(relation symbol.Relation, from, to symbol.Symbol, name string) symbol.Edge {
+	return symbol.Edge{Relation: relation, File: from.File, Line: from.Line, Column: 1, Name: name, From: from, To: to, Confidence: symbol.Exact}
+}
+
+func (q *Query) appendEdges(ctx context.Context, edges []symbol.Edge, e *eval.Eval, u *eval.Unit) []symbol.Edge {
+	var describe Describer
+	for _, d := range Listed(u) {
+		holder := e.Owner(d)
+		if !holder.Ok() || !holder.Is(facts.Listed) || holder.IsStub() {
+			holder = eval.Def{Unit: u, ID: u.Listed(d.Decl().Parent)}
+		}
+		edges = append(edges, structural(symbol.Contains, describe.symbol(holder), Symbol(d), d.Name()))
+		implementers, _ := q.conformers(ctx, e, d) // it fails only when ctx does, which the caller sees
+		for _, t := range implementers {
+			edges = append(edges, structural(symbol.Implements, Symbol(t), describe.symbol(d), d.Name()))
+		}
+	}
+	q.Edges(e, References(u, 0, u.Decls[0].End), false, func(edge symbol.Edge) { edges = append(edges, edge) })
+	u.Forget()
+	return edges
+}

@@ -1,0 +1,89 @@
+// Package source turns blobs into facts, and tells cheaply which blobs are worth that.
+//
+// Invariant: all that it computes depends on a blob's bytes and its dialect alone. So it is kept by
+// blob id, in memory for base and head to share, and on disk for the next run.
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"ripple/graph/internal/cache"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/syntax"
+	"ripple/internal/change"
+)
+
+// Dialect reads the files of one grammar.
+type Dialect struct {
+	Name       string
+	Extensions []string
+	// Extract lowers a file to facts, as if the spans in skip were not there. It returns nil if it cannot.
+	Extract func(src []byte, skip []syntax.Span) *facts.File
+	// Skim, if set, looks a file over far faster than a parser could.
+	Skim func(src []byte) Outline
+}
+
+// Outline is what skimming a file finds.
+type Outline struct {
+	// Names holds at least every name that the file declares outside its bodies,
+	// and any other keys by which its language wants to find it.
+	Names []string
+	// Bodies are sorted spans that declare nothing for other code and that the rest parses without.
+	Bodies []syntax.Span
+}
+
+// Store holds the blobs that have been looked at. It is safe for concurrent use.
+type Store struct {
+	disk  *cache.Cache
+	mu    sync.Mutex
+	blobs map[blobKey]*Blob
+}
+
+type blobKey struct {
+	id      change.BlobID
+	dialect *Dialect
+}
+
+// NewStore returns a store that also keeps its work in dir, unless that is "".
+// Stores with the same repository share what they keep there.
+func NewStore(dir, repository string) *Store {
+	s := &Store{blobs: map[blobKey]*Blob{}}
+	if build, ok := buildID(); ok && dir != "" {
+		scope := sha256.Sum256([]byte(build + repository))
+		s.disk = cache.Open(filepath.Join(dir, "graph"), hex.EncodeToString(scope[:8]))
+	}
+	return s
+}
+
+// buildID stands for the version of the extractors. Unlike a number, nobody can forget to raise it.
+func buildID() (string, bool) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", false
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", false
+	}
+	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano(), " "), true
+}
+
+// Blob returns the one Blob of this content in this dialect.
+func (s *Store) Blob(id change.BlobID, dialect *Dialect) *Blob {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	b := s.blobs[blobKey{id, dialect}]
+	if b == nil {
+		b = &Blob{disk: s.disk, id: id, dialect: dialect}
+		s.blobs[blobKey{id, dialect}] = b
+	}
+	return b
+}
+
+// Flush saves what has been computed for the next run.
+func (s *Store) Flush() { s.disk.Flush() }

@@ -1,0 +1,142 @@
+package source
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"sync"
+)
+
+// Word is a name, prepared for searching.
+type Word struct {
+	Name string
+	// text is the name's first run of word characters: "priv" for "#priv", and "" for "+".
+	text string
+	hash uint64
+}
+
+// NewWord prepares a name for searching.
+func NewWord(name string) Word {
+	start := 0
+	for start < len(name) && !isWord(name[start]) {
+		start++
+	}
+	end, h := start, uint64(0)
+	for ; end < len(name) && isWord(name[end]); end++ {
+		h = step(h, name[end])
+	}
+	return Word{Name: name, text: name[start:end], hash: h * spread}
+}
+
+// The bytes of words, as bit sets over 0-63 and 64-127. Every byte above those counts too.
+const (
+	digits  = 0x03ff000000000000
+	letters = 0x07fffffe87fffffe // with the underscore
+)
+
+func isWord(c byte) bool { return c >= 128 || digits>>uint64(c)&1 != 0 || letters>>uint64(c-64)&1 != 0 }
+
+const spread = 0x9e3779b97f4a7c15
+
+func step(h uint64, c byte) uint64 { return h*33 + uint64(c) }
+
+// index returns where the word next stands on its own in src, at or after from, or -1.
+func (w Word) index(src []byte, from int) int {
+	if w.text == "" {
+		return -1
+	}
+	for {
+		at := bytes.Index(src[from:], []byte(w.text))
+		if at < 0 {
+			return -1
+		}
+		at += from
+		from = at + len(w.text)
+		if (at == 0 || !isWord(src[at-1])) && (from == len(src) || !isWord(src[from])) {
+			return at
+		}
+	}
+}
+
+// In reports whether src holds the word.
+func (w Word) In(src []byte) bool { return w.text == "" || w.index(src, 0) >= 0 }
+
+// filter is a Bloom filter of the words in a file. All bits of one word lie in one 64-bit cell,
+// so that adding and testing touch memory once. The number of cells is a power of two.
+type filter []byte
+
+func cellAndBits(hash uint64, cells int) (int, uint64) {
+	return int(hash>>20) & (cells - 1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) | 1<<(hash>>40&63)
+}
+
+func (f filter) mayHold(w Word) bool {
+	cell, mask := cellAndBits(w.hash, len(f)/8)
+	return w.text == "" || binary.LittleEndian.Uint64(f[cell*8:])&mask == mask
+}
+
+var wordMasks = sync.OnceValue(func() *[256]uint64 {
+	var masks [256]uint64
+	for c := range masks {
+		if isWord(byte(c)) {
+			masks[c] = ^uint64(0)
+		}
+	}
+	return &masks
+})
+
+var scratch = sync.Pool{New: func() any { return new([]uint64) }}
+
+// newFilter splits src into words with no branch that depends on the text: a mispredicted branch
+// at every word's end would cost more than all the rest.
+func newFilter(src []byte) filter {
+	buffer := scratch.Get().(*[]uint64)
+	defer scratch.Put(buffer)
+	size := 1 << bits.Len(uint(len(src)/32))
+	*buffer = append((*buffer)[:0], make([]uint64, size)...)
+	cells, masks := *buffer, wordMasks()
+
+	const batch = 1024
+	var hashes [batch]uint64
+	var h, inWord uint64
+	for len(src) > 0 {
+		chunk := src[:min(len(src), batch-1)]
+		src = src[len(chunk):]
+		var n uint64
+		for _, c := range chunk {
+			mask := masks[c]
+			hashes[n%batch] = h
+			n += inWord &^ mask & 1
+			h, inWord = step(h, c)&mask, mask
+		}
+		if len(src) == 0 && inWord != 0 {
+			hashes[n%batch] = h
+			n++
+		}
+		for _, hash := range hashes[:n] {
+			cell, mask := cellAndBits(hash*spread, size)
+			cells[cell] |= mask
+		}
+	}
+	return shrink(cells)
+}
+
+// shrink folds the cells in half for as long as few bits are set.
+func shrink(cells []uint64) filter {
+	const maxBitsPerCell = 18
+	set := 0
+	for _, cell := range cells {
+		set += bits.OnesCount64(cell)
+	}
+	for len(cells) > 1 && set <= maxBitsPerCell*len(cells)/2 {
+		half := len(cells) / 2
+		for i, cell := range cells[half:] {
+			cells[i] |= cell
+		}
+		cells = cells[:half]
+	}
+	f := make(filter, 0, len(cells)*8)
+	for _, cell := range cells {
+		f = binary.LittleEndian.AppendUint64(f, cell)
+	}
+	return f
+}

@@ -1,0 +1,159 @@
+// Package syntax parses source with tree-sitter and flattens each tree into a Go slice.
+//
+// Invariant: no tree-sitter node outlives Parse. Touching them one by one from Go costs more than
+// the parse, so one walk in C copies the tree, and extractors read only the copy.
+package syntax
+
+// #include "flatten.h"
+import "C"
+
+import (
+	"context"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"time"
+	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
+
+const (
+	// maxDepth bounds the recursion of whoever walks a tree.
+	maxDepth = 30_000
+	// parseLimit stops tree-sitter's error recovery, which is quadratic on some input that is not source at all.
+	parseLimit = 20 * time.Second
+)
+
+// Span is a range of bytes, end excluded.
+type Span struct{ Start, End uint32 }
+
+// Grammar parses one language. It costs nothing until its first parse, and is safe for concurrent use.
+type Grammar struct {
+	// Language is the GetLanguage function of a go-tree-sitter grammar.
+	Language func() *sitter.Language
+	// Strings are the kinds of node in which white space matters.
+	Strings []string
+	// Mend, if set, gets a tree with errors. It may overwrite, in a copy of the source, syntax that is newer
+	// than the grammar with older syntax of equal length, and reports whether it did.
+	Mend func(t *Tree, src []byte) bool
+
+	once    sync.Once
+	kinds   []kind
+	fields  []string
+	parsers sync.Pool
+}
+
+type kind struct {
+	name                   string
+	named, comment, string bool
+}
+
+func (g *Grammar) load() {
+	language := g.Language()
+	for id := range language.SymbolCount() {
+		name := language.SymbolName(sitter.Symbol(id))
+		named := language.SymbolType(sitter.Symbol(id)) == sitter.SymbolTypeRegular
+		comment := named && strings.HasSuffix(name, "comment")
+		g.kinds = append(g.kinds, kind{name, named && !comment, comment, named && slices.Contains(g.Strings, name)})
+	}
+	g.kinds = append(g.kinds, kind{name: "ERROR", named: true}, kind{})
+	raw := cPointer(unsafe.Pointer(language))
+	g.fields = []string{""}
+	for id := range C.ts_language_field_count(raw) {
+		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(raw, C.uint16_t(id+1))))
+	}
+	g.parsers.New = func() any {
+		parser := sitter.NewParser()
+		parser.SetLanguage(language)
+		parser.SetOperationLimit(int(parseLimit.Microseconds()))
+		return parser
+	}
+}
+
+// cPointer returns the C object that a go-tree-sitter struct keeps as its first field.
+func cPointer(wrapper unsafe.Pointer) unsafe.Pointer { return *(*unsafe.Pointer)(wrapper) }
+
+// Parse parses src as if the sorted spans in skip were not there; positions still count them.
+// It returns nil if the parser gives up.
+func (g *Grammar) Parse(src []byte, skip []Span) *Tree {
+	g.once.Do(g.load)
+	tree := g.parse(src, skip)
+	if tree == nil || tree.Errors == 0 || g.Mend == nil {
+		return tree
+	}
+	if mended := slices.Clone(src); g.Mend(tree, mended) {
+		if second := g.parse(mended, skip); second != nil && second.damage() < tree.damage() {
+			second.Source = src
+			return second
+		}
+	}
+	return tree
+}
+
+func (g *Grammar) parse(src []byte, skip []Span) *Tree {
+	parser := g.parsers.Get().(*sitter.Parser)
+	defer g.parsers.Put(parser)
+	// A context that can be cancelled races with the end of the parse, and breaks the parser for good.
+	parsed, err := parser.ParseCtx(context.Background(), nil, without(src, skip))
+	if err != nil {
+		parser.Reset() // else the next parse would resume this one
+		return nil
+	}
+	defer parsed.Close()
+
+	raw := cPointer(unsafe.Pointer(parsed.BaseTree))
+	nodes := make([]node, C.flat_count(raw)+1)
+	walk := C.flat_walk(raw, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(len(nodes)), maxDepth)
+	nodes = nodes[:walk.count]
+	errorKind := uint16(len(g.kinds) - 2)
+	for i := range nodes {
+		nodes[i].kind = min(nodes[i].kind, errorKind)
+	}
+	nodes[0].kind = errorKind + 1
+	restore(nodes[1:], skip)
+	return &Tree{Source: src, Errors: int(walk.errors), grammar: g, nodes: nodes}
+}
+
+func without(src []byte, skip []Span) []byte {
+	if len(skip) == 0 {
+		return src
+	}
+	size := len(src)
+	for _, span := range skip {
+		size -= int(span.End - span.Start)
+	}
+	kept, from := make([]byte, 0, size), uint32(0)
+	for _, span := range skip {
+		kept = append(kept, src[from:span.Start]...)
+		from = span.End
+	}
+	return append(kept, src[from:]...)
+}
+
+// restore turns positions in the shortened source back into positions in the whole.
+func restore(nodes []node, skip []Span) {
+	if len(skip) == 0 {
+		return
+	}
+	cuts := make([]uint32, len(skip))      // where each span was cut out
+	removed := make([]uint32, len(skip)+1) // the bytes that the first i spans held
+	for i, span := range skip {
+		cuts[i] = span.Start - removed[i]
+		removed[i+1] = removed[i] + span.End - span.Start
+	}
+	passed := 0
+	for i := range nodes {
+		n := &nodes[i]
+		for passed < len(cuts) && cuts[passed] <= n.start {
+			passed++
+		}
+		inside := 0
+		if rest := cuts[passed:]; len(rest) > 0 && rest[0] < n.end {
+			inside = sort.Search(len(rest), func(j int) bool { return rest[j] >= n.end })
+		}
+		n.start += removed[passed]
+		n.end += removed[passed+inside]
+	}
+}

@@ -1,0 +1,15 @@
+package graph
+
+import (
+	"sync"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/lang/golang"
+)
+
+// languages is the one place that names the languages. Each is built on first use, so none slows the start.
+var languages = sync.OnceValue(func() []*eval.Language {
+	return []*eval.Language{
+		golang.Language(),
+	}
+})
