@@ -72,7 +72,8 @@ func start() *Server {
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if r.Header.Get("Authorization") != "Bearer "+Token {
+	jobMayRead := r.Header.Get("Job-Token") == Token && strings.HasSuffix(r.URL.Path, "/merge_requests/"+strconv.Itoa(Number))
+	if r.Header.Get("Authorization") != "Bearer "+Token && !jobMayRead {
 		reply(w, http.StatusUnauthorized, object{"message": "Bad credentials"})
 		return
 	}
