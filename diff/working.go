@@ -148,9 +148,10 @@ func (l *loader) staged(ctx context.Context, rev string) (c *comparison, err err
 		return nil, err
 	}
 	work, _ := l.source.Work()
-	unstaged := flagged(work.Index, index.Intended)
+	unstaged := flagged(work.Index, index.Intended|index.Conflicted) // these stay as the base has them
 	for i, p := range unstaged {
-		unstaged[i] = store.Pair{Old: p.New}
+		unstaged[i].Old = p.New
+		unstaged[i].New, _ = c.Base.Lookup(p.New.Path)
 	}
 	c.pairs, c.Head = snapshot.Compose(c.pairs, unstaged), l.source.Overlay(c.Head, unstaged, change.New)
 	c.Title = "staged changes vs " + against
@@ -168,10 +169,10 @@ func (l *loader) unstaged(ctx context.Context) (*comparison, error) {
 	return c, l.addEdits(ctx, c, false)
 }
 
-// flagged lists the entries that have a flag, each as an addition.
-func flagged(x *index.Index, flag index.Flags) (pairs []store.Pair) {
+// flagged lists the entries that have any of the flags, each as an addition.
+func flagged(x *index.Index, flags index.Flags) (pairs []store.Pair) {
 	for i := range x.Details {
-		if x.Details[i].Flags&flag != 0 {
+		if x.Details[i].Flags&flags != 0 {
 			pairs = append(pairs, store.Pair{New: x.Entries[i]})
 		}
 	}

@@ -87,7 +87,9 @@ func (f Finder) recorded(ctx context.Context, branch string) (found []string) {
 		}
 	}
 	addWithUpstream(f.Refs.Upstream(branch))
-	addWithUpstream(f.find(rebasedOnto(names, head), head))
+	if onto := f.find(rebasedOnto(names, head), head); !madeOn(own, f.Refs.ID(onto)) { // else it is a backup
+		addWithUpstream(onto)
+	}
 	addWithUpstream(f.find(createdFrom(names, own, head), head))
 	return found
 }
@@ -138,13 +140,20 @@ func (f Finder) isCopy(ctx context.Context, ref string, names []string, own []st
 	if ref == f.Trunk() {
 		return false
 	}
-	// A copy came into being with a push of a commit that was made on this branch.
+	// Under another name, a copy is known by the push of a commit that was made on this branch.
 	pushes := f.Refs.Log(ctx, ref)
-	if len(pushes) == 0 || pushes[0].Message != "update by push" {
-		return slices.Contains(names, f.bareName(ref))
+	pushed := slices.ContainsFunc(pushes, func(m store.Move) bool { return m.Message == "update by push" && madeOn(own, m.To) })
+	return slices.Contains(names, f.bareName(ref)) || pushed && f.Refs.ID(local+f.bareName(ref)) == ""
+}
+
+// madeOn reports whether a branch's log shows that a commit was made on it.
+func madeOn(own []store.Move, id store.ID) bool {
+	i := slices.IndexFunc(own, func(m store.Move) bool { return m.To == id })
+	if i <= 0 {
+		return false
 	}
-	return slices.Contains(names, f.bareName(ref)) || f.Refs.ID(local+f.bareName(ref)) == "" &&
-		slices.ContainsFunc(own[min(1, len(own)):], func(m store.Move) bool { return m.To == pushes[0].To })
+	how := own[i].Message
+	return !strings.HasPrefix(how, "reset:") && !strings.HasSuffix(how, "Fast-forward") && !strings.HasSuffix(how, " onto "+store.Hex(id))
 }
 
 func renamed(move store.Move) (from, to string, ok bool) {
