@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"ripple/internal/app"
 	"ripple/internal/change"
 	"ripple/internal/export"
 	"ripple/internal/finding"
@@ -40,7 +38,7 @@ func newComment() *cobra.Command {
 	c, flags := new(commentFlags), cmd.Flags()
 	flags.StringVar(&c.title, "title", "", "a `TITLE` apart from the text")
 	flags.StringVar(&c.suggestion, "suggestion", "", "`CODE` to replace the lines with")
-	flags.StringVar(&c.severity, "severity", string(finding.Minor), list(severities()))
+	flags.StringVar(&c.severity, "severity", string(finding.Minor), "critical, major, minor or nit")
 	flags.StringVar(&c.side, "side", string(change.New), "new, or old for lines as they were before the change")
 	flags.BoolVar(&c.accept, "accept", false, "accept it at once")
 	flags.BoolVar(&c.agent, "agent", false, "record it as a model's finding, not as your own")
@@ -60,7 +58,7 @@ func newComment() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		f.File = typedPath(session, f.File, f.Side)
+		f.File = session.RootPath(f.File, f.Side)
 		if f, err = saved.Comment(f); err != nil {
 			return err
 		}
@@ -73,19 +71,9 @@ func newComment() *cobra.Command {
 	return cmd
 }
 
-func severities() []finding.Severity {
-	return []finding.Severity{finding.Critical, finding.Major, finding.Minor, finding.Nit}
-}
-
 func (c *commentFlags) finding(cmd *cobra.Command, args []string) (f finding.Finding, err error) {
-	f = finding.Finding{Title: c.title, Suggestion: c.suggestion}
+	f = finding.Finding{Title: c.title, Suggestion: c.suggestion, Severity: finding.Severity(c.severity), Side: change.Side(c.side)}
 	if f.File, f.Line, f.EndLine, err = parseLines(args[0]); err != nil {
-		return f, err
-	}
-	if f.Severity, err = oneOf("--severity", c.severity, severities()); err != nil {
-		return f, err
-	}
-	if f.Side, err = oneOf("--side", c.side, []change.Side{change.New, change.Old}); err != nil {
 		return f, err
 	}
 	if c.accept {
@@ -117,16 +105,6 @@ func parseLines(place string) (file string, line, end int, err error) {
 		return "", 0, 0, fmt.Errorf("%q names no lines; write FILE:12 or FILE:12-15", place)
 	}
 	return place[:colon], line, end, nil
-}
-
-// typedPath reads a path from the current folder or, if no file is there, from the root, as ripple prints them.
-func typedPath(session *app.Session, typed string, side change.Side) string {
-	if path, inside := session.Repo.Relative(typed); inside {
-		if _, ok := session.Change.Snapshot(side).Lookup(path); ok || session.Change.File(path, change.New) != nil {
-			return path
-		}
-	}
-	return filepath.ToSlash(filepath.Clean(typed))
 }
 
 // textOrInput returns value, or standard input if that is "-".

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"path/filepath"
 	"slices"
 
 	"ripple/diff"
@@ -17,7 +18,11 @@ func (s *Session) Findings() (*review.Review, error) {
 
 // SaveChecks saves the checks of the session's report as findings.
 func (s *Session) SaveChecks(r *review.Review, report *impact.Report) error {
-	return r.SetChecks(report.Checks, !report.Partial && len(s.Target.Paths) == 0)
+	if s.Change.Provisional { // a rename that was not looked for would count as a deletion
+		return nil
+	}
+	whole := len(s.Target.Paths) == 0 && s.Target.Key == "" // a borrowed key means one commit of the change
+	return r.SetChecks(report.Checks, whole && !report.Partial)
 }
 
 // Narrow keeps the findings that lie in, or are caused by, the files that the target's paths select.
@@ -30,6 +35,17 @@ func (s *Session) Narrow(findings []finding.Finding) []finding.Finding {
 		caused := len(f.Evidence) > 0 && f.Source == finding.Graph && selected(f.Evidence[0].File, f.Evidence[0].Side)
 		return !selected(f.File, f.Side) && !caused
 	})
+}
+
+// RootPath returns the path from the root of a file that was typed from the current folder or,
+// if no file is there, from the root, as ripple prints paths.
+func (s *Session) RootPath(typed string, side change.Side) string {
+	if path, inside := s.Repo.Relative(typed); inside {
+		if _, ok := s.Change.Snapshot(side).Lookup(path); ok || s.Change.File(path, change.New) != nil {
+			return path
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(typed))
 }
 
 // Decide saves a decision on findings of any change in the repository that holds dir.

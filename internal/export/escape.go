@@ -2,6 +2,7 @@ package export
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -80,7 +81,7 @@ func closes(fence, line string) bool {
 func language(name string) string {
 	name = strings.ToLower(name)
 	if !languageName().MatchString(name) || strings.HasPrefix(name, "suggestion") ||
-		strings.Contains(" mermaid plantuml math geojson topojson stl glql ", " "+name+" ") {
+		slices.Contains([]string{"mermaid", "plantuml", "math", "geojson", "topojson", "stl", "glql"}, name) {
 		return ""
 	}
 	return name

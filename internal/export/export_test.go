@@ -19,9 +19,9 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-func numbered(n int) string {
+func thirtyLines() string {
 	var text string
-	for i := range n {
+	for i := range 30 {
 		text += fmt.Sprintf("line %d\n", i+1)
 	}
 	return text
@@ -29,7 +29,7 @@ func numbered(n int) string {
 
 // sample renames a file, makes its line 5 two lines and deletes its line 20. The findings lie on each kind of line.
 func sample(t *testing.T) ([]finding.Finding, Diffs) {
-	base := numbered(30)
+	base := thirtyLines()
 	head := strings.NewReplacer("line 5\n", "five\nand a half\n", "line 20\n", "").Replace(base)
 	c := testchange.New(change.Memory{"old.go": base}, change.Memory{"new (1).go": head}, "old.go", "new (1).go")
 	cause := finding.Evidence{File: "old.go", Line: 20, Side: change.Old, Note: "deleted here"}
@@ -112,22 +112,22 @@ func TestBodiesFitGitHub(t *testing.T) {
 
 func TestPatchApplies(t *testing.T) {
 	suggest := func(line, end int, code string) finding.Finding {
-		quote := strings.Join(strings.Split(numbered(30), "\n")[line-1:end], "\n")
+		quote := strings.Join(strings.Split(thirtyLines(), "\n")[line-1:end], "\n")
 		return finding.Finding{ID: fmt.Sprint(line), File: "a b.txt", Line: line, EndLine: end, Quote: quote, Suggestion: code}
 	}
 	findings := []finding.Finding{suggest(30, 30, "end\n"), suggest(1, 2, "one"), suggest(2, 3, "overlaps"), suggest(9, 9, "9\n9"), suggest(17, 17, "17")}
-	want := strings.NewReplacer("line 1\nline 2\n", "one\n", "line 9\n", "9\n9\n", "line 17", "17", "line 30", "end").Replace(numbered(30))
+	want := strings.NewReplacer("line 1\nline 2\n", "one\n", "line 9\n", "9\n9\n", "line 17", "17", "line 30", "end").Replace(thirtyLines())
 	for name, form := range map[string]func(string) string{
 		"LF":                     func(s string) string { return s },
 		"CRLF, no final newline": func(s string) string { return strings.ReplaceAll(strings.TrimSpace(s), "\n", "\r\n") },
 	} {
-		patch, skipped := Patch(findings, change.Memory{"a b.txt": form(numbered(30))})
+		patch, skipped := Patch(findings, change.Memory{"a b.txt": form(thirtyLines())})
 		files, _, err := gitdiff.Parse(strings.NewReader(patch))
 		if err != nil || len(files) != 1 || len(skipped) != 1 {
 			t.Fatalf("%s: %v, skipped %v\n%s", name, err, skipped, patch)
 		}
 		var got bytes.Buffer
-		if err := gitdiff.Apply(&got, strings.NewReader(form(numbered(30))), files[0]); err != nil || got.String() != form(want) {
+		if err := gitdiff.Apply(&got, strings.NewReader(form(thirtyLines())), files[0]); err != nil || got.String() != form(want) {
 			t.Errorf("%s: %v\n%s", name, err, patch)
 		}
 	}

@@ -166,7 +166,7 @@ func (p *gitLabPost) publish(ctx context.Context) error {
 		return err
 	}
 	if p.others == 0 && len(all) <= len(p.drafts) {
-		_, err := p.api.DraftNotes.PublishAllDraftNotesWithOptions(p.project, p.number, nil, gitlab.WithContext(ctx))
+		_, err := p.api.DraftNotes.PublishAllDraftNotes(p.project, p.number, gitlab.WithContext(ctx))
 		return err
 	}
 	for _, id := range p.drafts {

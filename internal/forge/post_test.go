@@ -81,9 +81,9 @@ func (f *fixture) send(verdict export.Verdict) *Plan {
 	return plan
 }
 
-func (f *fixture) wantFailure(verdict export.Verdict, want string) {
+func (f *fixture) wantFailure(want string) {
 	f.t.Helper()
-	if _, err := f.try(verdict); err == nil || !strings.Contains(err.Error(), want) {
+	if _, err := f.try(export.Comment); err == nil || !strings.Contains(err.Error(), want) {
 		f.t.Fatalf("got %v, want %q", err, want)
 	}
 }
@@ -162,7 +162,7 @@ func TestADraftIsPublishedByALaterPost(t *testing.T) {
 func TestTheUsersPendingReviewStays(t *testing.T) {
 	f := newFixture(t, GitHub)
 	f.BeginReview("")
-	if f.wantFailure(export.Comment, "pending review there, which stays"); len(f.Writes) > 0 {
+	if f.wantFailure("pending review there, which stays"); len(f.Writes) > 0 {
 		t.Errorf("sent %v", f.Writes)
 	}
 
@@ -193,7 +193,7 @@ func TestAFailureHalfWayRepeatsNothing(t *testing.T) {
 			f := newFixture(t, kind)
 			fault.Status, fault.After = http.StatusBadGateway, after
 			f.Faults = []forgetest.Fault{fault}
-			f.wantFailure(export.Comment, "answered 502")
+			f.wantFailure("answered 502")
 			f.send(export.Comment)
 			f.wantEachOnce()
 		}
@@ -236,8 +236,8 @@ func TestRateLimitsAreWaitedOut(t *testing.T) {
 			{Request: "GET /7", Status: http.StatusForbidden, Header: http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {reset}}},
 			{Request: "GET /7", Status: http.StatusForbidden, Body: "Resource not accessible"},
 		}
-		f.wantFailure(export.Comment, "rate limit is reached; try again in")
-		f.wantFailure(export.Comment, "Resource not accessible")
+		f.wantFailure("rate limit is reached; try again in")
+		f.wantFailure("Resource not accessible")
 	})
 }
 
@@ -278,6 +278,6 @@ func TestATokenDoesNotFollowARedirect(t *testing.T) {
 	onBoth(t, func(f *fixture) {
 		elsewhere := newFixture(f.t, GitHub)
 		f.Faults = []forgetest.Fault{{Request: "GET /7", Status: http.StatusFound, Header: http.Header{"Location": {elsewhere.URL + "/api/v3/user"}}}}
-		f.wantFailure(export.Comment, "which the token does not belong to")
+		f.wantFailure("which the token does not belong to")
 	})
 }

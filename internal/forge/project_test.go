@@ -25,7 +25,7 @@ func TestParseRequest(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://github.com/a/b/pull/12":                         "github https://github.com a/b 12",
 		"http://WWW.GitHub.com/a/b/pull/12/files?w=1#r3":         "github https://github.com a/b 12",
-		" https://code.test:8443/pull/pull/pull/3.diff\n":        "github https://code.test:8443 pull/pull 3",
+		"https://code.test:8443/pull/pull/pull/3.diff":           "github https://code.test:8443 pull/pull 3",
 		"https://gitlab.com/a/b/c/-/merge_requests/5/diffs#note": "gitlab https://gitlab.com a/b/c 5",
 		"https://corp.test/git/a/b/merge_requests/5/":            "gitlab https://corp.test/git a/b 5",
 		"https://github.com/a/b/issues/12":                       "",

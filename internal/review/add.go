@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ripple/internal/change"
 	"ripple/internal/finding"
 )
 
@@ -51,8 +52,8 @@ func (r *Review) Comment(f finding.Finding) (finding.Finding, error) {
 	if f.Source == "" {
 		f.Source = finding.User
 	}
-	if size := len(f.Title) + len(f.Body) + len(f.Suggestion); size > maxText {
-		return finding.Finding{}, fmt.Errorf("the comment has %d bytes; keep it under %d", size, maxText)
+	if err := checkComment(f); err != nil {
+		return finding.Finding{}, err
 	}
 	var id string
 	var before *record
@@ -81,6 +82,20 @@ func (r *Review) Comment(f finding.Finding) (finding.Finding, error) {
 	}, id)
 	saved, _ := r.Finding(id)
 	return saved, nil
+}
+
+func checkComment(f finding.Finding) error {
+	switch size := len(f.Title) + len(f.Body) + len(f.Suggestion); {
+	case size > maxText:
+		return fmt.Errorf("the comment has %d bytes; keep it under %d", size, maxText)
+	case !slices.Contains([]finding.Severity{"", finding.Critical, finding.Major, finding.Minor, finding.Nit}, f.Severity):
+		return fmt.Errorf("%q is no severity; use critical, major, minor or nit", f.Severity)
+	case !slices.Contains([]change.Side{"", change.New, change.Old}, f.Side):
+		return fmt.Errorf("%q is no side; use new, or old for lines as they were before the change", f.Side)
+	case f.EndLine != 0 && (f.Line == 0 || f.EndLine < f.Line):
+		return fmt.Errorf("%d to %d is no range of lines; count from 1, and give the first line first", f.Line, f.EndLine)
+	}
+	return nil
 }
 
 // record anchors a finding. The record is whole even when the error says what is wrong with it.

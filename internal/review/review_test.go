@@ -171,6 +171,8 @@ func TestCommentRefusesWhatCannotBePlaced(t *testing.T) {
 		"name lines":    remark(-1, "A"),
 		"no file":       {File: "../shop.go", Title: "A"},
 		"old side":      {File: "shop.go", Line: 1, Side: change.Old, Title: "A"},
+		"no severity":   {File: "shop.go", Title: "A", Severity: "high"},
+		"no range":      {File: "shop.go", Line: 3, EndLine: 2, Title: "A"},
 		"empty":         remark(1, " "),
 		"keep it under": remark(1, strings.Repeat("x", maxText+1)),
 	} {
