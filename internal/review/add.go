@@ -121,7 +121,8 @@ func (r *Review) record(f finding.Finding) (record, error) {
 
 // tidy makes text what it will be when read back, with a title of one line.
 func (t Text) tidy() Text {
-	valid := func(s string) string { return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\r\n", "\n") }
+	endings := strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	valid := func(s string) string { return endings.Replace(strings.ToValidUTF8(s, "\uFFFD")) }
 	t.Title, t.Body, t.Suggestion = valid(t.Title), strings.TrimSpace(valid(t.Body)), valid(t.Suggestion)
 	if strings.TrimSpace(t.Title) == "" {
 		t.Title, t.Body, _ = strings.Cut(t.Body, "\n")

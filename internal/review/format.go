@@ -160,5 +160,6 @@ func (d *document) validate() error {
 
 func (a anchor) valid() bool {
 	return (a.Side == change.New || a.Side == change.Old) && min(a.Line, a.TwinsAbove, a.TwinsBelow) >= 0 &&
+		(a.Line > 0 || len(a.Lines) == 0) &&
 		!slices.ContainsFunc(slices.Concat(a.Before, a.After), func(l landmark) bool { return l.Twins < 0 })
 }
