@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -51,6 +52,8 @@ func (l *loader) chooseBase(ctx context.Context) (fork, error) {
 		return f, err
 	case len(candidates) > 0 && l.history.Shallow():
 		return f, store.TooShallow("the merge base with " + store.Shorten(candidates[0]))
+	case l.history.Shallow():
+		return f, fmt.Errorf("this shallow clone holds no default branch to find a merge base with; run `%s`, or name a target such as HEAD", l.history.FetchAllCommand())
 	}
 	return l.forkFrom(ctx, "HEAD")
 }

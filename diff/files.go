@@ -107,7 +107,9 @@ func (l *loader) compareFile(f *change.File, attributes rules.Values) (*change.D
 			return nil, err
 		}
 		if size > change.MaxSize {
-			return &change.Diff{TooLarge: true, Folded: content.Folded(f.Path, "", attributes)}, nil
+			start, err := l.source.Start(e, content.SniffSize)
+			binary := attributes.Diff == rules.Unset || content.IsBinary(content.FromUTF16(start))
+			return &change.Diff{TooLarge: true, Binary: binary, Folded: content.Folded(f.Path, string(start), attributes)}, err
 		}
 		if sides[i], err = l.source.Read(e, nil); err != nil {
 			return nil, err

@@ -83,6 +83,14 @@ func TestPlaces(t *testing.T) {
 	check(t, dirty(separate), diff.Target{Revision: "origin/main"}, "fork", workingTree)
 }
 
+func TestTrackedFilesAreNeverTakenForARepository(t *testing.T) {
+	r := branched(t)
+	play(r, "clone --bare . fixture")
+	equal(t, "while untracked", open(t, r.Path("fixture")).GitDir(), r.Path("fixture"))
+	play(r, "add fixture")
+	equal(t, "once tracked", open(t, r.Path("fixture")).GitDir(), r.Path(".git"))
+}
+
 func TestHookVariablesAreHonoured(t *testing.T) {
 	r := dirty(branched(t))
 	withIndex(t, r, r.Path(".git/next-index"), "", "read-tree", "main")
@@ -129,8 +137,11 @@ func TestShallowClones(t *testing.T) {
 	play(r, "fetch --deepen=1")
 	check(t, dirty(r), diff.Target{}, "HEAD~", workingTree)
 
-	single := origin.Clone("--depth=1", "--branch=topic")
+	single := origin.Clone("--depth=2", "--branch=topic")
+	wantError(t, single.Dir, diff.Target{}, "shallow", "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'")
 	wantError(t, single.Dir, diff.Target{Revision: "origin/main"}, "shallow", "git fetch --unshallow")
+	play(single, "fetch --unshallow origin +refs/heads/*:refs/remotes/origin/*")
+	check(t, single, diff.Target{}, "HEAD~", workingTree)
 }
 
 func TestPartialClonesFetchInOneGo(t *testing.T) {

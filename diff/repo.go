@@ -12,8 +12,10 @@ package diff
 
 import (
 	"cmp"
+	"path/filepath"
 
 	"ripple/diff/internal/gitdir"
+	"ripple/diff/internal/index"
 	"ripple/diff/internal/store"
 )
 
@@ -29,7 +31,23 @@ func Open(dir string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
+	if outer := layout.Outer(); outer != nil && tracks(outer, layout.GitDir) {
+		layout = outer // it is only files that look like a repository, and their settings could name commands
+	}
 	return &Repo{layout: layout, objects: store.Open(layout)}, nil
+}
+
+// tracks reports whether a repository's index holds the HEAD of another git directory.
+func tracks(layout *gitdir.Layout, gitDir string) bool {
+	objects := store.Open(layout)
+	defer objects.Close() //nolint:errcheck // only read
+	x, err := index.Read(objects)
+	if err != nil {
+		return false
+	}
+	path, _ := layout.Relative(filepath.Join(gitDir, "HEAD"))
+	_, tracked := x.Find(path)
+	return tracked
 }
 
 // Close releases the repository's open files. No change loaded from it may be read afterwards.

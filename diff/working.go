@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ripple/diff/internal/index"
@@ -30,18 +31,23 @@ func (l *loader) branch(ctx context.Context, keepEmpty bool) (*comparison, error
 		return nil, err
 	}
 	c, err := l.since(ctx, from)
-	if err != nil || len(c.pairs) > 0 || keepEmpty || c.head == "" {
+	if err != nil || c.head == "" {
 		return c, err
+	}
+	if from.name == "HEAD" {
+		c.Notes = append(c.Notes, "No parent or default branch shares this history; `--base REV` names one.")
+	}
+	if len(c.pairs) > 0 || keepEmpty {
+		return c, nil
 	}
 	last, err := l.commit(c.head)
 	if err != nil {
 		return nil, err
 	}
-	last.Key, last.Live, last.Folders = c.Key, c.Live, c.Folders // the working tree holds just this commit
-	last.Title = "last " + last.Title
-	last.Notes = append(c.Notes, fmt.Sprintf("Nothing differs from %s, so this is the last commit.", from.name))
-	if from.base != c.head { // unless its edits undo the branch's commits
-		last.Live, last.Folders = false, nil
+	last.Key, last.Title = c.Key, "last "+last.Title
+	last.Notes = slices.Concat(c.Notes, []string{fmt.Sprintf("Nothing differs from %s, so this is the last commit.", from.name)})
+	if from.base == c.head { // so the working tree holds just this commit
+		last.Live, last.Folders = c.Live, c.Folders
 	}
 	return last, nil
 }

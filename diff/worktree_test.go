@@ -169,11 +169,20 @@ func TestNoFilterOrDriverIsRun(t *testing.T) {
 }
 
 func TestLargeFilesAreListedButStillPatched(t *testing.T) {
-	r := branched(t)
-	r.Write(files{"large.txt": strings.Repeat(strings.Repeat("x", 1023)+"\n", change.MaxSize/1024+1)})
-	d, err := check(t, r, diff.Target{Revision: "HEAD"}, "HEAD", workingTree).Files[0].Diff()
-	must(t, err)
-	equal(t, "too large, and hunks", fmt.Sprint(d.TooLarge, len(d.Hunks)), "true 0")
+	r, n := branched(t), change.MaxSize/1024+1
+	r.Write(files{"large.bin": strings.Repeat("\x00", 1024*n), "large.txt": strings.Repeat(strings.Repeat("x", 1023)+"\n", n)})
+	listed := func(c *change.Change) {
+		for i, want := range []change.Diff{{TooLarge: true, Binary: true}, {TooLarge: true}} {
+			d, err := c.Files[i].Diff()
+			must(t, err)
+			equal(t, c.Files[i].Path, fmt.Sprint(*d), fmt.Sprint(want))
+		}
+	}
+	listed(check(t, r, diff.Target{Revision: "HEAD"}, "HEAD", workingTree))
+	for _, steps := range []string{"add --all; commit -m Large", "repack -ad"} {
+		play(r, steps)
+		listed(load(t, r.Dir, diff.Target{Commit: "HEAD"}))
+	}
 }
 
 func TestFolding(t *testing.T) {

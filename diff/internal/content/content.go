@@ -18,8 +18,11 @@ import (
 
 const byteOrderMark = "\ufeff"
 
+// SniffSize is how much of a file's start tells what the file is.
+const SniffSize = 8000
+
 // IsBinary is git's test: a NUL near the start.
-func IsBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 }
+func IsBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), SniffSize)], 0) >= 0 }
 
 // FromUTF16 converts UTF-16 that starts with a byte order mark, and returns all else as it is.
 func FromUTF16(data []byte) []byte {

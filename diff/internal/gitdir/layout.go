@@ -23,6 +23,8 @@ type Layout struct {
 	// Start is the folder from which the repository was found.
 	Start  string
 	Config Config
+	// found is the folder in which git would discover the repository by itself, or "" if it must be told.
+	found string
 }
 
 // Find returns the repository that holds dir, honouring GIT_DIR and its kin.
@@ -34,8 +36,23 @@ func Find(dir string) (*Layout, error) {
 	if err != nil || !isDir(start) {
 		return nil, fmt.Errorf("no folder named %q; give -C a folder inside a git repository", dir)
 	}
+	return find(start, start)
+}
+
+// Outer returns the repository whose working tree holds this bare one, or nil.
+func (l *Layout) Outer() *Layout {
+	if l.found != l.GitDir {
+		return nil
+	}
+	if outer, err := find(l.Start, filepath.Dir(l.GitDir)); err == nil && outer.Root != "" {
+		return outer
+	}
+	return nil
+}
+
+func find(start, from string) (*Layout, error) {
 	l := &Layout{Start: start}
-	if err := l.discover(); err != nil {
+	if err := l.discover(from); err != nil {
 		return nil, err
 	}
 	l.CommonDir = cmp.Or(fromEnv("GIT_COMMON_DIR", start), commonDir(l.GitDir))
@@ -46,7 +63,7 @@ func Find(dir string) (*Layout, error) {
 	return l, nil
 }
 
-func (l *Layout) discover() error {
+func (l *Layout) discover(from string) error {
 	if dir := fromEnv("GIT_DIR", l.Start); dir != "" {
 		if l.GitDir, l.Root = follow(dir), l.Start; l.GitDir == "" {
 			return fmt.Errorf("not a git repository: GIT_DIR names %s; correct it or unset it", dir)
@@ -54,13 +71,13 @@ func (l *Layout) discover() error {
 		return nil
 	}
 	ceilings := filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES"))
-	for dir := l.Start; ; dir = filepath.Dir(dir) {
+	for dir := from; ; dir = filepath.Dir(dir) {
 		if l.GitDir = follow(filepath.Join(dir, ".git")); l.GitDir != "" {
-			l.Root = dir
+			l.Root, l.found = dir, dir
 			return nil
 		}
 		if isGitDir(dir) {
-			l.GitDir = dir
+			l.GitDir, l.found = dir, dir
 			return nil
 		}
 		if info, err := os.Stat(filepath.Join(dir, ".git")); err == nil && !info.IsDir() {

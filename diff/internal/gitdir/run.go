@@ -22,9 +22,11 @@ func (l *Layout) Command(ctx context.Context, args ...string) (*exec.Cmd, error)
 	quiet := []string{"--no-pager", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull,
 		"-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "log.showSignature=false"}
 	cmd := exec.CommandContext(ctx, program, append(quiet, args...)...)
-	cmd.Dir = l.Start
 	cmd.WaitDelay = time.Second // ssh may outlive a cancelled git, and hold its pipes
-	cmd.Env = append(os.Environ(), "GIT_DIR="+l.GitDir, "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	if cmd.Dir = l.found; l.found == "" { // naming the directory also waives git's check of who owns it
+		cmd.Dir, cmd.Env = l.Start, append(cmd.Env, "GIT_DIR="+l.GitDir)
+	}
 	return cmd, nil
 }
 

@@ -112,6 +112,20 @@ func (s *Source) Size(e change.Entry) (int64, error) {
 	return size, nil
 }
 
+// Start returns the first n bytes of a large file, where it can without reading the rest.
+func (s *Source) Start(e change.Entry, n int) ([]byte, error) {
+	if work, _ := s.Work(); work != nil {
+		if start, ok := work.Start(e.ID, n); ok {
+			return start, nil
+		}
+	}
+	if start, ok := s.Objects.Start(e.ID, n); ok {
+		return start, nil
+	}
+	data, err := s.Read(e, nil)
+	return data[:min(len(data), n)], err
+}
+
 // Prefetch gets, in one request, those of the entries that a partial clone lacks.
 func (s *Source) Prefetch(ctx context.Context, entries []change.Entry) error {
 	if !s.partial {

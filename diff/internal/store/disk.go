@@ -135,6 +135,24 @@ func (d *disk) size(id ID) (size int64, err error) {
 	return size, err
 }
 
+// copy streams an object that is stored whole. It writes nothing for a delta.
+func (d *disk) copy(w io.Writer, id ID) error {
+	at, ok := d.find(id)
+	switch {
+	case !ok:
+		return errNotFound
+	case at.pack != nil:
+		return at.pack.copy(w, at.offset)
+	}
+	return openLoose(at.loose, func(r *objfile.Reader) error {
+		_, _, err := r.Header()
+		if err == nil {
+			_, err = io.Copy(w, r)
+		}
+		return err
+	})
+}
+
 func openLoose(path string, use func(*objfile.Reader) error) error {
 	file, err := os.Open(path)
 	if err != nil {

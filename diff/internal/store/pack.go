@@ -91,6 +91,15 @@ func (p *pack) base(delta *packfile.ObjectHeader, depth int) (object, error) {
 	return o, err
 }
 
+func (p *pack) copy(w io.Writer, offset int64) error {
+	scanner := p.scanners.New().(*packfile.Scanner) // not from the pool, as it may be left in mid-object
+	header, err := scanner.SeekObjectHeader(offset)
+	if err == nil && !header.Type.IsDelta() {
+		_, _, err = scanner.NextObject(w)
+	}
+	return err
+}
+
 func (p *pack) size(offset int64) (int64, error) {
 	header, delta, err := p.entry(offset, nil, plumbing.ObjectType.IsDelta)
 	if err != nil {

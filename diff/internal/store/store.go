@@ -107,6 +107,28 @@ func (s *Store) Size(id ID) (int64, error) {
 	return int64(len(data)), err
 }
 
+// Start returns the first n bytes of a longer blob, if it can without reading the rest.
+func (s *Store) Start(id ID, n int) (start []byte, ok bool) {
+	w := &filling{make([]byte, 0, n)}
+	if s.IDSize == sha1.Size && errors.Is(s.disk.copy(w, id), errFull) {
+		return w.data, true
+	}
+	return nil, false
+}
+
+var errFull = errors.New("enough was read")
+
+// filling is a writer that fails once its slice is full.
+type filling struct{ data []byte }
+
+func (f *filling) Write(p []byte) (int, error) {
+	n := min(len(p), cap(f.data)-len(f.data))
+	if f.data = append(f.data, p[:n]...); n < len(p) {
+		return n, errFull
+	}
+	return n, nil
+}
+
 // WithPrefix lists the objects on the disk whose ids start with four or more hex digits.
 func (s *Store) WithPrefix(digits string) []ID {
 	digits = strings.ToLower(digits)

@@ -21,12 +21,24 @@ func (h *History) unknown(name string) error {
 		remedy = fmt.Sprintf("to narrow the change to that path, write `-- %s`", name)
 	case len(near) > 0:
 		remedy = "did you mean " + strings.Join(near, " or ") + "?"
+		if h.Shallow() {
+			remedy += " If not, this shallow clone may lack it; run `" + h.FetchAllCommand() + "`"
+		}
 	case strings.Contains(name, "@{u"):
 		remedy = "that branch tracks none; see `git branch -vv`"
 	case h.Shallow():
-		remedy = "this clone is shallow and may lack it; run `git remote set-branches origin '*'` and `git fetch --unshallow`"
+		remedy = "this clone is shallow and may lack it; run `" + h.FetchAllCommand() + "`"
 	}
 	return fmt.Errorf("no revision named %q; %s", name, remedy)
+}
+
+// FetchAllCommand returns the command that gives a shallow clone of one branch all branches, in full.
+func (h *History) FetchAllCommand() string {
+	remote := "origin"
+	if remotes := h.Layout.Config.Subsections("remote", "url"); len(remotes) > 0 && !slices.Contains(remotes, remote) {
+		remote = remotes[0]
+	}
+	return fmt.Sprintf("git fetch --unshallow %s '+refs/heads/*:refs/remotes/%[1]s/*'", remote)
 }
 
 // near lists, quoted, the branches and tags that name may have been meant for, the nearest first.

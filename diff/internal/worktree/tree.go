@@ -120,6 +120,19 @@ func (t *Tree) Size(id store.ID) (size int64, edited bool) {
 	return found.(edit).size, true
 }
 
+// Start returns the first n bytes, unconverted, of content that only the working tree has.
+func (t *Tree) Start(id store.ID, n int) (start []byte, ok bool) {
+	found, ok := t.edited.Load(id)
+	if !ok {
+		return nil, false
+	}
+	err := t.stream(found.(edit).entry.Path, func(r io.Reader) (err error) {
+		start, err = io.ReadAll(io.LimitReader(r, int64(n)))
+		return err
+	})
+	return start, err == nil
+}
+
 // content reads a working file or link as git would store it.
 func (t *Tree) content(e change.Entry, size int64, buf []byte) ([]byte, error) {
 	if e.Mode == change.Symlink {
