@@ -5,11 +5,13 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/lang/golang"
+	"ripple/graph/internal/lang/typescript"
 )
 
 // languages is the one place that names the languages. Each is built on first use, so none slows the start.
 var languages = sync.OnceValue(func() []*eval.Language {
 	return []*eval.Language{
 		golang.Language(),
+		typescript.Language(),
 	}
 })

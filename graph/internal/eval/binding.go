@@ -154,6 +154,10 @@ func (e *Eval) Resolve(at Site) Binding {
 		return at.Language().Import(e, at, at.Name())
 	case facts.OpApply:
 		return e.Resolve(at.X())
+	case facts.OpDecl:
+		if d := (Def{at.Unit, facts.DeclID(x.N())}); d.Decl().Name != 0 {
+			return e.Bind([]Def{d}, 0)
+		}
 	case facts.OpSupplied:
 		return at.Language().Supplied(e, at, at.Name())
 	}
@@ -208,6 +212,10 @@ func (e *Eval) ValueOf(b Binding) *Value {
 		return External
 	case len(b.Targets) == 0:
 		return Unknown
+	case b.Value != nil && b.Value.Kind == KindModule: // a module that also stands for a declaration
+		module := b.Value
+		b.Value = nil
+		return Both(module, e.ValueOf(b))
 	case len(b.Targets) == 1:
 		return e.targetValue(b.Targets[0]).guessIf(b.Likely)
 	}

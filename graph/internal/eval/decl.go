@@ -48,7 +48,17 @@ func (e *Eval) declared(d Def) *Value {
 	if decl.Type != 0 {
 		return e.Type(d.Site(decl.Type))
 	}
+	if d.annotated() {
+		if v := e.resultOf(d.Site(decl.Context), e.Value(d.Site(decl.Context))); v.Known() && !v.open {
+			return v
+		}
+	}
 	return e.Value(d.Site(decl.Value)).guessIf(decl.Is(facts.Inferred))
+}
+
+// annotated reports whether a function is the value of a variable that has a type, which then speaks for it.
+func (d Def) annotated() bool {
+	return d.Kind() == facts.Function && d.Decl().Name != 0 && d.Site(d.Decl().Context).Expr().Op == facts.OpCast
 }
 
 // param returns the value that a parameter has inside its function.
@@ -82,7 +92,7 @@ func (e *Eval) param(p Def) *Value {
 
 // ParamType returns the type that a parameter asks for; for a variadic one, that of one argument.
 func (e *Eval) ParamType(p Def) *Value {
-	if p.Decl().Type == 0 {
+	if p.Decl().Type == 0 && (!p.Parent().annotated() || p.Is(facts.Variadic)) {
 		return Unknown
 	}
 	if !p.Is(facts.Variadic | facts.Keywords) {

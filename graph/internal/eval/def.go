@@ -51,6 +51,9 @@ func (d Def) Is(flags facts.Flags) bool { return d.Decl().Is(flags) }
 // Language returns the language that the declaration is written in.
 func (d Def) Language() *Language { return d.Unit.Source.Language }
 
+// World returns the world that the declaration is in.
+func (d Def) World() *World { return d.Unit.Source.world }
+
 // IsStub reports whether the declaration belongs to the language itself, and not to the repository.
 func (d Def) IsStub() bool { return d.Unit.Source.IsStub() }
 

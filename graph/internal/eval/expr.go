@@ -59,7 +59,7 @@ func (e *Eval) compute(at Site) *Value {
 	case facts.OpUnwrap:
 		return e.Value(at.X()).Each(func(v *Value) *Value { return e.unwrap(at, v) })
 	case facts.OpNarrow:
-		return e.narrow(e.Value(at.X()), e.Type(at.List()[0]))
+		return e.Narrow(e.Value(at.X()), e.Type(at.List()[0]))
 	case facts.OpArgument:
 		return e.expected(at.X(), x.N())
 	case facts.OpParam:
@@ -229,8 +229,8 @@ func (e *Eval) unwrap(at Site, v *Value) *Value {
 	return v
 }
 
-// narrow returns the options of v that are of the type to, or else that type.
-func (e *Eval) narrow(v, to *Value) *Value {
+// Narrow returns the options of v that are of the type to, or else that type.
+func (e *Eval) Narrow(v, to *Value) *Value {
 	var kept []*Value
 	for _, option := range v.Options() {
 		if option.Kind == KindInstance && slices.ContainsFunc(to.Options(), func(t *Value) bool { return e.Upcast(option, t.Def) != nil }) {

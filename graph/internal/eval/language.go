@@ -50,8 +50,9 @@ type Language struct {
 
 	// Visible lists the files that could use a declaration. By default that is the whole family.
 	Visible func(w *World, d Def) []*File
-	// Mentions returns words, other than its name, one of which a file must hold to import d without naming it.
-	Mentions func(w *World, d Def) []string
+	// Mentions is for a declaration that can be imported without being named, as a default export can.
+	// It returns words, one of which an importer must hold, and the files that need none.
+	Mentions func(w *World, d Def) (words []string, near []*File)
 	// Public reports whether code outside the repository could use a declaration that is Exported.
 	Public func(d Def) bool
 }

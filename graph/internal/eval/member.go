@@ -50,7 +50,7 @@ func (e *Eval) member(at Site, receiver, v *Value, name string, space facts.Spac
 	case KindTuple:
 		return e.member(at, receiver, e.sequence(at, v), name, space)
 	case KindFunc:
-		if b = e.Bind(Keep(v.Def.Children(name), func(d Def) bool { return d.Kind() == facts.Field }), space); b.Status == Found {
+		if b = e.Bind(Keep(v.Def.Children(name), func(d Def) bool { return d.Is(facts.Static) }), space); b.Status == Found {
 			return b
 		}
 		if language.Names.Function != "" {

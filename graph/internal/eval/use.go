@@ -65,7 +65,7 @@ func (d Def) Renames() (Site, bool) {
 		value = value.X()
 	}
 	op := value.Expr().Op
-	return value, op == facts.OpName || op == facts.OpModule || op == facts.OpMember && value.Expr().Role != 0
+	return value, d.Kind() == facts.Alias || op == facts.OpName || op == facts.OpModule || op == facts.OpMember && value.Expr().Role != 0
 }
 
 // pastRenames follows variables that only rename something. A local gives way to what it renames;

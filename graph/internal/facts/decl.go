@@ -71,6 +71,8 @@ const (
 	Inferred
 	// Open marks a type whose members are not all declared, and a function that reads undeclared arguments.
 	Open
+	// Lenient marks a function that runs with any number of arguments, so that a wrong number is no error.
+	Lenient
 
 	// Optional marks a parameter or a member that may be left out.
 	Optional

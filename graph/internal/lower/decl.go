@@ -13,6 +13,8 @@ type Decl struct {
 	Extends, Decorated []facts.ExprID
 	// Returns holds what a function returns. Unless Value is set, their union becomes it.
 	Returns []facts.ExprID
+	// Head, if set, is where the signature's text starts: after any decorators.
+	Head uint32
 	// From is the offset from which the name is in scope. Zero hoists it to the top of its scope.
 	From uint32
 	// Until, if set, is the end of the block that is sure to run this declaration. Code after it may
@@ -61,6 +63,22 @@ func (b *Builder) Define(kind facts.Kind, name, whole syntax.Node) *Decl {
 func (b *Builder) Declare(kind facts.Kind, name, whole syntax.Node) *Decl {
 	d := b.Define(kind, name, whole)
 	b.Bind(d, b.scope)
+	return d
+}
+
+// Local declares a name in the current scope alone: it is no member or parameter of what is being built.
+func (b *Builder) Local(kind facts.Kind, name syntax.Node, space facts.Space) *Decl {
+	d := b.Declare(facts.Local, name, name)
+	d.Kind, d.Space = kind, space
+	d.Hide()
+	return d
+}
+
+// Anonymous adds a declaration that has no name and no source of its own, inside another.
+func (b *Builder) Anonymous(kind facts.Kind, parent *Decl) *Decl {
+	d := b.newDecl()
+	d.Kind, d.Parent = kind, parent.ID
+	d.Pos, d.Start, d.Body, d.End = parent.Pos, parent.Start, parent.Start, parent.End
 	return d
 }
 
@@ -124,13 +142,13 @@ func (b *Builder) complete(d *Decl) {
 	if d.Value == 0 {
 		d.Value = b.Union(d.Returns...)
 	}
-	if d.Name == 0 || d.unreachable {
+	if d.Name == 0 || d.unreachable || d.Is(facts.Implicit) {
 		return
 	}
 	parent := b.decls[d.Parent]
 	switch d.Kind {
 	case facts.Function, facts.Type, facts.Test:
-		d.Mark(facts.Listed, !d.Is(facts.Implicit))
+		d.Flags |= facts.Listed
 	case facts.Field, facts.Constant, facts.Variable:
 		d.Mark(facts.Listed, parent.ID == 0 || parent.Kind == facts.Namespace || parent.Kind == facts.Type && parent.Name != 0)
 	}

@@ -25,7 +25,8 @@ func (b *Builder) describe() {
 	var listed []*Decl
 	for _, d := range b.decls {
 		if d.Is(facts.Listed) {
-			d.Signature = b.Str(oneLine(b.tree.Source[d.Start:max(d.Start, d.Body)]))
+			head := max(d.Start, d.Head)
+			d.Signature = b.Str(oneLine(b.tree.Source[head:max(head, d.Body)]))
 			listed = append(listed, d)
 		}
 	}
@@ -54,7 +55,7 @@ func oneLine(src []byte) string {
 		line.WriteByte(c)
 		gap, last = false, c
 	}
-	return strings.TrimRight(line.String(), " :;=")
+	return strings.TrimRight(strings.TrimSuffix(line.String(), "=>"), " :;=")
 }
 
 // hasher feeds each token to the declarations that it lies in.

@@ -162,6 +162,58 @@ func (b *Builder) Ref(d *Decl) facts.ExprID {
 	return b.Add(facts.Expr{Op: facts.OpDecl, List: facts.List(d.ID)})
 }
 
+// Expectation makes the expression for the type that a context expects of a value. Only lambdas and
+// literals ask for it, so it is made on demand. A nil Expectation expects nothing.
+type Expectation func() facts.ExprID
+
+// Make returns the expression, or 0.
+func (e Expectation) Make() facts.ExprID {
+	if e == nil {
+		return 0
+	}
+	return e()
+}
+
+// Expect returns the expectation of a value of the type that an expression names, if there is one.
+func (b *Builder) Expect(typ facts.ExprID) Expectation {
+	if typ == 0 {
+		return nil
+	}
+	return func() facts.ExprID { return b.Of(facts.OpCast, typ) }
+}
+
+// ExpectResult returns the expectation of what the function being built returns.
+func (b *Builder) ExpectResult() Expectation {
+	fn := b.Around(facts.Function)
+	switch {
+	case fn == nil:
+		return nil
+	case fn.Type != 0:
+		return b.Expect(fn.Type)
+	}
+	return func() facts.ExprID { return b.Of(facts.OpResult, fn.Context) }
+}
+
+// Arguments lowers each named child of n as an argument of a call, and gives them to it.
+func (b *Builder) Arguments(call facts.ExprID, n syntax.Node, lower func(syntax.Node, Expectation) facts.ExprID) facts.ExprID {
+	var args []facts.ExprID
+	for child := range n.Children() {
+		index := len(args)
+		args = append(args, lower(child, func() facts.ExprID { return b.Nth(facts.OpArgument, call, index) }))
+	}
+	b.SetArgs(call, args)
+	return call
+}
+
+// Item adds item n of a tuple. For any other value, that is the member which gives its items.
+func (b *Builder) Item(x facts.ExprID, n int, member string) facts.ExprID {
+	id := b.Nth(facts.OpPick, x, n)
+	if id != 0 {
+		b.At(id).Name = b.Str(member)
+	}
+	return id
+}
+
 // Map lowers each named child of n.
 func Map(n syntax.Node, lower func(syntax.Node) facts.ExprID) []facts.ExprID {
 	items := make([]facts.ExprID, 0, n.Count())

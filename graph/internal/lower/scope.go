@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/syntax"
 )
 
 // Scope identifies a lexical scope. Zero is the file's.
@@ -72,6 +73,15 @@ func (b *Builder) Declares(name string) bool {
 		}
 	}
 	return false
+}
+
+// Refine declares a name anew in the current scope, from an offset on, with a value that is made from its old one.
+// That is how a test of a variable's type narrows it.
+func (b *Builder) Refine(name syntax.Node, from uint32, refine func(old facts.ExprID) facts.ExprID) *Decl {
+	value := refine(b.Name(name, 0, facts.Values))
+	d := b.Declare(facts.Local, name, name)
+	d.Value, d.From, d.Space = value, from, facts.Values
+	return d
 }
 
 // Assign records that a name is given a value. A variable with no type and no value of its own takes it on.

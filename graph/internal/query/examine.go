@@ -59,6 +59,8 @@ func (x *examination) suspects(at eval.Site) []*quarry {
 	switch e := at.Expr(); {
 	case e.Op == facts.OpModule:
 		return x.imported
+	case e.Op == facts.OpDecl:
+		return x.named[x.unit.Decls[e.N()].Name]
 	case e.Op == facts.OpNew && (at.X().Expr().Op == facts.OpSuper || at.X().Expr().Op == facts.OpSelf):
 		return x.constructed
 	default:
@@ -164,5 +166,5 @@ func mayName(at eval.Site, d eval.Def) bool {
 	if IsTest(d) && !IsTest(at.In()) {
 		return false
 	}
-	return at.Expr().Role == facts.Call || d.Kind() == facts.Field || d.Is(facts.Getter|facts.Setter)
+	return at.Expr().Role == facts.Call || at.Expr().Role == facts.Read && (d.Kind() == facts.Field || d.Is(facts.Getter))
 }

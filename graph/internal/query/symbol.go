@@ -132,7 +132,8 @@ func Around(at eval.Site) eval.Def { return eval.Def{Unit: at.Unit, ID: at.Unit.
 // Enclosing returns the innermost symbol that spans a line.
 func Enclosing(u *eval.Unit, line int) (found eval.Def) {
 	for _, d := range Listed(u) {
-		if u.Line(d.Decl().Start) <= line && line <= u.Line(d.Decl().End-1) {
+		inPassing := d.Kind() == facts.Field && found.Ok() && found.Kind() == facts.Function && d.Within(found) // as in self.x = 1
+		if u.Line(d.Decl().Start) <= line && line <= u.Line(d.Decl().End-1) && !inPassing {
 			found = d
 		}
 	}
@@ -148,7 +149,7 @@ func (q *Query) Find(ctx context.Context, text string) ([]eval.Def, error) {
 	}
 	text = strings.ReplaceAll(text, "::", ".")
 	defs, err := q.Declarations(ctx, q.Files(), text[strings.LastIndexByte(text, '.')+1:])
-	defs = eval.Keep(defs, func(d eval.Def) bool { return d.Is(facts.Listed) && isCalled(d, text) })
+	defs = eval.Keep(defs, func(d eval.Def) bool { return d.Is(facts.Listed) && d.Kind() != facts.Test && isCalled(d, text) })
 	if exact := eval.Keep(defs, func(d eval.Def) bool { return Name(d) == text }); len(exact) > 0 && strings.Contains(text, ".") {
 		defs = exact
 	}

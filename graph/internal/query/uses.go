@@ -115,10 +115,17 @@ func CompareSites(a, b eval.Site) int {
 func (s *search) follow(target *quarry, d eval.Def) {
 	p := probe{quarry: target, name: d.Name(), files: s.visible(d)}
 	if mentions := d.Language().Mentions; mentions != nil {
-		p.mentions = mentions(s.World, d)
+		var near []*eval.File
+		if p.mentions, near = mentions(s.World, d); len(near) > 0 {
+			s.plan(probe{quarry: target, name: p.name, files: near, mentions: []string{""}}) // every file holds ""
+		}
 	}
-	if key := (probeKey{p.name, strings.Join(p.mentions, " "), keyOf(p.files)}); !target.probed[key] {
-		target.probed[key] = true
+	s.plan(p)
+}
+
+func (s *search) plan(p probe) {
+	if key := (probeKey{p.name, strings.Join(p.mentions, " "), keyOf(p.files)}); !p.quarry.probed[key] {
+		p.quarry.probed[key] = true
 		s.next = append(s.next, p)
 	}
 }

@@ -1,0 +1,241 @@
+package typescript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+)
+
+func moduleOf(f *eval.File) *eval.Value {
+	return &eval.Value{Kind: eval.KindModule, File: f, Language: f.Language}
+}
+
+func importModule(e *eval.Eval, at eval.Site, spec string) eval.Binding {
+	found := locate(e.World, at.Unit.Source, spec)
+	if found.file == nil {
+		if found.status == eval.Foreign {
+			return eval.Is(eval.Outside(spec))
+		}
+		return eval.Binding{Status: found.status}
+	}
+	b := whole(e, found.file)
+	b.Likely = b.Likely || found.guessed
+	return b
+}
+
+// whole binds a module, together with what it assigns to module.exports.
+func whole(e *eval.Eval, f *eval.File) eval.Binding {
+	b := e.Bind(exportsOf(f, wholeExport), 0)
+	if b.Status == eval.Found && len(b.Targets) == 0 || b.Status == eval.Foreign {
+		return b // module.exports = require("other")
+	}
+	b.Status, b.Value = eval.Found, moduleOf(f)
+	return b
+}
+
+// exportsOf returns the entries of a name in a module's own table.
+func exportsOf(f *eval.File, name string) []eval.Def {
+	return eval.Keep(f.Declared(name), isExport)
+}
+
+func isExport(d eval.Def) bool {
+	return d.Kind() == facts.Alias && d.Is(facts.Exported) && d.Decl().Parent == 0
+}
+
+func moduleMember(e *eval.Eval, at eval.Site, module *eval.Value, name string, space facts.Space) eval.Binding {
+	if module.Def.Ok() {
+		return e.Bind(module.Def.Children(name), space)
+	}
+	found := export(e.World, module.File, name)
+	switch {
+	case len(found.defs) > 0:
+		return e.Bind(found.defs, space)
+	case name == defaultExport && (found.commonJS || strings.HasSuffix(module.File.Path, "js")):
+		return whole(e, module.File)
+	}
+	return eval.Binding{Status: found.status}
+}
+
+// entry is where a module's export is declared, or else what is known of it.
+type entry struct {
+	defs     []eval.Def
+	status   eval.Status
+	commonJS bool
+}
+
+type exportKey struct {
+	file *eval.File
+	name string
+}
+
+// export finds a name in a module, or in those whose names it passes on with export *.
+func export(w *eval.World, start *eval.File, name string) entry {
+	return eval.Memo(w, exportKey{start, name}, func() (found entry) {
+		queue := []*eval.File{start}
+		for i := 0; i < len(queue); i++ {
+			if found.defs = exportsOf(queue[i], name); len(found.defs) > 0 {
+				return found
+			}
+			passed := passedOn(w, queue[i], i == 0)
+			found.status, found.commonJS = max(found.status, passed.status), found.commonJS || passed.commonJS
+			for _, f := range passed.files {
+				if name != defaultExport && !slices.Contains(queue, f) {
+					queue = append(queue, f)
+				}
+			}
+		}
+		return found
+	})
+}
+
+// stars is the modules whose names one passes on, and the status of a name that none of them has.
+type stars struct {
+	files    []*eval.File
+	status   eval.Status
+	commonJS bool
+}
+
+type starsKey struct {
+	file  *eval.File
+	asked bool
+}
+
+// passedOn reads a module's export * statements. Behind a barrel it parses only the modules that may have one.
+func passedOn(w *eval.World, f *eval.File, asked bool) stars {
+	return eval.Memo(w, starsKey{f, asked}, func() (s stars) {
+		if !asked && !mayPassOn(f) {
+			return s
+		}
+		u := f.Outline()
+		if u == nil || u.Errors > 0 || u.Open != 0 {
+			s.status = eval.Uncertain
+		}
+		if u == nil {
+			return s
+		}
+		s.commonJS = slices.ContainsFunc(u.Top(wholeExport), isExport)
+		for _, star := range u.Top(starExport) {
+			if found := locate(w, f, star.Site(star.Decl().Value).Name()); found.file != nil {
+				s.files = append(s.files, found.file)
+			} else {
+				s.status = max(s.status, found.status, eval.Foreign)
+			}
+		}
+		return s
+	})
+}
+
+func mayPassOn(f *eval.File) bool {
+	src, _ := f.Read(nil)
+	text := string(src)
+	return strings.Contains(text, "export *") || strings.Contains(text, "export*") || strings.Contains(text, "export type *") || strings.Contains(text, "exports")
+}
+
+func global(e *eval.Eval, at eval.Site, name string, space facts.Space) eval.Binding {
+	language, from := at.Language(), at.Unit.Source
+	switch name {
+	case "exports":
+		return whole(e, from)
+	case "module":
+		return eval.Unsure()
+	}
+	if b := e.Bind(e.Stub(language, "builtin").Whole().Top(name), space); b.Ok() {
+		return b
+	}
+	if isHostGlobal(name) || from.IsStub() {
+		return eval.Is(eval.Outside(name))
+	}
+	if b := e.Bind(ambient(e.World, language, name), space); b.Ok() {
+		return b
+	}
+	if isScript(at.Unit) { // scripts that lie side by side are likely to be loaded into one page
+		if b := e.Bind(globalsIn(e.In(from.Dir(), language), name), space); b.Ok() {
+			return b.Guess()
+		}
+		return eval.Unsure()
+	}
+	// It is no name of this repository, and so it is either an error or the host's.
+	status := eval.Missing
+	if at.Unit.Errors > 0 {
+		status = eval.Uncertain
+	}
+	return eval.Binding{Status: status, Value: eval.Outside(name)}
+}
+
+func isScript(u *eval.Unit) bool { return u.String(u.Package) == script }
+
+func globalsIn(files []*eval.File, name string) (defs []eval.Def) {
+	for _, f := range files {
+		defs = append(defs, eval.Keep(f.Declared(name), func(d eval.Def) bool { return d.Decl().Parent == 0 && isScript(d.Unit) })...)
+	}
+	return defs
+}
+
+type (
+	ambientKey     string
+	declarationKey struct{}
+)
+
+// ambient returns the global declarations of a name in the repository's .d.ts files.
+func ambient(w *eval.World, language *eval.Language, name string) []eval.Def {
+	files := eval.Memo(w, declarationKey{}, func() []*eval.File {
+		return slices.DeleteFunc(slices.Clone(w.All(language)), func(f *eval.File) bool { return !strings.HasSuffix(f.Path, ".d.ts") })
+	})
+	return eval.Memo(w, ambientKey(name), func() []eval.Def { return globalsIn(files, name) })
+}
+
+// isHostGlobal knows the globals of browsers and of Node.js that a repository is likeliest to shadow.
+func isHostGlobal(name string) bool {
+	switch name {
+	case "fetch", "require", "process", "console", "window", "document", "location", "history", "navigator", "crypto", "performance",
+		"setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval", "queueMicrotask", "structuredClone", "requestAnimationFrame",
+		"parseInt", "parseFloat", "isNaN", "isFinite", "escape", "unescape", "atob", "btoa", "encodeURI", "decodeURI", "encodeURIComponent",
+		"decodeURIComponent", "alert", "confirm", "prompt", "open", "close", "print", "stop", "name", "event", "self", "global", "globalThis",
+		"Error", "TypeError", "RangeError", "Date", "Math", "JSON", "RegExp", "Symbol", "Reflect", "Buffer", "URL", "URLSearchParams", "Request",
+		"Response", "Headers", "Blob", "File", "FormData", "Event", "EventTarget", "Node", "Element", "HTMLElement", "Text", "Comment", "Range",
+		"Image", "Worker", "WebSocket", "Storage", "Cache", "Location", "History", "Window", "Document", "AbortController", "TextEncoder", "TextDecoder",
+		"describe", "it", "test", "expect", "jest", "vi", "beforeEach", "afterEach", "beforeAll", "afterAll":
+		return true
+	}
+	return false
+}
+
+// visible keeps the search for what a module does not export inside it. Its exports are aliases, which widen it.
+func visible(_ *eval.World, d eval.Def) []*eval.File {
+	if d.Is(facts.Private) || d.Decl().Parent == 0 && !d.Is(facts.Exported) && !isScript(d.Unit) || d.Name() == defaultExport && !isExport(d) && d.Decl().Parent == 0 {
+		return []*eval.File{d.Unit.Source}
+	}
+	return nil
+}
+
+// mentions returns what a file must say to import a default export: the module's name, in one of its forms.
+func mentions(w *eval.World, d eval.Def) (words []string, near []*eval.File) {
+	if !isExport(d) || d.Name() != defaultExport && d.Name() != wholeExport {
+		return nil, nil
+	}
+	f := d.Unit.Source
+	name, _, _ := strings.Cut(path.Base(f.Path), ".")
+	names := append(otherNames(w, f), name)
+	if name == "index" {
+		names = append(names, path.Base(f.Dir()), path.Base(path.Dir(f.Dir())))
+	}
+	if pkg := packageOf(w, f.Dir()); name == "index" || pkg != nil && pkg.entry(w, ".") == f {
+		near = slices.DeleteFunc(slices.Clone(w.Below(f.Dir())), func(other *eval.File) bool { return other.Language != f.Language }) // "." and ".."
+	}
+	for _, name := range names {
+		parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-./@~#$[]()+ ", r) })
+		if len(parts) > 0 {
+			words = append(words, slices.MaxFunc(parts, func(a, b string) int { return len(a) - len(b) }))
+		}
+	}
+	return words, near
+}
+
+// isPublic counts the exports of a package that can be published.
+func isPublic(d eval.Def) bool {
+	pkg := packageOf(d.World(), d.Unit.Source.Dir())
+	return pkg != nil && pkg.Private != true && (pkg.Main != "" || pkg.Exports != nil || pkg.Module != "" || pkg.entry(d.World(), ".") != nil)
+}
