@@ -1,6 +1,9 @@
 package graph
 
 import (
+	"sync"
+
+	"ripple/graph/internal/changed"
 	"ripple/graph/internal/source"
 	"ripple/internal/change"
 )
@@ -8,13 +11,15 @@ import (
 // Analysis is the graph of both sides of a change. It is safe for concurrent use.
 type Analysis struct {
 	Base, Head *Graph
-	change     *change.Change
+	set        func() *changed.Set
 }
 
 // Analyse returns the analysis of a change. It reads nothing yet.
 func Analyse(c *change.Change, cache Cache) *Analysis {
 	store := source.NewStore(cache.Dir, cache.Repository)
-	return &Analysis{Base: newGraph(c.Base, store), Head: newGraph(c.Head, store), change: c}
+	a := &Analysis{Base: newGraph(c.Base, store), Head: newGraph(c.Head, store)}
+	a.set = sync.OnceValue(func() *changed.Set { return changed.New(c, a.Base.query, a.Head.query) })
+	return a
 }
 
 // Side returns the graph of the base for [change.Old], and else that of the head.

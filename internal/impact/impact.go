@@ -48,7 +48,10 @@ type Radius struct {
 	// Tests are the test cases that reach the symbol, and Entries the entry points that do.
 	Tests   []symbol.Symbol
 	Entries []Entry
-	Risk    Risk
+	// MoreTests is true when the search for those stopped early, so that others may reach it too.
+	MoreTests bool
+	Risk      Risk
+	// Partial is true when Callers is incomplete.
 	Partial bool
 }
 

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ripple/internal/app"
+	"ripple/internal/impact"
+)
+
+func init() { register(newImpact) }
+
+// impactFlags holds the choices of `ripple impact`.
+type impactFlags struct {
+	depth  int
+	failOn string
+	all    bool
+	json   *bool
+}
+
+func newImpact() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "impact [TARGET] [-- PATH...]",
+		Short: "Show what a change alters, reaches and breaks; needs no model",
+	}
+	target, f := addTargetFlags(cmd), impactFlags{json: addJSONFlag(cmd)}
+	cmd.Flags().IntVar(&f.depth, "depth", app.DefaultDepth, "follow callers `N` levels up")
+	cmd.Flags().StringVar(&f.failOn, "fail-on", "", "exit with status 1 on a check of this `LEVEL` or worse: break or warning")
+	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller, where there are many")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := f.validate(cmd); err != nil {
+			return err
+		}
+		session, err := target.open(cmd, args)
+		if err != nil {
+			return err
+		}
+		return f.run(cmd, session)
+	}
+	return cmd
+}
+
+// printImpact prints what `ripple impact` does with no flags.
+func printImpact(cmd *cobra.Command, session *app.Session) error {
+	return impactFlags{depth: app.DefaultDepth, json: new(false)}.run(cmd, session)
+}
+
+func (f impactFlags) validate(cmd *cobra.Command) error {
+	switch level := impact.Level(f.failOn); {
+	case f.depth < 1:
+		return fmt.Errorf("--depth is %d; it must be 1 or more", f.depth)
+	case cmd.Flags().Changed("fail-on") && level != impact.Break && level != impact.Warning:
+		return fmt.Errorf("--fail-on is %q; it must be break or warning", f.failOn)
+	}
+	return nil
+}
+
+func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
+	report, err := session.Impact(cmd.Context(), f.depth)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	if *f.json {
+		err = printJSON(cmd, report.JSON())
+	} else {
+		impactPrinter{out: out, report: report, all: f.all}.print(session.Change.Title)
+		err = out.Flush()
+	}
+	if err != nil {
+		return err
+	}
+	if report.Partial {
+		fmt.Fprintln(cmd.ErrOrStderr(), "The answer is partial: a file could not be read, or the search reached its budget. A lower --depth needs less.")
+	}
+	return f.gate(cmd, report)
+}
+
+// gate trips on the checks that --fail-on names, and says what it could not see.
+func (f impactFlags) gate(cmd *cobra.Command, report *impact.Report) error {
+	if f.failOn == "" {
+		return nil
+	}
+	var unread []string
+	for _, file := range report.Files {
+		if !file.Analysed {
+			unread = append(unread, file.Path)
+		}
+	}
+	if len(unread) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s not analysed, so the gate cannot vouch for: %s\n", count(len(unread), "file"), firstFew(unread))
+	}
+	tripped := slices.DeleteFunc(slices.Clone(report.Checks), func(c impact.Check) bool {
+		return c.Level != impact.Break && c.Level != impact.Level(f.failOn)
+	})
+	if len(tripped) == 0 {
+		return nil
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "--fail-on %s: %s.\n", f.failOn, tally(tripped))
+	return errGate
+}

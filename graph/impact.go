@@ -1,0 +1,103 @@
+package graph
+
+import (
+	"context"
+	"slices"
+
+	"ripple/graph/internal/changed"
+	"ripple/graph/internal/radius"
+	"ripple/graph/internal/sibling"
+	"ripple/internal/change"
+	"ripple/internal/impact"
+)
+
+func (a *Analysis) file(f *change.File) *changed.File {
+	if f.Status == change.Deleted {
+		return a.set().File(f.Path, change.Old)
+	}
+	return a.set().File(f.Path, change.New)
+}
+
+// Changed returns the symbols that a hunk alters, and whether the graph could read its file.
+// With no hunk, it returns those of the whole file.
+func (a *Analysis) Changed(file *change.File, hunk *change.Hunk) (symbols []impact.Changed, analysed bool) {
+	f := a.file(file)
+	if f == nil || !f.Analysed() {
+		return nil, false
+	}
+	found := f.Pairs()
+	if hunk != nil {
+		found = f.In(hunk)
+	}
+	for _, s := range found {
+		if s.How != "" {
+			symbols = append(symbols, s.Describe())
+		}
+	}
+	return symbols, true
+}
+
+// Radius returns what a symbol reaches, with its callers to a depth. sofar, if not nil, is given
+// the callers that have been found up to then, one call at a time and from any goroutine.
+func (a *Analysis) Radius(ctx context.Context, c impact.Changed, depth int, sofar func(impact.Radius)) (impact.Radius, error) {
+	defer a.Head.store.Flush()
+	d, err := a.Side(c.Side).def(c.Symbol)
+	if err != nil {
+		return impact.Radius{}, err
+	}
+	finder := radius.Finder{Set: a.set(), Depth: depth}
+	if sofar != nil {
+		var callers []impact.Caller
+		finder.Found = func(more []impact.Caller) {
+			callers = append(callers, more...)
+			sofar(impact.Radius{Changed: c, Callers: slices.Clip(callers)})
+		}
+	}
+	reach, err := finder.Callers(ctx, []changed.Symbol{a.set().Pair(d, c.Side)})
+	if err != nil {
+		return impact.Radius{}, err
+	}
+	if sofar != nil {
+		sofar(impact.Radius{Changed: c, Callers: reach[0].Callers})
+	}
+	if err := finder.Widen(ctx, reach); err != nil {
+		return impact.Radius{}, err
+	}
+	return reach[0].Describe(), nil
+}
+
+// Siblings returns code that neither calls a hunk nor is called by it, but bears on it.
+func (a *Analysis) Siblings(ctx context.Context, file *change.File, hunk *change.Hunk) ([]impact.Sibling, error) {
+	defer a.Head.store.Flush()
+	f := a.file(file)
+	if f == nil || !f.Analysed() {
+		return nil, nil
+	}
+	return sibling.Find(ctx, a.set(), f, hunk)
+}
+
+// Report returns the impact of the whole change, with callers to a depth.
+func (a *Analysis) Report(ctx context.Context, depth int) (*impact.Report, error) {
+	defer a.Head.store.Flush()
+	symbols, err := a.set().Symbols(ctx)
+	if err != nil {
+		return nil, err
+	}
+	finder := radius.Finder{Set: a.set(), Depth: depth}
+	reach, err := finder.Callers(ctx, symbols)
+	if err == nil {
+		err = finder.Widen(ctx, reach)
+	}
+	if err != nil {
+		return nil, err
+	}
+	report := &impact.Report{}
+	for _, r := range reach {
+		report.Symbols, report.Partial = append(report.Symbols, r.Describe()), report.Partial || r.Trail.Partial
+	}
+	for _, f := range a.set().Files() {
+		report.Files = append(report.Files, impact.File{File: f.File, Analysed: f.Analysed()})
+		report.ReadingOrder = append(report.ReadingOrder, f.Path)
+	}
+	return report, nil
+}

@@ -1,0 +1,218 @@
+package changed
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"ripple/graph/internal/comment"
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/query"
+	"ripple/internal/change"
+	"ripple/internal/impact"
+)
+
+// File is one changed file.
+type File struct {
+	*change.File
+	// Old and New return its two sides.
+	Old, New func() *Text
+	// Pairs returns every definition that it holds on either side, changed or not.
+	Pairs func() []Symbol
+
+	set   *Set
+	local func() pairing
+}
+
+func newFile(s *Set, source *change.File) *File {
+	f := &File{File: source, set: s}
+	f.Old = sync.OnceValue(func() *Text { return newText(s.Base, source, change.Old) })
+	f.New = sync.OnceValue(func() *Text { return newText(s.Head, source, change.New) })
+	f.local, f.Pairs = sync.OnceValue(f.pairByName), sync.OnceValue(f.pairAll)
+	return f
+}
+
+// On returns one side of the file.
+func (f *File) On(side change.Side) *Text {
+	if side == change.Old {
+		return f.Old()
+	}
+	return f.New()
+}
+
+// Analysed reports whether the graph could read every side that the file has.
+func (f *File) Analysed() bool {
+	return (f.Status == change.Added || f.Old().Unit() != nil) && (f.Status == change.Deleted || f.New().Unit() != nil)
+}
+
+// In returns the symbols that a hunk alters, in the order of its lines.
+func (f *File) In(hunk *change.Hunk) (found []Symbol) {
+	for _, line := range hunk.Lines {
+		if line.Op == change.Keep {
+			continue
+		}
+		for _, sym := range f.Pairs() {
+			alters := line.Op == change.Add && f.New().owns(sym.After, line.New) || line.Op == change.Delete && f.Old().owns(sym.Before, line.Old)
+			if alters && sym.How != "" && !slices.Contains(found, sym) {
+				found = append(found, sym)
+			}
+		}
+	}
+	return found
+}
+
+// classify says how a definition of the file differs between the sides.
+func (f *File) classify(s Symbol, reordered bool) impact.Change {
+	switch {
+	case !s.Before.Ok():
+		return impact.Added
+	case !s.After.Ok():
+		return impact.Deleted
+	case s.Before.Name() != s.After.Name():
+		return impact.Renamed
+	case query.Name(s.Before) != query.Name(s.After) && s.After.Decl().Receiver != 0:
+		return impact.Renamed
+	case s.Before.Unit.Source.Path != s.After.Unit.Source.Path, reordered:
+		return impact.Moved
+	case s.Resigned(), (s.Before.Decl().Flags^s.After.Decl().Flags)&facts.Exported != 0:
+		return impact.Signature
+	case s.Rewritten() && s.After.Kind() != facts.Test:
+		return impact.Body
+	case !f.Old().touches(s.Before) && !f.New().touches(s.After), f.Old().own(s.Before) == f.New().own(s.After):
+		return ""
+	case s.Rewritten():
+		return impact.Body
+	}
+	return impact.Cosmetic
+}
+
+// Text is one side of a changed file.
+type Text struct {
+	// Unit returns its facts, or nil if the side lacks the file or the graph cannot read it.
+	Unit  func() *eval.Unit
+	Lines []string
+	// across holds, for each line from 1, its number on the other side, or 0 if the change altered it.
+	across []int
+	// owners holds, for each line from 1, the innermost symbols that it or its comment belongs to.
+	owners    func() [][]facts.DeclID
+	wordLists sync.Map // a facts.DeclID to its words
+}
+
+func newText(q *query.Query, f *change.File, side change.Side) *Text {
+	t := &Text{}
+	absent := side == change.Old && f.Status == change.Added || side == change.New && f.Status == change.Deleted
+	t.Unit = sync.OnceValue(func() *eval.Unit {
+		if absent {
+			return nil
+		}
+		return q.Whole(f.PathOn(side))
+	})
+	t.owners = sync.OnceValue(t.findOwners)
+	if d, err := f.Diff(); err == nil && !absent {
+		content := d.NewText
+		if side == change.Old {
+			content = d.OldText
+		}
+		t.Lines = strings.Split(content, "\n")
+		t.across = align(d.Hunks, side, len(t.Lines))
+	}
+	return t
+}
+
+// align numbers each line of one side as the other side does.
+func align(hunks []change.Hunk, side change.Side, count int) []int {
+	across, shift := make([]int, 1, count+1), 0
+	fill := func(until int) {
+		for len(across) < until {
+			across = append(across, len(across)+shift)
+		}
+	}
+	for _, hunk := range hunks {
+		for _, line := range hunk.Lines {
+			here, there := line.New, line.Old
+			if side == change.Old {
+				here, there = there, here
+			}
+			if here == 0 {
+				shift++
+				continue
+			}
+			fill(here)
+			if across = append(across, there); there == 0 {
+				shift--
+			} else {
+				shift = there - here
+			}
+		}
+	}
+	fill(count + 1)
+	return across
+}
+
+// Across returns a line's number on the other side, or 0 if the change altered it.
+func (t *Text) Across(line int) int {
+	if line < 1 || line >= len(t.across) {
+		return 0
+	}
+	return t.across[line]
+}
+
+// Altered reports whether the change altered a range of lines, or took lines out of it.
+func (t *Text) Altered(first, last int) bool {
+	for line := first; line <= last; line++ {
+		if there := t.Across(line); there == 0 || there-line != t.Across(first)-first {
+			return true
+		}
+	}
+	return false
+}
+
+// span returns the lines of a definition, with the comment above it.
+func (t *Text) span(d eval.Def) (first, last int) {
+	decl := d.Decl()
+	return comment.Start(t.Lines, d.Unit.Line(decl.Start)), min(d.Unit.Line(max(decl.End, 1)-1), len(t.Lines))
+}
+
+func (t *Text) findOwners() [][]facts.DeclID {
+	owners := make([][]facts.DeclID, len(t.Lines)+1)
+	for _, d := range query.Listed(t.Unit()) {
+		first, last := t.span(d)
+		for line := first; line <= last; line++ {
+			// A member's lines are no part of its type, but a function runs all that is inside it.
+			owners[line] = append(slices.DeleteFunc(owners[line], func(id facts.DeclID) bool {
+				outer := eval.Def{Unit: d.Unit, ID: id}
+				holds := outer.Kind() == facts.Type || outer.Kind() == facts.Test || outer.Kind() == facts.Namespace
+				return holds && d.Within(outer) && line != d.Unit.Line(outer.Decl().Pos)
+			}), d.ID)
+		}
+	}
+	return owners
+}
+
+func (t *Text) owns(d eval.Def, line int) bool {
+	return d.Ok() && d.Unit == t.Unit() && line <= len(t.Lines) && slices.Contains(t.owners()[line], d.ID)
+}
+
+// touches reports whether the change altered one of a definition's own lines.
+func (t *Text) touches(d eval.Def) bool {
+	first, last := t.span(d)
+	for line := first; line <= last; line++ {
+		if t.Across(line) == 0 && t.owns(d, line) {
+			return true
+		}
+	}
+	return false
+}
+
+// own returns a definition's own lines that are not blank.
+func (t *Text) own(d eval.Def) string {
+	var own strings.Builder
+	first, last := t.span(d)
+	for line := first; line <= last; line++ {
+		if text := t.Lines[line-1]; t.owns(d, line) && (d.Kind() == facts.Function || strings.TrimSpace(text) != "") {
+			own.WriteString(text + "\n")
+		}
+	}
+	return own.String()
+}

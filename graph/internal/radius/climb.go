@@ -1,0 +1,144 @@
+package radius
+
+import (
+	"context"
+	"slices"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/query"
+	"ripple/internal/impact"
+	"ripple/internal/symbol"
+)
+
+// Above is what lies at the top of the chains of calls that lead to a symbol, at any depth.
+type Above struct {
+	// Tests are the test cases that reach it, nearest first. A test file's own code stands for all its cases.
+	Tests   []eval.Def
+	Entries []impact.Entry
+	// Tested is true when any test code reaches it, or may.
+	Tested bool
+	// Complete is true when every chain was followed to its end.
+	Complete bool
+	// Ends are the definitions on the way that nothing in the repository is known to use.
+	Ends []eval.Def
+}
+
+// ascent is the search above one symbol.
+type ascent struct {
+	*Reach
+	frontier []eval.Def
+	seen     map[eval.Key]bool
+}
+
+// climb follows the callers of all symbols together, level by level, for as long as the allowance lasts.
+func climb(ctx context.Context, q *query.Query, all []*Reach, allowance *Allowance) error {
+	var ascents []*ascent
+	paid := map[eval.Key]bool{} // the definitions whose uses are known
+	for _, r := range all {
+		a := &ascent{Reach: r, seen: map[eval.Key]bool{}}
+		a.Complete, paid[r.Def().Key()] = true, true
+		for _, step := range r.Trail.Steps {
+			paid[step.Of.Key()] = true
+		}
+		if r.How != impact.Cosmetic {
+			a.visit(r.Def())
+			ascents = append(ascents, a)
+		}
+	}
+	for len(ascents) > 0 {
+		uses, err := nextLevel(ctx, q, ascents, paid, allowance)
+		if err != nil {
+			return err
+		}
+		if err := q.Each(ctx, len(ascents), func(e *eval.Eval, i int) { ascents[i].advance(e, uses, allowance.Frugal) }); err != nil {
+			return err
+		}
+		ascents = slices.DeleteFunc(ascents, func(a *ascent) bool { return len(a.frontier) == 0 })
+	}
+	return nil
+}
+
+// nextLevel returns the uses of as much of the frontiers as can be paid for.
+func nextLevel(ctx context.Context, q *query.Query, ascents []*ascent, paid map[eval.Key]bool, allowance *Allowance) (map[eval.Key][]query.Hit, error) {
+	var known, unknown []eval.Def
+	listed := map[eval.Key]bool{}
+	for _, a := range ascents {
+		for _, d := range a.frontier {
+			free, priced := paid[d.Key()]
+			switch {
+			case listed[d.Key()]:
+			case free:
+				known = append(known, d)
+			case !priced:
+				unknown, paid[d.Key()] = append(unknown, d), false
+			}
+			listed[d.Key()] = true
+		}
+	}
+	afforded, err := allowance.Afford(ctx, q, unknown)
+	if err != nil {
+		return nil, err
+	}
+	known = append(known, afforded...)
+	hits, err := q.Uses(ctx, known, nil)
+	uses := make(map[eval.Key][]query.Hit, len(known))
+	for i := range hits {
+		uses[known[i].Key()], paid[known[i].Key()] = hits[i], true
+	}
+	return uses, err
+}
+
+func (a *ascent) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, frugal bool) {
+	frontier := a.frontier
+	a.frontier = nil
+	for _, d := range frontier {
+		hits, searched := uses[d.Key()]
+		a.Complete = a.Complete && searched
+		used := false
+		for _, hit := range hits {
+			switch {
+			case !query.Counts(hit, d, d == a.Def()):
+			case hit.Confidence == symbol.Possible:
+				// A guess by name is not followed, so where it leads stays unknown.
+				a.Tested = a.Tested || query.IsTest(hit.Site.In())
+				a.Complete = a.Complete && query.IsTest(hit.Site.In())
+			default:
+				used = used || !query.Around(hit.Site).Same(d)
+				a.enter(e, hit.Site)
+				a.visit(query.Around(hit.Site))
+			}
+		}
+		if searched && !used {
+			a.Ends = append(a.Ends, d)
+		}
+		a.enterAt(e, d)
+	}
+	if frugal && a.Tested && len(a.frontier) > 0 {
+		a.frontier, a.Complete = nil, false
+	}
+}
+
+func (a *ascent) visit(d eval.Def) {
+	if a.seen[d.Key()] {
+		return
+	}
+	a.seen[d.Key()] = true
+	test := query.IsTest(d)
+	a.Tested = a.Tested || test
+	switch {
+	case test && (d.ID == 0 || d.Kind() == facts.Test || d.Is(facts.TestCase)):
+		a.Tests = append(a.Tests, d)
+	case d.ID == 0:
+		a.Ends = append(a.Ends, d)
+	default:
+		a.frontier = append(a.frontier, d)
+		// What a function makes, such as a closure or an object literal, is handed on by that function.
+		if d.Parent().Around(facts.Function).Ok() || d.Parent().Kind() == facts.Type && d.Parent().Name() == "" {
+			a.visit(eval.Def{Unit: d.Unit, ID: d.Unit.Listed(d.Decl().Parent)})
+		}
+	}
+}
+
+func (a *ascent) enter(*eval.Eval, eval.Site)  {}
+func (a *ascent) enterAt(*eval.Eval, eval.Def) {}

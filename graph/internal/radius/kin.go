@@ -1,0 +1,66 @@
+package radius
+
+import (
+	"context"
+	"slices"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/query"
+	"ripple/internal/impact"
+	"ripple/internal/symbol"
+)
+
+// findKin fills in the hierarchy of each type and method, as far as the allowance goes.
+func findKin(ctx context.Context, q *query.Query, all []*Reach, allowance *Allowance) error {
+	e := q.NewEval()
+	all = slices.DeleteFunc(all, func(r *Reach) bool { return r.How == impact.Cosmetic || !typeOf(e, r.Def()).Ok() })
+	var types []eval.Def
+	for _, r := range all {
+		if t := typeOf(e, r.Def()); hasSubtypes(t) && !slices.ContainsFunc(types, t.Same) {
+			types = append(types, t)
+		}
+	}
+	types, err := allowance.Afford(ctx, q, types)
+	if err == nil {
+		_, err = q.Uses(ctx, types, nil) // one search for all
+	}
+	for _, r := range all {
+		var supers, subs []query.Kin
+		if err == nil {
+			supers, err = r.supers(ctx, q, allowance.Frugal)
+		}
+		if err == nil && slices.ContainsFunc(types, typeOf(e, r.Def()).Same) {
+			subs, err = q.Subs(ctx, r.Def())
+		}
+		r.Hierarchy = symbol.Hierarchy{Supers: query.Describe(supers), Subs: query.Describe(subs)}
+	}
+	return err
+}
+
+// typeOf returns a type itself, the type of a method, and none for anything else.
+func typeOf(e *eval.Eval, d eval.Def) eval.Def {
+	switch d.Kind() {
+	case facts.Type:
+		return d
+	case facts.Function:
+		return e.Owner(d)
+	}
+	return eval.Def{}
+}
+
+func hasSubtypes(t eval.Def) bool { return t.Is(facts.Interface) || !t.Language().Rules.Embedding }
+
+// supers returns what the symbol inherits or overrides. Where types conform without saying so, that takes a search
+// for each method's name, so a frugal answer holds only the interfaces that the symbol is called through.
+func (r *Reach) supers(ctx context.Context, q *query.Query, frugal bool) (kin []query.Kin, err error) {
+	if !frugal || r.Def().Language().Conforms == nil {
+		return q.Supers(ctx, r.Def())
+	}
+	for _, step := range r.Trail.Steps {
+		if step.Depth == 1 && step.Via.Ok() && !step.Via.IsStub() && !slices.ContainsFunc(kin, func(k query.Kin) bool { return k.Same(step.Via) }) {
+			kin = append(kin, query.Kin{Def: step.Via, Relation: symbol.Implements, Depth: 1})
+		}
+	}
+	return kin, nil
+}
