@@ -67,7 +67,7 @@ func addOpenFlag(cmd *cobra.Command, open *bool) {
 }
 
 func (e *exportFlags) choose(cmd *cobra.Command, session *app.Session) ([]finding.Finding, error) {
-	saved, err := session.Findings()
+	saved, err := session.FindingsToShare(cmd.Context(), e.open)
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ func newFindings() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		saved, err := session.Findings()
+		saved, err := session.CheckedFindings(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -43,6 +43,9 @@ func newFindings() *cobra.Command {
 		if *asJSON {
 			return printJSON(cmd, export.JSON(findings))
 		}
+		if len(*states) == 0 {
+			findings = withoutPassedChecks(cmd, findings)
+		}
 		if len(findings) == 0 {
 			fmt.Fprintln(cmd.ErrOrStderr(), "No findings. `ripple review` asks a model, and `ripple comment` adds your own.")
 		}
@@ -50,6 +53,16 @@ func newFindings() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// withoutPassedChecks keeps a list from growing with each break that was made and mended.
+func withoutPassedChecks(cmd *cobra.Command, findings []finding.Finding) []finding.Finding {
+	all := len(findings)
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Source == finding.Graph && f.State == finding.Outdated })
+	if passed := all - len(findings); passed > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Checks that are now outdated: %d. `--state outdated` lists them.\n", passed)
+	}
+	return findings
 }
 
 func allStates() []finding.State {

@@ -70,7 +70,7 @@ func (p *postFlags) submission(cmd *cobra.Command) (s forge.Submission, err erro
 }
 
 func (p *postFlags) post(cmd *cobra.Command, session *app.Session, submission forge.Submission) error {
-	saved, err := session.Findings()
+	saved, err := session.FindingsToShare(cmd.Context(), p.open)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -22,7 +23,34 @@ func (s *Session) SaveChecks(r *review.Review, report *impact.Report) error {
 		return nil
 	}
 	whole := len(s.Target.Paths) == 0 && s.Target.Key == "" // a borrowed key means one commit of the change
-	return r.SetChecks(report.Checks, whole && !report.Partial)
+	return r.SetChecks(report.Checks, whole)
+}
+
+// CheckedFindings is like [Session.Findings], but first runs the graph's checks and saves them.
+func (s *Session) CheckedFindings(ctx context.Context) (*review.Review, error) {
+	saved, err := s.Findings()
+	if err != nil {
+		return saved, err
+	}
+	return saved, s.check(ctx, saved)
+}
+
+// FindingsToShare is like [Session.CheckedFindings], but spares the checks when they cannot alter
+// what [review.Review.Shared] returns.
+func (s *Session) FindingsToShare(ctx context.Context, open bool) (*review.Review, error) {
+	saved, err := s.Findings()
+	if err != nil || !open && !slices.ContainsFunc(saved.Findings(), func(f finding.Finding) bool { return f.Source == finding.Graph }) {
+		return saved, err
+	}
+	return saved, s.check(ctx, saved)
+}
+
+func (s *Session) check(ctx context.Context, saved *review.Review) error {
+	report, err := s.Impact(ctx, DefaultDepth)
+	if err != nil {
+		return err
+	}
+	return s.SaveChecks(saved, report)
 }
 
 // Narrow keeps the findings that lie in, or are caused by, the files that the target's paths select.

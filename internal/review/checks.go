@@ -11,9 +11,9 @@ import (
 // maxWithdrawn is how many undecided findings are kept after the graph has stopped reporting them.
 const maxWithdrawn = 100
 
-// SetChecks saves the graph's checks as findings. If they are complete, that is for the whole change and
-// within budget, the graph's earlier findings that are not among them become outdated.
-func (r *Review) SetChecks(checks []impact.Check, complete bool) error {
+// SetChecks saves the graph's checks as findings. If they are those of the whole change,
+// the graph's earlier findings that are not among them become outdated.
+func (r *Review) SetChecks(checks []impact.Check, whole bool) error {
 	fromGraph := func(f finding.Finding) bool { return f.Source == finding.Graph }
 	if len(checks) == 0 && !slices.ContainsFunc(r.Findings(), fromGraph) {
 		return nil
@@ -25,7 +25,7 @@ func (r *Review) SetChecks(checks []impact.Check, complete bool) error {
 			fresh[i], _ = r.record(findingOf(check))
 			fresh[i].Subject = check.Symbol
 		}
-		if current := doc.merge(fresh, sameCheck); complete {
+		if current := doc.merge(fresh, sameCheck); whole {
 			doc.withdrawChecks(current)
 		}
 		return nil
