@@ -30,7 +30,7 @@ func (l *loader) listFiles(ctx context.Context, c *comparison, t Target) error {
 		return err
 	}
 	renames := rename.New(pairs)
-	if c.Provisional = t.Hasty && renames.Candidates() > hastyRenames; !c.Provisional {
+	if c.Provisional = c.Provisional || l.hasty && renames.Candidates() > hastyRenames; !c.Provisional {
 		complete, err := renames.PairSimilar(ctx, l.source)
 		if err != nil {
 			return err

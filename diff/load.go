@@ -17,6 +17,7 @@ type loader struct {
 	*Repo
 	history *store.History
 	source  *snapshot.Source
+	hasty   bool
 }
 
 // comparison is a change before its paths are narrowed and its renames are found.
@@ -29,7 +30,7 @@ type comparison struct {
 
 func (r *Repo) newLoader(ctx context.Context) (*loader, error) {
 	history, err := r.objects.History(ctx)
-	return &loader{r, history, snapshot.NewSource(r.objects)}, err
+	return &loader{Repo: r, history: history, source: snapshot.NewSource(r.objects)}, err
 }
 
 // Load reads the change that a target names. Hunks are computed later, file by file.
@@ -41,6 +42,7 @@ func (r *Repo) Load(ctx context.Context, t Target) (*change.Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.hasty = t.Hasty && t.Patch == nil // a patch is fitted, and named, by ids
 	c, err := l.compare(ctx, t)
 	if err != nil {
 		return nil, err

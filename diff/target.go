@@ -21,7 +21,8 @@ type Target struct {
 	Paths []string
 	// KeepEmpty keeps the zero Target from showing the last commit when nothing is pending.
 	KeepEmpty bool
-	// Hasty skips the search for edited renames where that is slow. The change then says that it is Provisional.
+	// Hasty skips the hashing of edited files and the search for renames, where there are so many that
+	// they would hold up a first frame. The change then says that it is Provisional.
 	Hasty bool
 	// Key and Title, if set, replace the change's own.
 	Key, Title string

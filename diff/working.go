@@ -123,11 +123,11 @@ func (l *loader) indexAlone() (*comparison, error) {
 // addEdits moves a comparison's head from the index on to the working tree.
 func (l *loader) addEdits(ctx context.Context, c *comparison, untracked bool) error {
 	work, _ := l.source.Work()
-	status, err := work.Scan(ctx, untracked)
+	status, err := work.Scan(ctx, worktree.Options{Untracked: untracked, Hasty: l.hasty})
 	if err != nil {
 		return err
 	}
-	c.pairs = snapshot.Compose(c.pairs, status.Pairs)
+	c.pairs, c.Provisional = snapshot.Compose(c.pairs, status.Pairs), status.Provisional
 	c.Head, c.Live, c.Folders = l.source.Overlay(c.Head, status.Pairs, change.New), true, status.Folders
 	if len(status.Unreadable) > 0 {
 		c.Notes = append(c.Notes, "Left out as unreadable: "+listed(status.Unreadable)+".")

@@ -227,3 +227,21 @@ func TestAHastyLoadLeavesEditedRenamesForLater(t *testing.T) {
 	hasty, full := load(t, r.Dir, diff.Target{Hasty: true}), check(t, r, diff.Target{}, "HEAD", workingTree)
 	equal(t, "files", fmt.Sprint(hasty.Provisional, len(hasty.Files), full.Provisional, len(full.Files)), "true 120 false 60")
 }
+
+func TestAHastyLoadReadsEditsOnlyWhileTheyLast(t *testing.T) {
+	r := testrepo.New(t)
+	before, after := files{}, files{}
+	for i := range 301 {
+		before[fmt.Sprint(i)], after[fmt.Sprint(i)] = "old\n", "newer\n"
+	}
+	r.Commit("Start", before)
+	r.Write(after)
+	c := load(t, r.Dir, diff.Target{Hasty: true})
+	r.Write(files{"1": "newest\n"})
+	d, err := c.Files[0].Diff()
+	must(t, err)
+	equal(t, "change", fmt.Sprint(c.Provisional, len(c.Files), d.OldText, d.NewText), "true 301old\nnewer\n")
+	if data, err := change.ReadFile(c.Head, "1"); err == nil {
+		t.Errorf("a later edit, %q, passed for the loaded one", data)
+	}
+}

@@ -100,8 +100,8 @@ func (l *Layout) placeWorkingTree() {
 	case l.Config.Get("core.worktree") != "":
 		l.Root = absolute(l.GitDir, l.Config.Get("core.worktree"))
 	}
-	if real, err := filepath.EvalSymlinks(l.Root); err == nil && l.Root != "" {
-		l.Root = real
+	if resolved, err := filepath.EvalSymlinks(l.Root); err == nil && l.Root != "" {
+		l.Root = resolved
 	}
 }
 
@@ -123,8 +123,8 @@ func (l *Layout) Relative(path string) (rel string, inside bool) {
 	rel, err := filepath.Rel(root, absolute(l.Start, path))
 	if err != nil || !filepath.IsLocal(rel) {
 		// The path may reach the repository through a link, as /tmp does on macOS.
-		real, _ := filepath.EvalSymlinks(absolute(l.Start, path))
-		if rel, err = filepath.Rel(root, real); err != nil || !filepath.IsLocal(rel) {
+		resolved, _ := filepath.EvalSymlinks(absolute(l.Start, path))
+		if rel, err = filepath.Rel(root, resolved); err != nil || !filepath.IsLocal(rel) {
 			return "", false
 		}
 	}

@@ -22,10 +22,9 @@ func Split(text string) []string {
 	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
 }
 
-// side is one of the two files, with equal lines given equal numbers.
+// side is one of the two files.
 type side struct {
 	lines   []string
-	numbers []int32
 	changed []bool
 }
 
@@ -37,9 +36,8 @@ func Edits(before, after []string) (edits []Edit) {
 		}
 		return []Edit{{0, len(before), 0, len(after)}}
 	}
-	seen := make(map[string]int32, len(before))
-	a, b := number(before, seen), number(after, seen)
-	markChanges(a, b, len(seen))
+	a, b := &side{before, make([]bool, len(before))}, &side{after, make([]bool, len(after))}
+	markChanges(a, b)
 	a.slide(b)
 	b.slide(a)
 	for i, j := 0, 0; i < len(before) || j < len(after); i, j = i+1, j+1 {
@@ -49,19 +47,6 @@ func Edits(before, after []string) (edits []Edit) {
 		}
 	}
 	return edits
-}
-
-func number(lines []string, seen map[string]int32) *side {
-	s := &side{lines: lines, numbers: make([]int32, len(lines)), changed: make([]bool, len(lines))}
-	for i, line := range lines {
-		n, ok := seen[line]
-		if !ok {
-			n = int32(len(seen))
-			seen[line] = n
-		}
-		s.numbers[i] = n
-	}
-	return s
 }
 
 // runEnd returns the end of the changed lines that start at i.

@@ -3,25 +3,58 @@ package linediff
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // maxCost is the number of edits after which a search settles for the furthest point that it reached.
 const maxCost = 1024
 
 // markChanges marks the lines of each side that are not part of a long common subsequence.
-func markChanges(a, b *side, distinct int) {
+func markChanges(a, b *side) {
 	start, tail := 0, 0
-	shorter := min(len(a.numbers), len(b.numbers))
-	for start < shorter && a.numbers[start] == b.numbers[start] {
+	shorter := min(len(a.lines), len(b.lines))
+	for start < shorter && a.lines[start] == b.lines[start] {
 		start++
 	}
-	for start+tail < shorter && a.numbers[len(a.numbers)-1-tail] == b.numbers[len(b.numbers)-1-tail] {
+	for start+tail < shorter && a.lines[len(a.lines)-1-tail] == b.lines[len(b.lines)-1-tail] {
 		tail++
 	}
-	s := search{a: a.candidates(start, tail, b, distinct), b: b.candidates(start, tail, a, distinct)}
+	seen := map[string]int32{}
+	olds, news := number(a.lines[start:len(a.lines)-tail], seen), number(b.lines[start:len(b.lines)-tail], seen)
+	shared := make([]int32, len(seen)) // how often each of those lines also stands in the common start and tail
+	if len(olds) > 0 && len(news) > 0 {
+		for _, line := range slices.Concat(a.lines[:start], a.lines[len(a.lines)-tail:]) {
+			if n, ok := seen[line]; ok {
+				shared[n]++
+			}
+		}
+	}
+	s := search{a: a.candidates(start, olds, tally(shared, news)), b: b.candidates(start, news, tally(shared, olds))}
 	size := len(s.a.numbers) + len(s.b.numbers) + 3
 	s.forward, s.backward, s.zero = make([]int, size), make([]int, size), len(s.b.numbers)+1
 	s.compare(box{0, len(s.a.numbers), 0, len(s.b.numbers)})
+}
+
+// number gives equal lines equal numbers.
+func number(lines []string, seen map[string]int32) []int32 {
+	numbers := make([]int32, len(lines))
+	for i, line := range lines {
+		n, ok := seen[line]
+		if !ok {
+			n = int32(len(seen))
+			seen[line] = n
+		}
+		numbers[i] = n
+	}
+	return numbers
+}
+
+func tally(counts, numbers []int32) []int32 {
+	counts = slices.Clone(counts)
+	for _, n := range numbers {
+		counts[n]++
+	}
+	return counts
 }
 
 // sequence holds the lines of a side that are worth matching.
@@ -33,13 +66,9 @@ type sequence struct {
 
 // candidates marks at once the lines that the other side lacks, and common lines (blanks, braces) that
 // are lost among such lines. Matching those would only chop a rewritten block into pieces.
-func (s *side) candidates(start, tail int, other *side, distinct int) sequence {
-	counts := make([]int32, distinct)
-	for _, n := range other.numbers {
-		counts[n]++
-	}
-	common := int32(min(1<<((bits.Len(uint(len(s.numbers)))+1)/2), 1024)) // roughly the square root
-	lines := s.numbers[start : len(s.numbers)-tail]
+// Lines are the side's own from start on, and counts says how often the other side has each.
+func (s *side) candidates(start int, lines, counts []int32) sequence {
+	common := int32(min(1<<((bits.Len(uint(len(s.lines)))+1)/2), 1024)) // roughly the square root
 	around := func(i, step int) (absent, frequent int) {
 		const window = 100
 		for j := i + step; j >= 0 && j < len(lines) && (j-i)*step <= window; j += step {

@@ -14,7 +14,7 @@ func (r *run) previous() { r.end = r.start - 1; r.start = r.runStart(r.end) }
 
 // up moves the run one line up if that gives the same text, and joins a run that it then touches.
 func (r *run) up(facing *run) bool {
-	if r.start == 0 || r.numbers[r.start-1] != r.numbers[r.end-1] {
+	if r.start == 0 || r.lines[r.start-1] != r.lines[r.end-1] {
 		return false
 	}
 	r.changed[r.start-1], r.changed[r.end-1] = true, false
@@ -24,7 +24,7 @@ func (r *run) up(facing *run) bool {
 }
 
 func (r *run) down(facing *run) bool {
-	if r.end == len(r.numbers) || r.numbers[r.start] != r.numbers[r.end] {
+	if r.end == len(r.lines) || r.lines[r.start] != r.lines[r.end] {
 		return false
 	}
 	r.changed[r.start], r.changed[r.end] = false, true

@@ -117,7 +117,7 @@ func (p *Patch) place(start string, exists func(string) bool) error {
 		return slices.ContainsFunc(spellings[i], func(name string) bool { return exists(pl.path(name)) })
 	})
 	for i, f := range p.files {
-		names := append(spellings[i], "")
+		names := slices.Concat(spellings[i], []string{""})
 		before := names[max(slices.IndexFunc(spellings[i], func(name string) bool { return exists(best.path(name)) }), 0)]
 		after := before
 		if f.moved {

@@ -239,7 +239,7 @@ func (p *parser) hunkLine(h *hunk, left *[2]int) bool {
 		left[newSide]--
 	}
 	h.lines = append(h.lines, hunkLine{op, line[1:]})
-	return strings.Contains(" +-", line[:1]) && min(left[oldSide], left[newSide]) >= 0
+	return (op == change.Keep || op == change.Add || op == change.Delete) && min(left[oldSide], left[newSide]) >= 0
 }
 
 func (p *parser) binary(f *file) error {

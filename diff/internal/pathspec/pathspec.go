@@ -27,7 +27,7 @@ func Parse(args []string, relative func(string) (string, bool)) (set Set, err er
 		if err != nil {
 			return set, err
 		}
-		inside := true
+		var inside bool
 		if s.top {
 			s.pattern = path.Clean("/" + s.pattern)[1:]
 		} else if s.pattern, inside = relative(s.pattern); !inside {

@@ -102,8 +102,9 @@ func (s *Source) Tree(id store.ID) change.Snapshot {
 		return entries.([]change.Entry)
 	}
 	return &view{s, sync.OnceValues(func() ([]change.Entry, error) { return s.listTree(id) }), func(path string) (change.Entry, bool) {
-		e, ok := change.Entry{ID: id}, true
+		e := change.Entry{ID: id}
 		for name := range strings.SplitAfterSeq(path, "/") {
+			var ok bool
 			if e, ok = find(list(e.ID), name); !ok {
 				return e, false
 			}

@@ -10,7 +10,7 @@ import (
 const (
 	fromLeft uint8 = 1 << iota
 	fromRight
-	settled // an ancestor of a commit that both sides reach
+	settled  // an ancestor of a commit that both sides reach
 	fromBoth = fromLeft | fromRight
 )
 

@@ -27,6 +27,16 @@ type Status struct {
 	Folders []string
 	// Unreadable lists the untracked files that were left out because they could not be read.
 	Unreadable []string
+	// Provisional is true if some new ids only stand in for those of the content.
+	Provisional bool
+}
+
+// Options says how to scan.
+type Options struct {
+	// Untracked includes the files that git neither tracks nor ignores.
+	Untracked bool
+	// Hasty spares the hashing of files that are sure to differ, if there are many.
+	Hasty bool
 }
 
 // place is a folder to visit.
@@ -42,7 +52,7 @@ type place struct {
 // suspect is a file that the index does not vouch for.
 type suspect struct {
 	store.Pair
-	size int64
+	now status
 }
 
 type scanner struct {
@@ -56,13 +66,13 @@ type scanner struct {
 }
 
 // Scan compares the working tree with the index, on every core.
-func (t *Tree) Scan(ctx context.Context, untracked bool) (*Status, error) {
+func (t *Tree) Scan(ctx context.Context, options Options) (*Status, error) {
 	config := t.objects.Layout.Config
 	s := &scanner{Tree: t, next: []place{{end: len(t.Index.Entries)}},
 		fileMode: config.Bool("core.filemode", true), symlinks: config.Bool("core.symlinks", true),
 		sparse: config.Bool("core.sparsecheckout", false), foldCase: config.Bool("core.ignorecase", false),
 		precompose: runtime.GOOS == "darwin" && config.Bool("core.precomposeunicode", false)}
-	if untracked {
+	if options.Untracked {
 		s.next[0].ignores = rules.OuterIgnores(t.objects.Layout)
 	}
 	for len(s.next) > 0 {
@@ -73,13 +83,13 @@ func (t *Tree) Scan(ctx context.Context, untracked bool) (*Status, error) {
 		}
 	}
 	slices.Sort(s.folders)
-	return s.examine(ctx)
+	return s.examine(ctx, options.Hasty && len(s.suspects) > hastyFiles)
 }
 
-func (s *scanner) suspect(staged, working change.Entry, size int64) {
+func (s *scanner) suspect(staged, working change.Entry, now status) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.suspects = append(s.suspects, suspect{store.Pair{Old: staged, New: working}, size})
+	s.suspects = append(s.suspects, suspect{store.Pair{Old: staged, New: working}, now})
 }
 
 func (s *scanner) visit(p place) {
@@ -143,10 +153,10 @@ func (s *scanner) compare(i int, now status) bool {
 	case flags&index.Assumed != 0, flags&index.Skipped != 0 && (now.mode == 0 || !s.sparse):
 		return now.mode != 0
 	case now.mode == 0, now.mode == change.Submodule && staged.Mode != change.Submodule:
-		s.suspect(staged, change.Entry{}, 0)
+		s.suspect(staged, change.Entry{}, now)
 		return false
 	case working.Mode != staged.Mode, working.Mode == change.Submodule, !s.Index.Vouches(i, now.Stat):
-		s.suspect(staged, working, now.size)
+		s.suspect(staged, working, now)
 	}
 	return true
 }
@@ -184,7 +194,7 @@ func (s *scanner) visitUntracked(dir folder, p place, names, known []string) (be
 		case now.mode == change.Submodule:
 			below = append(below, place{path: path + "/", ignores: p.ignores})
 		default:
-			s.suspect(change.Entry{}, change.Entry{Path: path, Mode: s.modeOf(now.mode, 0)}, now.size)
+			s.suspect(change.Entry{}, change.Entry{Path: path, Mode: s.modeOf(now.mode, 0)}, now)
 		}
 	}
 	return below
@@ -195,51 +205,4 @@ func (s *scanner) fold(name string) string {
 		return strings.ToLower(name)
 	}
 	return name
-}
-
-// examine hashes the suspects, and keeps those that differ.
-func (s *scanner) examine(ctx context.Context) (*Status, error) {
-	slices.SortFunc(s.suspects, func(a, b suspect) int { return strings.Compare(a.Path(), b.Path()) })
-	err := parallel.Each(ctx, len(s.suspects), func(i int) (err error) {
-		switch p := &s.suspects[i]; p.New.Mode {
-		case 0:
-		case change.Submodule:
-			p.New.ID = s.submoduleHead(ctx, p.Old)
-		default:
-			p.New.ID, err = s.identify(p.New, p.size, s.stagedID(p.Old))
-			if errors.Is(err, fs.ErrNotExist) { // removed since it was listed
-				p.New, err = change.Entry{}, nil
-			} else if p.Old.Mode == 0 {
-				err = nil
-			}
-		}
-		return err
-	})
-	result := &Status{Folders: s.folders}
-	for _, p := range s.suspects {
-		if p.New.Mode != 0 && p.New.ID == "" {
-			result.Unreadable = append(result.Unreadable, p.New.Path)
-		} else if p.Old != p.New {
-			result.Pairs = append(result.Pairs, p.Pair)
-		}
-	}
-	return result, err
-}
-
-// stagedID returns the entry's id if the object database holds it, which `git add -N` does not promise.
-func (s *scanner) stagedID(e change.Entry) store.ID {
-	if i, ok := s.Index.Find(e.Path); ok && s.Index.Details[i].Flags&index.Intended != 0 {
-		return ""
-	}
-	return e.ID
-}
-
-// submoduleHead returns the commit that is checked out in a submodule, or else the staged one.
-func (s *scanner) submoduleHead(ctx context.Context, staged change.Entry) store.ID {
-	if layout := gitdir.Nested(s.abs(staged.Path)); layout != nil {
-		if refs, err := store.Open(layout).Refs(ctx); err == nil && refs.ID("HEAD") != "" {
-			return refs.ID("HEAD")
-		}
-	}
-	return staged.ID
 }

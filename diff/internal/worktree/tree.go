@@ -2,7 +2,7 @@
 // which is several times cheaper than inflating them.
 //
 // Invariant: nothing is written, no link is followed and no filter program is run. Content is returned
-// for an id only if the index vouches for the file or its hash is that id, so an edit made after
+// for an id only if the file's stat is as recorded or its hash is that id, so an edit made after
 // loading can never pass for the old content.
 package worktree
 
@@ -48,6 +48,8 @@ type edit struct {
 	entry change.Entry
 	size  int64
 	data  []byte // nil if not kept
+	// unhashed is the file's stat, if its id is only a stand-in.
+	unhashed *index.Stat
 }
 
 // Open reads the index of a repository that has a working tree.
@@ -81,12 +83,7 @@ func (t *Tree) Attributes(path string) rules.Values { return t.attributes().Of(p
 // Read returns an entry's content if the working tree has it. The result may reuse buf.
 func (t *Tree) Read(e change.Entry, buf []byte) (data []byte, ok bool) {
 	if found, ok := t.edited.Load(e.ID); ok {
-		ed := found.(edit)
-		if ed.data != nil {
-			return append(buf[:0], ed.data...), true
-		}
-		data, err := t.content(ed.entry, ed.size, buf)
-		return data, err == nil && t.objects.BlobID(data) == e.ID
+		return t.readEdit(e.ID, found.(edit), buf)
 	}
 	i, ok := t.position(e)
 	if !ok {
@@ -103,6 +100,18 @@ func (t *Tree) Read(e change.Entry, buf []byte) (data []byte, ok bool) {
 	data = t.clean(e.Path, attributes, raw)
 	untouched := len(data) == len(raw) && !isNamed(attributes.Encoding) && !t.mayHaveGainedCR(data, attributes)
 	return data, untouched && t.Index.Vouches(i, now.Stat) || t.objects.BlobID(data) == e.ID
+}
+
+func (t *Tree) readEdit(id store.ID, ed edit, buf []byte) (data []byte, ok bool) {
+	switch path := ed.entry.Path; {
+	case ed.data != nil:
+		return append(buf[:0], ed.data...), true
+	case ed.unhashed != nil:
+		raw, now, err := readFile(t.abs(path), buf, int(ed.size))
+		return t.clean(path, t.Attributes(path), raw), err == nil && now.Stat == *ed.unhashed
+	}
+	data, err := t.content(ed.entry, ed.size, buf)
+	return data, err == nil && t.objects.BlobID(data) == id
 }
 
 // position finds the entry in the index, if a working file should hold it.
