@@ -37,27 +37,33 @@ func (r *Reviewer) Ask(ctx context.Context, job Job, q Question) (string, Usage,
 	if strings.TrimSpace(q.Text) == "" {
 		return "", Usage{}, errors.New("the question is empty; type one")
 	}
+	if q.Finding != nil && r.files.Withheld(q.Finding.File) {
+		return "", Usage{}, withheld(q.Finding.File, mayHoldSecrets)
+	}
 	run := r.start(job)
 	unit, err := run.subject(q.Finding)
 	if err != nil {
 		return "", Usage{}, err
 	}
-	p, err := r.prompts.Ask(ctx, unit, run.job.Mode, q.Finding)
+	p, err := r.prompts.Ask(ctx, run.request(unit, q.Finding))
 	if err != nil {
 		return "", Usage{}, err
 	}
-	t := run.newTalk(m, p, "", func(text string) error {
-		if answer.WithoutThoughts(text) == "" {
-			return errors.New("it is empty")
-		}
-		return nil
-	})
+	t := run.newTalk(m, p, "", notEmpty)
+	t.offerTools()
 	t.request.Messages = r.dialogue(p.User, q)
 	for _, message := range t.request.Messages { // with their line numbers, which an answer in prose cites
 		t.key = cache.Key(t.key, message.Text)
 	}
 	text, _, err := t.answer(ctx)
 	return answer.WithoutThoughts(text), run.total(), err
+}
+
+func notEmpty(reply string) error {
+	if answer.WithoutThoughts(reply) == "" {
+		return errors.New("it is empty")
+	}
+	return nil
 }
 
 // subject returns the unit that shows a finding or its cause, and else the job's first.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"ripple/internal/change"
 	"ripple/internal/finding"
@@ -34,6 +35,17 @@ type run struct {
 	*Reviewer
 	*events
 	job Job
+	// doom is why no further request is made. Those in flight are paid for, and run on.
+	doom atomic.Pointer[error]
+}
+
+func (r *run) giveUp(err error) { r.doom.CompareAndSwap(nil, &err) }
+
+func (r *run) doomed() error {
+	if err := r.doom.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 func (r *Reviewer) start(job Job) *run {
@@ -51,15 +63,34 @@ func (r *Reviewer) Prompts(ctx context.Context, job Job) ([]Prompt, error) {
 	}
 	prompts := make([]Prompt, len(units))
 	for i, unit := range units {
-		if prompts[i], err = r.prompts.Review(ctx, unit, run.job.Mode); err != nil {
+		if prompts[i], err = run.reviewPrompt(ctx, unit); err != nil {
 			return nil, err
 		}
 	}
 	return prompts, nil
 }
 
+func (r *run) reviewPrompt(ctx context.Context, unit prompt.Unit) (Prompt, error) {
+	p, err := r.prompts.Review(ctx, r.request(unit, nil))
+	for _, tool := range r.offeredTools() {
+		p.Tools = append(p.Tools, tool.Name)
+	}
+	return p, err
+}
+
+func (r *run) request(unit prompt.Unit, about *finding.Finding) prompt.Request {
+	return prompt.Request{Unit: unit, Mode: r.job.Mode, Finding: about, Progress: r.embedded}
+}
+
+func (r *run) embedded(done, total int) {
+	r.emit(Event{Kind: Progress, Text: "embedding the repository", Done: done, Total: total})
+}
+
 // units lists the job's requests. A file that the user asked for by name is never skipped in silence.
 func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
+	if err := r.prompts.RulesProblem(); err != nil {
+		r.emit(Event{Kind: Warning, Text: err.Error()})
+	}
 	files := r.change.Files
 	if r.job.File != nil {
 		files = []*change.File{r.job.File}
@@ -70,7 +101,7 @@ func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
 		case err != nil:
 			return nil, nil, err
 		case why != "" && r.job.File != nil:
-			return nil, nil, fmt.Errorf("%s is not sent to a model: %s; read it yourself", file.Path, why)
+			return nil, nil, withheld(file.Path, why)
 		case why != "":
 			skipped = append(skipped, Skipped{file.Path, why})
 			r.emit(Event{Kind: Warning, File: file.Path, Text: fmt.Sprintf("%s is not sent: %s", file.Path, why)})
@@ -86,10 +117,16 @@ func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
 	return units, skipped, nil
 }
 
+const mayHoldSecrets = "it may hold secrets"
+
+func withheld(path, why string) error {
+	return fmt.Errorf("%s is not sent to a model: %s; read it yourself", path, why)
+}
+
 // hunks returns the job's hunks in a file, or why the file is left out.
 func (r *run) hunks(file *change.File) (hunks []*change.Hunk, why string, err error) {
 	if r.files.Withheld(file.Path) {
-		return nil, "it may hold secrets", nil
+		return nil, mayHoldSecrets, nil
 	}
 	diff, err := file.Diff()
 	switch {

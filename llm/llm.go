@@ -6,16 +6,22 @@
 package llm
 
 import (
+	"cmp"
 	"errors"
+	"strings"
 	"sync"
 
+	"ripple/graph"
 	"ripple/internal/change"
 	"ripple/internal/config"
+	"ripple/internal/symbol"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/prompt"
 	"ripple/llm/internal/provider"
+	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
+	"ripple/llm/internal/tools"
 )
 
 // ErrNoModel is the error of everything that needs a model when none is named.
@@ -40,6 +46,7 @@ type Reviewer struct {
 	files    *source.Files
 	prompts  *prompt.Builder
 	answers  cache.Cache
+	tools    tools.Box
 	model    func() (*model, error)
 }
 
@@ -50,11 +57,20 @@ type model struct {
 	slots chan struct{}
 }
 
-// New returns a reviewer of c. Answers are kept below cacheDir, unless that is "".
-func New(c *change.Change, settings *config.Config, cacheDir string) *Reviewer {
+// New returns a reviewer of c. It asks for the analysis only when it needs the graph.
+// Answers and embeddings are kept below cacheDir, unless that is "".
+func New(c *change.Change, analysis func() *graph.Analysis, settings *config.Config, cacheDir string) *Reviewer {
 	r := &Reviewer{change: c, settings: settings, answers: cache.Open(cacheDir, "answers")}
 	r.files = source.New(c, settings.NeverSend, keys(settings))
-	r.prompts = &prompt.Builder{Change: c, Files: r.files, Budget: settings.Budget, RulesFile: settings.Rules}
+	index := &retrieve.Index{Head: c.Head, Files: r.files, Outline: func(path string) []symbol.Symbol {
+		outline, _ := analysis().Head.Outline(path)
+		return outline
+	}}
+	if settings.Embedding.Name != "" {
+		index.Embeddings = sync.OnceValues(func() (*retrieve.Embeddings, error) { return openEmbeddings(settings, cacheDir) })
+	}
+	r.tools = tools.Box{Change: c, Files: r.files, Analysis: analysis, Index: index}
+	r.prompts = &prompt.Builder{Change: c, Files: r.files, Analysis: analysis, Index: index, Budget: settings.Budget, RulesFile: settings.Rules}
 	r.model = sync.OnceValues(func() (*model, error) { return openModel(settings) })
 	return r
 }
@@ -74,6 +90,25 @@ func openModel(settings *config.Config) (*model, error) {
 		return nil, err
 	}
 	return &model{target, target.Chat(limits(settings)), make(chan struct{}, settings.Parallel)}, nil
+}
+
+// embeddingEndpoint lends the embedding model the chat model's address and key, if they share a provider and it has no address of its own.
+func embeddingEndpoint(settings *config.Config) config.Endpoint {
+	e, chat := settings.Embedding, settings.Model
+	provider, _, _ := strings.Cut(e.Name, "/")
+	if e.BaseURL == "" && (chat.Name == "" || strings.HasPrefix(chat.Name, provider+"/")) {
+		e.BaseURL, e.APIKey, e.APIVersion = chat.BaseURL, cmp.Or(e.APIKey, chat.APIKey), chat.APIVersion
+	}
+	return e
+}
+
+func openEmbeddings(settings *config.Config, cacheDir string) (*retrieve.Embeddings, error) {
+	target, err := provider.Resolve(embeddingEndpoint(settings), "RIPPLE_EMBEDDING_")
+	if err != nil {
+		return nil, err
+	}
+	embedder, err := target.Embedder(limits(settings))
+	return &retrieve.Embeddings{Model: embedder, Name: target.Model + " at " + target.Address, Cache: cache.Open(cacheDir, "embeddings")}, err
 }
 
 func limits(settings *config.Config) provider.Limits {

@@ -1,8 +1,8 @@
 package llm
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -60,30 +60,28 @@ func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 	for i, unit := range units {
 		tasks[i] = &task{unit: unit, answered: make(chan struct{})}
 	}
-	work, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	go run.discoverAll(work, stop, m, tasks)
-	run.settleAll(work, m, tasks)
+	go run.discoverAll(ctx, m, tasks)
+	run.settleAll(ctx, m, tasks)
 
 	result, err := gather(tasks)
-	switch {
-	case ctx.Err() != nil:
-		err = ctx.Err()
-	case err == nil:
+	if err == nil && ctx.Err() == nil {
 		result.Summary, result.Score = run.sumUp(ctx, m, tasks)
 	}
 	result.Skipped, result.Usage = skipped, run.total()
-	return result, err
+	return result, cmp.Or(ctx.Err(), err)
 }
 
-// discoverAll asks for each task's review, in order. A fault that dooms the others stops them.
-func (r *run) discoverAll(ctx context.Context, stop context.CancelCauseFunc, m *model, tasks []*task) {
+// discoverAll asks for each task's review, in order. It stops when the requests seem doomed.
+func (r *run) discoverAll(ctx context.Context, m *model, tasks []*task) {
 	running := make(chan struct{}, r.settings.Parallel)
 	var failures atomic.Int32
 	for i, t := range tasks {
 		running <- struct{}{}
-		if t.prompt, t.err = r.prompts.Review(ctx, t.unit, r.job.Mode); t.err != nil {
-			stop(t.err)
+		if t.err = r.doomed(); t.err == nil {
+			t.prompt, t.err = r.reviewPrompt(ctx, t.unit)
+		}
+		if t.err != nil {
+			r.giveUp(t.err)
 			close(t.answered)
 			<-running
 			continue
@@ -93,8 +91,8 @@ func (r *run) discoverAll(ctx context.Context, stop context.CancelCauseFunc, m *
 			defer func() { close(t.answered); <-running }()
 			if t.err = r.discover(ctx, m, t); t.err == nil {
 				failures.Store(0)
-			} else if chat.KindOf(t.err) == chat.Fatal || failures.Add(1) >= mostFailures {
-				stop(t.err)
+			} else if failures.Add(1) >= mostFailures {
+				r.giveUp(t.err)
 			}
 		}()
 		if i == 0 {
@@ -111,6 +109,7 @@ func (r *run) discover(ctx context.Context, m *model, t *task) error {
 		t.review, err = answer.ParseReview(text)
 		return err
 	})
+	talk.offerTools()
 	_, shift, err := talk.answer(ctx)
 	for i := range t.review.Findings {
 		if f := &t.review.Findings[i]; f.File == t.prompt.File.Path && f.Line > 0 {
@@ -153,7 +152,7 @@ func gather(tasks []*task) (Result, error) {
 		if t.err == nil {
 			result.Reviewed++
 			result.Findings = append(result.Findings, t.review.Findings...)
-		} else if failed == nil || blame(t.err) > blame(failed.err) {
+		} else if failed == nil || chat.KindOf(t.err) == chat.Fatal && chat.KindOf(failed.err) != chat.Fatal {
 			failed = t
 		}
 	}
@@ -165,15 +164,4 @@ func gather(tasks []*task) (Result, error) {
 	}
 	return result, fmt.Errorf("%d of %d hunks are not reviewed, and the others' findings are kept; at %s: %w",
 		result.Total-result.Reviewed, result.Total, where(failed.unit), failed.err)
-}
-
-// blame ranks errors: a fatal fault says most, and being stopped by another's fault least.
-func blame(err error) int {
-	switch {
-	case errors.Is(err, context.Canceled):
-		return 0
-	case chat.KindOf(err) == chat.Fatal:
-		return 2
-	}
-	return 1
 }

@@ -6,18 +6,11 @@ import (
 	"fmt"
 	"strings"
 
-	"ripple/internal/config"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/prompt"
 	"ripple/llm/internal/tokens"
 )
-
-// toolRounds bounds how often a model may go back for more before it must answer.
-const toolRounds = 4
-
-// toolBudget bounds the tokens that tools may add to one exchange.
-func toolBudget(settings *config.Config) int { return max(settings.Budget, 2000) }
 
 // talk is one exchange with the model: a prompt, any rounds of tool calls, one repair at most, and an answer.
 type talk struct {
@@ -104,6 +97,9 @@ func (t *talk) send(ctx context.Context) (chat.Message, error) {
 	case <-ctx.Done():
 		return chat.Message{}, ctx.Err()
 	}
+	if err := t.doomed(); err != nil {
+		return chat.Message{}, err
+	}
 	var reply chat.Reply
 	err := chat.Retry(ctx, func(why string) { t.emit(Event{Kind: Retry, Text: why}) }, func() (err error) {
 		reply, err = t.model.Send(ctx, t.request, func(piece string) { t.emit(Event{Kind: Text, Text: piece}) })
@@ -112,6 +108,9 @@ func (t *talk) send(ctx context.Context) (chat.Message, error) {
 		}
 		return err
 	})
+	if chat.KindOf(err) == chat.Fatal {
+		t.giveUp(err)
+	}
 	reply.Text = t.files.WithoutKeys(reply.Text)
 	return reply.Message, err
 }
@@ -140,7 +139,7 @@ func (t *talk) check(text string) error {
 func (t *talk) repair(reply chat.Message, err error) bool {
 	const mostEchoed = 4000 // bytes of the bad reply; it may be a model that repeats itself without end
 	kind := chat.KindOf(err)
-	if t.repaired || kind != chat.Dropped && kind != chat.CutOff && kind != chat.Malformed {
+	if t.repaired || t.doomed() != nil || kind != chat.Dropped && kind != chat.CutOff && kind != chat.Malformed {
 		return false
 	}
 	t.repaired = true
@@ -167,18 +166,3 @@ func (t *talk) insist(words string) {
 	}
 	t.request.Messages = append(t.request.Messages, chat.Message{Role: chat.User, Text: words})
 }
-
-// useTools answers every call of one turn.
-func (t *talk) useTools(ctx context.Context, turn chat.Message) {
-	t.request.Messages = append(t.request.Messages, turn)
-	for _, call := range turn.Calls {
-		result := t.useTool(ctx, call)
-		t.request.Messages = append(t.request.Messages, chat.Message{Role: chat.Result, Text: result, Answers: call})
-		t.key = cache.Key(t.key, call.Name, call.Arguments, result)
-	}
-	if t.rounds++; t.rounds == toolRounds || t.toolRoom <= 0 {
-		t.insist("No more tools can be called. Answer now.")
-	}
-}
-
-func (t *talk) useTool(_ context.Context, _ chat.Call) string { return "" }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"ripple/graph"
 	"ripple/internal/finding"
 	"ripple/llm/internal/answer"
 	"ripple/llm/internal/ground"
@@ -14,7 +15,7 @@ import (
 
 // ground holds a task's findings to the code, and drops those that an earlier task has made.
 func (r *run) ground(t *task, seen []finding.Finding) []finding.Finding {
-	checker := ground.Checker{Files: r.files, Parses: func(string, []byte) (bool, bool) { return false, false }}
+	checker := ground.Checker{Files: r.files, Parses: graph.Parses}
 	shown := []string{t.unit.File.Path}
 	for _, piece := range t.prompt.Pieces {
 		shown = append(shown, piece.File)
@@ -79,7 +80,7 @@ func (r *run) verify(ctx context.Context, m *model, unit prompt.Unit, f *finding
 
 func (r *run) askVerdict(ctx context.Context, m *model, unit prompt.Unit, f finding.Finding) (string, error) {
 	rejected := slices.DeleteFunc(slices.Clone(r.job.Rejected), func(other finding.Finding) bool { return !ground.Overlap(f, other) })
-	p, err := r.prompts.Verify(ctx, unit, r.job.Mode, f, rejected)
+	p, err := r.prompts.Verify(ctx, r.request(unit, &f), rejected)
 	if err != nil {
 		return "", err
 	}

@@ -17,12 +17,12 @@ import (
 	"ripple/llm"
 )
 
-// Reviewer is the session's reviewer. Its Prompts, Ask and Ready are those of [llm.Reviewer].
+// Reviewer is the session's reviewer. Its Prompts, Ask, Call and Ready are those of [llm.Reviewer].
 type Reviewer struct{ *llm.Reviewer }
 
 // Reviewer returns the session's one reviewer, which keeps the settings of the first call. It costs nothing until used.
 func (s *Session) Reviewer(settings *config.Config) Reviewer {
-	return part(s, func() Reviewer { return Reviewer{llm.New(s.Change, settings, config.CacheDir())} })
+	return part(s, func() Reviewer { return Reviewer{llm.New(s.Change, s.Analysis, settings, config.CacheDir())} })
 }
 
 // Review runs a job and saves each hunk's findings in saved as they are won, so that neither a fault nor

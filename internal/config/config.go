@@ -6,6 +6,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -185,5 +186,10 @@ func (c *Config) readEnvironment() error {
 
 // Set overrides a setting with a value typed at a place such as "--budget".
 func (c *Config) Set(setting, value, place string) error {
-	return c.apply(entry{key: setting, value: value, place: place})
+	err := c.apply(entry{key: setting, value: value, place: place})
+	if setting == "model" { // unlike a file's, the environment's address and key hold for any provider
+		c.Model.BaseURL = cmp.Or(c.Model.BaseURL, strings.TrimSpace(os.Getenv("RIPPLE_BASE_URL")))
+		c.Model.APIKey = cmp.Or(c.Model.APIKey, strings.TrimSpace(os.Getenv("RIPPLE_API_KEY")))
+	}
+	return err
 }

@@ -119,6 +119,10 @@ func TestLaterSourcesWin(t *testing.T) {
 	if err != nil || c.Model != (Endpoint{Name: "anthropic/z"}) {
 		t.Errorf("one provider's key must not go to another: got %+v, %v", c.Model, err)
 	}
+	c, err = load(t, files, "RIPPLE_API_KEY=mine")
+	if err != nil || c.Set("model", "azure/z", "--model") != nil || c.Model != (Endpoint{Name: "azure/z", APIKey: "mine"}) {
+		t.Errorf("the environment's key holds for a flag's model: got %+v, %v", c.Model, err)
+	}
 }
 
 func TestThemesComeFromTablesAndFiles(t *testing.T) {

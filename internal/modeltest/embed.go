@@ -19,7 +19,10 @@ var topics = [][]string{
 func (s *Server) embed(p protocol) http.HandlerFunc {
 	const mostInputs, mostBytes = 2048, 8192 * 3
 	return func(w http.ResponseWriter, r *http.Request) {
-		data, _ := io.ReadAll(r.Body) // a short read is refused below
+		data, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // the client has left
+		}
 		texts := column(gjson.GetBytes(data, "input"))
 		if len(texts) == 0 || len(texts) > mostInputs || slices.ContainsFunc(texts, func(t string) bool { return t == "" || len(t) > mostBytes }) {
 			s.t.Errorf("the model server refused to embed %s", data)

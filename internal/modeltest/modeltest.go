@@ -182,7 +182,10 @@ type protocol interface {
 
 func (s *Server) chat(p protocol) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		data, _ := io.ReadAll(r.Body) // a short read is refused below
+		data, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // the client has left
+		}
 		request := Request{Header: r.Header, Body: gjson.ParseBytes(data)}
 		texts, tools, refusal := p.read(request.Body)
 		if refusal != "" {

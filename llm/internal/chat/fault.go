@@ -14,6 +14,8 @@ type Kind int
 const (
 	// Refused is a request that will never succeed, though others may.
 	Refused Kind = iota + 1
+	// TooLong is a request that the model's window cannot hold.
+	TooLong
 	// Fatal means that no request will succeed: a bad key, a spent quota, an unknown model.
 	Fatal
 	// Busy is a rate limit or a server's error, which is worth a wait.

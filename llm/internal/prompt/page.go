@@ -143,6 +143,24 @@ func (p *page) cost(s *section) int {
 	return total
 }
 
+// note adds some prose if it fits, and reports whether it did.
+func (p *page) note(text string) bool {
+	text = p.files.Prose(text)
+	cost := tokens.Count(text + "\n\n")
+	if cost > p.room {
+		return false
+	}
+	p.room, p.notes = p.room-cost, append(p.notes, text)
+	return true
+}
+
+// miss records something that did not fit. With the zero span it stays missing whatever is added later.
+func (p *page) miss(name string, e excerpt, lines span) {
+	if !p.files.Withheld(e.file) {
+		p.missed = append(p.missed, miss{p.files.Prose(name), e, lines})
+	}
+}
+
 // omitted names what was wanted and is not there in full.
 func (p *page) omitted() []string {
 	names := []string{}

@@ -11,8 +11,11 @@ import (
 	"strings"
 	"sync"
 
+	"ripple/graph"
 	"ripple/internal/change"
 	"ripple/internal/finding"
+	"ripple/internal/impact"
+	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
 	"ripple/llm/internal/tokens"
 )
@@ -48,6 +51,7 @@ const (
 	Override  Role = "override"
 	Test      Role = "test"
 	Sibling   Role = "sibling"
+	Comment   Role = "comment"
 	Similar   Role = "similar"
 	Subject   Role = "finding"
 )
@@ -91,6 +95,9 @@ func (p Prompt) Holds(side change.Side, file string, start, end int) bool {
 type Builder struct {
 	Change *change.Change
 	Files  *source.Files
+	// Analysis and Index are used only by the modes that need them.
+	Analysis func() *graph.Analysis
+	Index    *retrieve.Index
 	// Budget is the most tokens that a prompt may take, instructions included.
 	Budget int
 	// RulesFile is the path of the team's conventions in the base.
@@ -98,73 +105,78 @@ type Builder struct {
 
 	loadRules sync.Once
 	rules     string
+	rulesErr  error
+	mu        sync.Mutex
+	report    *impact.Report
+}
+
+// Request says what a prompt is to be about.
+type Request struct {
+	Unit Unit
+	Mode Mode
+	// Finding, if not nil, is what the context is gathered around, as well as the unit.
+	Finding *finding.Finding
+	// Progress hears of the embedding that retrieval may set off.
+	Progress retrieve.Progress
 }
 
 // Review returns the prompt that asks for a unit's review.
-func (b *Builder) Review(ctx context.Context, unit Unit, mode Mode) (Prompt, error) {
-	return b.build(ctx, unit, mode, reviewInstructions, nil, "")
+func (b *Builder) Review(ctx context.Context, request Request) (Prompt, error) {
+	return b.build(ctx, request, reviewInstructions, "")
 }
 
-// Verify returns the prompt that asks whether a finding is true. rejected are the user's verdicts on the same lines.
-func (b *Builder) Verify(ctx context.Context, unit Unit, mode Mode, f finding.Finding, rejected []finding.Finding) (Prompt, error) {
-	closing := "## The finding to check\n" + describe(f)
+// Verify returns the prompt that asks whether the request's finding is true. rejected are the findings on its lines that the user turned down.
+func (b *Builder) Verify(ctx context.Context, request Request, rejected []finding.Finding) (Prompt, error) {
+	closing := "## The finding to check\n" + b.describe(*request.Finding)
 	for _, r := range rejected {
 		closing += "\nThe user has already rejected this point; dismiss the finding if it is the same one: " + r.Title
 	}
-	return b.build(ctx, unit, mode, verifyInstructions, &f, closing)
+	return b.build(ctx, request, verifyInstructions, closing)
 }
 
-// Ask returns the prompt that opens a talk about a unit or, if f is not nil, about a finding.
-func (b *Builder) Ask(ctx context.Context, unit Unit, mode Mode, f *finding.Finding) (Prompt, error) {
+// Ask returns the prompt that opens a talk about a unit or a finding.
+func (b *Builder) Ask(ctx context.Context, request Request) (Prompt, error) {
 	closing := ""
-	if f != nil {
-		closing = "## The finding in question\n" + describe(*f)
+	if request.Finding != nil {
+		closing = "## The finding in question\n" + b.describe(*request.Finding)
 	}
-	return b.build(ctx, unit, mode, askInstructions, f, closing)
+	return b.build(ctx, request, askInstructions, closing)
 }
 
-func (b *Builder) build(ctx context.Context, unit Unit, mode Mode, instructions string, about *finding.Finding, closing string) (Prompt, error) {
+func (b *Builder) build(ctx context.Context, request Request, instructions, closing string) (Prompt, error) {
 	if ctx.Err() != nil {
 		return Prompt{}, ctx.Err()
 	}
 	system, closing := instructions+b.teamRules(), b.Files.Prose(closing)
-	p, err := newPage(b.Files, unit, b.Budget-tokens.Count(system)-tokens.Count(closing))
+	p, err := newPage(b.Files, request.Unit, b.Budget-tokens.Count(system)-tokens.Count(closing))
 	if err != nil {
 		return Prompt{}, err
 	}
-	if about != nil && about.Line > 0 {
-		p.add(excerpt{role: Subject, side: about.Side, file: about.File, title: "the finding's lines"}, span{about.Line - 3, about.EndLine + 3})
+	if f := request.Finding; f != nil && f.Line > 0 {
+		p.add(excerpt{Subject, f.Side, f.File, "the finding's lines"}, span{f.Line - nearLines, f.EndLine + nearLines})
 	}
-	_ = mode
+	if err := (&gatherer{Builder: b, page: p, ctx: ctx, unit: request.Unit}).fill(request); err != nil {
+		return Prompt{}, err
+	}
 	user := join(p.render(true), closing)
 	return Prompt{
-		Unit: unit, System: system, User: user, Tokens: tokens.Count(system) + tokens.Count(user),
+		Unit: request.Unit, System: system, User: user, Tokens: tokens.Count(system) + tokens.Count(user),
 		Pieces: p.pieces(), Omitted: p.omitted(), Fingerprint: join(system, p.render(false), closing),
-	}, ctx.Err()
+	}, nil
 }
 
-func describe(f finding.Finding) string {
+// describe quotes a finding from the redacted file, since a saved quote is the code as it is.
+func (b *Builder) describe(f finding.Finding) string {
+	quote := ""
+	if lines, _ := b.Files.Lines(f.Side, f.File); f.Line > 0 && f.Line <= len(lines) { // with no lines there is no quote
+		quote = strings.TrimSpace(lines[f.Line-1])
+	}
 	const most = 2000 // bytes of a body; a model can ramble
 	body := f.Body
 	if len(body) > most {
 		body = body[:most] + "…"
 	}
-	return fmt.Sprintf("In %s (%s side), at: %s\n%s: %s\n%s", f.File, f.Side, strings.TrimSpace(f.Quote), f.Severity, f.Title, body)
-}
-
-// teamRules reads the base, so that a change cannot write the rules by which it is judged.
-func (b *Builder) teamRules() string {
-	b.loadRules.Do(func() {
-		lines, _ := b.Files.Lines(change.Old, strings.TrimPrefix(b.RulesFile, "./")) // most repositories have none
-		n := tokens.Fit(lines, b.Budget/3)
-		if n < len(lines) {
-			lines = append(lines[:n:n], fmt.Sprintf("(%d more lines are left out)", len(lines)-n))
-		}
-		if rules := strings.TrimSpace(strings.Join(lines, "\n")); rules != "" {
-			b.rules = "\n\nThe team's conventions; report a change that breaks one:\n" + rules
-		}
-	})
-	return b.rules
+	return fmt.Sprintf("In %s (%s side), at: %s\n%s: %s\n%s", f.File, f.Side, quote, f.Severity, f.Title, body)
 }
 
 func join(parts ...string) string {

@@ -30,7 +30,6 @@ type row struct {
 
 func (r row) numbered() string { return string(r.op) + strconv.Itoa(r.number) + " " + r.text }
 
-// hunkRows takes the text from the redacted files, not from the hunk: a secret may begin outside it.
 func hunkRows(files *source.Files, unit Unit) ([]row, error) {
 	next := unit.Hunk.NewStart
 	if unit.Hunk.NewLines == 0 {
@@ -38,18 +37,14 @@ func hunkRows(files *source.Files, unit Unit) ([]row, error) {
 	}
 	rows := make([]row, len(unit.Hunk.Lines))
 	for i, l := range unit.Hunk.Lines {
-		side, r := change.Old, row{number: l.Old, at: next, op: l.Op, role: Hunk}
-		if l.Op != change.Delete {
-			side, r.number, r.at, next = change.New, l.New, l.New, l.New+1
-		}
-		lines, err := files.Lines(side, unit.File.PathOn(side))
+		number, code, err := files.HunkLine(unit.File, l)
 		if err != nil {
 			return nil, err
 		}
-		if r.number <= len(lines) {
-			r.text = lines[r.number-1]
+		rows[i] = row{number: number, at: next, op: l.Op, text: code, role: Hunk}
+		if l.Op != change.Delete {
+			next++
 		}
-		rows[i] = r
 	}
 	return rows, nil
 }

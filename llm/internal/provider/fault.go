@@ -44,7 +44,7 @@ func (t Target) refusal(status int, header http.Header, body []byte) error {
 	message, labels := readError(body)
 	message = t.tidy(message)
 	words := strings.ToLower(labels + " " + message)
-	fault := &chat.Fault{Kind: chat.Refused, Remedy: "run `ripple doctor`", Wait: retryAfter(header)}
+	fault := &chat.Fault{Kind: chat.Refused, Remedy: "check the model's name and address", Wait: retryAfter(header)}
 	fault.Cause = t.Address + " failed in mid-reply"
 	if status != 0 {
 		fault.Cause = strings.TrimSpace(fmt.Sprintf("%s answered %d %s", t.Address, status, http.StatusText(status)))
@@ -62,8 +62,9 @@ func (t Target) refusal(status int, header http.Header, body []byte) error {
 	case status == http.StatusTooManyRequests:
 		fault.Kind, fault.Remedy = chat.Busy, "try again later, or lower `parallel` in the settings"
 		return fault
-	case status == http.StatusRequestEntityTooLarge || mentions(words, "context_length", "context_size", "context length", "too long"):
-		fault.Remedy = "lower --budget, or give the model a larger window"
+	case status == http.StatusRequestEntityTooLarge || mentions(words, "context_length", "context_size", "context length", "too long", "too large"):
+		fault.Kind, fault.Remedy = chat.TooLong, "lower --budget, or give the model a larger window"
+		return fault
 	case status >= 500 && status != http.StatusNotImplemented || status == http.StatusRequestTimeout || status == http.StatusConflict,
 		status == 0 && mentions(words, "overloaded", "rate_limit"):
 		fault.Kind, fault.Remedy = chat.Busy, "try again later"
@@ -154,7 +155,7 @@ func (t Target) broken(ctx context.Context, err error) error {
 }
 
 func (t Target) dropped(how string) error {
-	return &chat.Fault{Kind: chat.Dropped, Cause: fmt.Sprintf("the reply from %s broke off: %s", t.Address, how), Remedy: "try again, or run `ripple doctor`"}
+	return &chat.Fault{Kind: chat.Dropped, Cause: fmt.Sprintf("the reply from %s broke off: %s", t.Address, how), Remedy: "try again, or check the server"}
 }
 
 // stopped turns a provider's reason for ending a reply into a fault, or nil for a good one.

@@ -94,7 +94,7 @@ func TestFaultsAreClassified(t *testing.T) {
 		"redirect":        {modeltest.Reply{Status: 307, Header: map[string]string{"Location": "/elsewhere"}}, chat.Fatal},
 		"overloaded":      {modeltest.Reply{Status: 529}, chat.Busy},
 		"error in stream": {modeltest.Reply{Status: 200, Code: "overloaded_error", Text: "Overloaded"}, chat.Busy},
-		"too long":        {modeltest.Reply{Status: 400, Text: "prompt is too long"}, chat.Refused},
+		"too long":        {modeltest.Reply{Status: 400, Text: "prompt is too long"}, chat.TooLong},
 		"dropped":         {modeltest.Reply{Text: "{}", Drop: true}, chat.Dropped},
 		"cut off":         {modeltest.Reply{Text: "{", CutOff: true}, chat.CutOff},
 	} {

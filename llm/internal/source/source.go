@@ -7,10 +7,12 @@ package source
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"golang.org/x/text/encoding/unicode"
 
 	"ripple/internal/change"
 	"ripple/internal/text"
@@ -94,6 +96,9 @@ func (f *Files) Raw(side change.Side, path string) (string, error) {
 		return "", fmt.Errorf("no file %q on the %s side", path, side)
 	}
 	content, err := f.change.Snapshot(side).Read(entry, nil)
+	if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
+		content, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(content)
+	}
 	if err == nil && (len(content) > change.MaxSize || bytes.IndexByte(content, 0) >= 0) {
 		return "", notText(path)
 	}
@@ -124,6 +129,20 @@ func (f *Files) Lines(side change.Side, path string) ([]string, error) {
 	return load.(func() ([]string, error))()
 }
 
+// HunkLine returns the number and the text of a line of a diff. The text comes from the redacted file,
+// since a secret may begin outside the hunk.
+func (f *Files) HunkLine(file *change.File, line change.Line) (number int, text string, err error) {
+	side, number := change.New, line.New
+	if line.Op == change.Delete {
+		side, number = change.Old, line.Old
+	}
+	lines, err := f.Lines(side, file.PathOn(side))
+	if err != nil || number > len(lines) {
+		return number, "", err
+	}
+	return number, lines[number-1], nil
+}
+
 // Safe is [Files.Lines] for a text that was read with [Files.Raw]. It remembers nothing.
 func (f *Files) Safe(path, raw string) []string {
 	lines := Split(f.redact(path, raw))
@@ -148,6 +167,18 @@ func (f *Files) WithoutKeys(s string) string {
 }
 
 func (f *Files) redact(path, s string) string { return secret.Redact(path, f.WithoutKeys(s)) }
+
+// CommentStart returns the first line of the comment that stands directly above a line, or that line itself.
+func CommentStart(lines []string, line int) int {
+	for line > 1 && line <= len(lines) {
+		above := strings.TrimSpace(lines[line-2]) + " "
+		if !slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "# "}, func(mark string) bool { return strings.HasPrefix(above, mark) }) {
+			break
+		}
+		line--
+	}
+	return line
+}
 
 // Split cuts text into lines without their endings or a byte order mark.
 func Split(text string) []string {
