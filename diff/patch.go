@@ -41,6 +41,9 @@ func (l *loader) patched(ctx context.Context, text []byte) (*comparison, error) 
 		fmt.Fprintf(key, "%s\x00%x\x00%x\x00", pair.Path(), pair.Old.ID, pair.New.ID)
 	}
 	c.Key = fmt.Sprintf("patch/%.8x", key.Sum(nil))
+	if fit.Loose {
+		c.Notes = append(c.Notes, "The patch fits only if line endings and trailing white space are disregarded.")
+	}
 	if len(fit.Omitted) > 0 {
 		c.Notes = append(c.Notes, "Left out, as the patch lacks the content: "+listed(fit.Omitted)+".")
 	} else if len(c.pairs) == 0 {

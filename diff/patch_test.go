@@ -124,9 +124,23 @@ func TestPlainDiffs(t *testing.T) {
 		})
 	}
 	for _, patch := range []string{hunk, strings.ReplaceAll(hunk, "\n", "\r\n")} {
-		d, err := load(t, r.Dir, diff.Target{Patch: []byte("--- dos.c\n+++ dos.c\n" + patch)}).Files[0].Diff()
+		c := load(t, r.Dir, diff.Target{Patch: []byte("--- dos.c\n+++ dos.c\n" + patch)})
+		d, err := c.Files[0].Diff()
 		must(t, err)
+		equal(t, "a note on line endings", len(c.Notes) == 1, patch == hunk)
 		equal(t, "a CRLF file", d.NewText, "one\r\nthree\r\n")
+	}
+}
+
+func TestPatchOfADirtySubmodule(t *testing.T) {
+	r, origin := testrepo.New(t), testrepo.New(t)
+	play(origin, "+one")
+	play(r, "clone "+origin.Dir+" sub; +start")
+	sub := r.At(r.Path("sub"))
+	for _, want := range []string{"", "modified sub"} {
+		sub.Write(files{"one": want + "edited\n"})
+		equal(t, "files", summary(load(t, r.Dir, diff.Target{Patch: []byte(r.Git("diff"))})), want)
+		play(sub, "commit -am Edit")
 	}
 }
 

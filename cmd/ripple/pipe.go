@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,9 +19,7 @@ const pipePatience = 2 * time.Second
 
 // readPipe makes `git diff | ripple` work: if no target is named, a patch on standard input is the target.
 func (t *targetFlags) readPipe(cmd *cobra.Command, args []string) error {
-	named := len(args) > 0 && cmd.ArgsLenAtDash() != 0 ||
-		slices.ContainsFunc([]string{"commit", "staged", "cached", "unstaged", "patch", "base", "pr", "mr"}, cmd.Flags().Changed)
-	if named || !stdinIsPiped() {
+	if t.named(cmd, args) || !stdinIsPiped() {
 		return nil
 	}
 	in, spoke := bufio.NewReader(os.Stdin), make(chan struct{})

@@ -21,6 +21,8 @@ type Fit struct {
 	Pairs []store.Pair
 	// Applied is true if the tree is the patch's new side, and false if it is the old.
 	Applied bool
+	// Loose is true if some hunk matched only once the white space at the ends of lines was disregarded.
+	Loose bool
 	// Omitted lists the files whose content the patch does not give.
 	Omitted []string
 }
@@ -45,7 +47,7 @@ func (p *Patch) Fit(source *snapshot.Source, tree change.Snapshot, start string)
 	if len(best.misfits) > 0 {
 		return nil, fmt.Errorf("the patch fits the working tree neither applied nor unapplied: %s; check out the commit that it was made from", best.misfits[0])
 	}
-	fit := &Fit{Applied: best == backward, Omitted: append(best.omitted, p.Omitted...)}
+	fit := &Fit{Applied: best == backward, Loose: best.loose, Omitted: append(best.omitted, p.Omitted...)}
 	for _, path := range slices.Sorted(maps.Keys(best.entries)) {
 		var sides [2]change.Entry
 		sides[best.from], _ = tree.Lookup(path)
@@ -67,6 +69,7 @@ type attempt struct {
 	err     error
 
 	misfits []string
+	loose   bool
 	// sameIDs counts files whose id is the one in the patch, drift the lines by which hunks had
 	// moved, and matched the lines that were found.
 	sameIDs, drift, matched int

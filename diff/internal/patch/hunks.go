@@ -52,7 +52,7 @@ func (a *attempt) account(moved, matched int, loose, hasLines bool) {
 	a.drift += max(moved, -moved)
 	a.matched += matched
 	if loose {
-		a.drift += looseDrift
+		a.drift, a.loose = a.drift+looseDrift, true
 	}
 	if matched == 0 && hasLines {
 		a.drift += blindDrift

@@ -226,6 +226,9 @@ func (p *parser) hunkLine(h *hunk, left *[2]int) bool {
 	if p.peek(0) == "" { // an editor has trimmed the space of a blank line
 		line = " " + line
 	}
+	if strings.HasPrefix(line, "+Subproject commit ") { // edits inside a submodule are no part of this tree
+		line = strings.Replace(line, "-dirty\n", "\n", 1)
+	}
 	op := change.Op(line[0])
 	if op == '\\' && len(h.lines) > 0 {
 		last := &h.lines[len(h.lines)-1]
