@@ -38,15 +38,17 @@ func (g *gatherer) surveyRadius(c impact.Changed) {
 	g.radii = append(g.radii, radius)
 }
 
-// sites returns a symbol's first n call sites, untouched ones first. Tests never push out the first n in real code.
+// sites returns a symbol's first n call sites, untouched ones first. Tests never push out the first n in real code,
+// and only a few of them count.
 func sites(r impact.Radius, n int) []impact.Caller {
+	const mostInTests = 5
 	var chosen []impact.Caller
 	inCode := 0
 	for i, c := range r.Callers {
 		if !c.From.Test {
 			inCode++
 		}
-		if i < min(n, firstSites) || !c.From.Test && inCode <= n {
+		if i < min(n, mostInTests) || !c.From.Test && inCode <= n {
 			chosen = append(chosen, c)
 		}
 	}
