@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"ripple/internal/change"
@@ -88,6 +89,9 @@ func (r *run) embedded(done, total int) {
 
 // units lists the job's requests. A file that the user asked for by name is never skipped in silence.
 func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
+	if !slices.Contains(Modes(), r.job.Mode) {
+		return nil, nil, fmt.Errorf("no context mode named %q; choose one of %v", r.job.Mode, Modes())
+	}
 	if err := r.prompts.RulesProblem(); err != nil {
 		r.emit(Event{Kind: Warning, Text: err.Error()})
 	}

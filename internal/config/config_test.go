@@ -62,7 +62,7 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 
 func TestErrorsNameTheLineAndTheRemedy(t *testing.T) {
 	for src, want := range map[string]string{
-		"\n\nmodle = 'x'":           `config.toml:3: no setting named "modle"; did you mean "model"?`,
+		"\n\nmodell = 'x'":          `config.toml:3: no setting named "modell"; did you mean "model"?`,
 		"url = 'x'":                 `did you mean "base_url"?`,
 		"[key]\nquit = 'q'":         `config.toml:2: no setting named "key.quit"; did you mean the table [keys]?`,
 		"[review]\nbudget = 1":      `did you mean "budget", above any [table]?`,

@@ -27,7 +27,7 @@ func (c *Config) settings() []setting {
 		{"embedding_base_url", "RIPPLE_EMBEDDING_BASE_URL", word(&c.Embedding.BaseURL)},
 		{"embedding_api_key", "RIPPLE_EMBEDDING_API_KEY", word(&c.Embedding.APIKey)},
 		{"context", "", choice(&c.Context, "diff", "graph", "rag", "graph+rag")},
-		{"budget", "", number(&c.Budget, 100, 1_000_000)},
+		{"budget", "", number(&c.Budget, 1, 1_000_000)},
 		{"verify", "", boolean(&c.Verify)},
 		{"tools", "", boolean(&c.Tools)},
 		{"parallel", "", number(&c.Parallel, 1, 32)},

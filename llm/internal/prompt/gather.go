@@ -128,13 +128,11 @@ func (g *gatherer) outerFunctions(d definition) []definition {
 }
 
 // offer shows a definition whole, or notes that it was left out.
-func (g *gatherer) offer(role Role, d definition, why string) bool {
+func (g *gatherer) offer(role Role, d definition, why string) {
 	e, whole := excerpt{role, d.side, d.File, d.Name + ", " + why}, span{d.Start, d.End}
-	if g.add(e, whole) {
-		return true
+	if !g.add(e, whole) {
+		g.miss(d.Name, e, whole)
 	}
-	g.miss(d.Name, e, whole)
-	return false
 }
 
 // offerShort shows a definition whole if it has at most the given lines, and else as many from its start.
@@ -149,7 +147,7 @@ func (g *gatherer) offerShort(role Role, d definition, why string, lines int) {
 // offerComments adds the comments that document the enclosing definitions and the callees: their contracts.
 func (g *gatherer) offerComments() {
 	const longest = 12 // lines
-	for _, d := range append(g.enclosing[:len(g.enclosing):len(g.enclosing)], g.callees(true)...) {
+	for _, d := range slices.Concat(g.enclosing, g.callees(true)) {
 		lines, _ := g.Files.Lines(d.side, d.File) // with no lines there is no comment
 		if start := source.CommentStart(lines, d.Start); d.Start-start <= longest && g.shows(d.side, d.File, span{d.Start, d.Start}) {
 			g.add(excerpt{Comment, d.side, d.File, d.Name}, span{start, d.Start})

@@ -61,8 +61,8 @@ func (x *Index) byWords(ctx context.Context, query string, k int) ([]Chunk, erro
 func (w *wordIndex) add(path, text string) {
 	counts, length := countWords(path + " " + text)
 	for word, count := range counts {
-		// The word is copied, or it would keep the file's whole text alive.
-		w.postings[strings.Clone(word)] = append(w.postings[word], posting{int32(len(w.paths)), int32(count)})
+		word = strings.Clone(word) // or it would keep the file's whole text alive
+		w.postings[word] = append(w.postings[word], posting{int32(len(w.paths)), int32(count)})
 	}
 	w.paths, w.lengths, w.total = append(w.paths, path), append(w.lengths, length), w.total+length
 }
