@@ -1,0 +1,96 @@
+// Package rust teaches the graph Rust.
+//
+// A reference is the same as what it refers to. An impl block is a nameless namespace with a receiver, a variant
+// is a static member of its enum, and a trait's associated types are further type parameters of it.
+//
+// Invariant: the items of a module are in no lexical scope, since a module does not see into the one around it.
+package rust
+
+import (
+	"embed"
+	"path"
+	"strings"
+
+	grammar "github.com/smacker/go-tree-sitter/rust"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
+	"ripple/graph/internal/source"
+	"ripple/graph/internal/syntax"
+)
+
+//go:embed stubs
+var stubs embed.FS
+
+// macros is the space of the names of macros. Functions of a type are in Methods, apart from its fields.
+const macros = facts.Methods << 1
+
+// unusual marks an item under a cfg that an ordinary build leaves out. Its twin is preferred.
+const unusual = facts.Optional
+
+// Language returns the description of Rust.
+func Language() *eval.Language {
+	g := &syntax.Grammar{
+		Language: grammar.GetLanguage,
+		Strings:  []string{"string_literal", "raw_string_literal", "char_literal"},
+		Mend:     mend,
+	}
+	extract := func(src []byte, skip []syntax.Span) *facts.File {
+		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
+			(&extractor{Builder: b, excerpts: root.Excerpts()}).statements(root)
+		})
+	}
+	return &eval.Language{
+		Name:         "Rust",
+		Dialects:     []*source.Dialect{{Name: "rust", Extensions: []string{".rs"}, Extract: extract, Skim: skim}},
+		Stubs:        stubs,
+		Names:        eval.Names{String: "str", Sequence: "slice", Call: "deref"},
+		Rules:        eval.Rules{CallConstructs: true},
+		IsTest:       isTest,
+		Global:       global,
+		Import:       importModule,
+		ModuleMember: moduleMember,
+		Members:      members,
+		Supers:       traits,
+		Extension:    extension,
+		Special:      special,
+		Visible:      visible,
+		Public:       isPublic,
+	}
+}
+
+func isTest(file string) bool {
+	name := path.Base(file)
+	return strings.Contains("/"+file, "/tests/") || strings.Contains("/"+file, "/benches/") ||
+		name == "tests.rs" || strings.HasSuffix(name, "_tests.rs")
+}
+
+// mend blanks the keywords that have gained places since the grammar: unsafe extern blocks,
+// their safe items, raw borrows and async closures.
+func mend(t *syntax.Tree, src []byte) (changed bool) {
+	var previous syntax.Node
+	for n := range t.Root().Descendants() {
+		if !n.IsLeaf() {
+			continue
+		}
+		if previous.Ok() {
+			end := previous.End()
+			switch previous.Text() + " " + n.Text() {
+			case "raw const", "raw mut":
+				end = n.End()
+				fallthrough
+			case "unsafe extern", "safe fn", "safe static", "unsafe static", "async |", "async ||", "async Fn":
+				copy(src[previous.Start():end], strings.Repeat(" ", int(end-previous.Start())))
+				changed = true
+			}
+		}
+		previous = n
+	}
+	return changed
+}
+
+// oneOf reports whether a word is in a list that spaces separate, begin and end.
+func oneOf(word, list string) bool { return strings.Contains(list, " "+word+" ") }
+
+func isUpper(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
