@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -95,15 +96,20 @@ func (x *extractor) declare(kind facts.Kind, space facts.Space, n syntax.Node) *
 	return d
 }
 
-// place gives a declaration its visibility, and inside a function, its scope.
+// place gives a declaration its visibility, and inside a function its scope, unless a cfg may give it a twin.
 func (x *extractor) place(d *lower.Decl, n syntax.Node) *lower.Decl {
 	visibility := n.Child("visibility_modifier")
 	d.Mark(facts.Exported, visibility.Text() == "pub")
 	d.Mark(facts.Private, !visibility.Ok())
-	if in := x.In(); in.ID != 0 && in.Kind != facts.Namespace && in.Kind != facts.Type {
+	isCfg := func(item syntax.Node) bool { return item.First().First().Text() == "cfg" }
+	if !x.amongItems() && !slices.ContainsFunc(x.attributes, isCfg) {
 		x.Bind(d, x.Scope())
 	}
 	return d
+}
+
+func (x *extractor) amongItems() bool {
+	return x.In().ID == 0 || x.In().Kind == facts.Namespace || x.In().Kind == facts.Type
 }
 
 func isImpl(d *facts.Decl) bool { return d.Kind == facts.Namespace && d.Name == 0 }
@@ -128,6 +134,8 @@ func (x *extractor) attribute(d *lower.Decl) {
 			d.Mark(unusual, isUnusual(arguments))
 		case text == "macro_export":
 			d.Flags = d.Flags&^facts.Private | facts.Exported
+		case text == "macro_use":
+			d.Flags |= sharesMacros
 		case text == "derive":
 			d.Mark(facts.Open, derivesMembers(arguments))
 		case !oneOf(text, inert):

@@ -43,10 +43,9 @@ func (x *extractor) macroArguments(name string, tokens syntax.Node) []facts.Expr
 	if oneOf(name, " matches assert_matches ") && x.matches(tokens) {
 		return nil
 	}
-	amongItems := x.In().ID == 0 || x.In().Kind == facts.Namespace || x.In().Kind == facts.Type
-	if amongItems || tokens.Text()[0] == '{' {
+	if x.amongItems() || tokens.Text()[0] == '{' {
 		if block, clean := x.reparse(tokens, "{}", nil); clean {
-			x.made(block, amongItems)
+			x.made(block)
 			return nil
 		}
 	}
@@ -60,8 +59,8 @@ func (x *extractor) macroArguments(name string, tokens syntax.Node) []facts.Expr
 }
 
 // made lowers the statements that a macro is given. Items among them are taken to come out as they went in.
-func (x *extractor) made(block syntax.Node, amongItems bool) {
-	if amongItems {
+func (x *extractor) made(block syntax.Node) {
+	if x.amongItems() {
 		x.statements(block)
 	} else {
 		x.expr(block)

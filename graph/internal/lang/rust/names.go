@@ -28,7 +28,9 @@ func global(e *eval.Eval, at eval.Site, name string, space facts.Space) eval.Bin
 	inMacro := false
 	for d := at.In(); !isModule(d); d = d.Parent() {
 		inMacro = inMacro || d.Decl().Space == macros
-		b = b.Merge(l.globs(d))
+		if d.Kind() == facts.Function && b.Status != eval.Found {
+			b = b.Merge(l.among(d.Children(name))).Merge(l.globs(d))
+		}
 	}
 	module := moduleAround(at.In())
 	if b.Status != eval.Found {
@@ -85,14 +87,30 @@ func (l *lookup) macro(from *eval.File) eval.Binding {
 			far = append(far, eval.Keep(defs, func(d eval.Def) bool { return d.Is(facts.Exported) })...)
 		}
 	}
-	root := crateRoot(l.World, eval.Def{Unit: from.Outline()})
-	near = eval.Keep(near, func(d eval.Def) bool {
-		return d.Is(facts.Exported) || crateRoot(l.World, eval.Def{Unit: d.Unit}).Same(root)
-	})
+	around := ancestry(l.World, moduleAround(l.at.In()))
+	near = eval.Keep(near, func(d eval.Def) bool { return d.Is(facts.Exported) || reaches(l.World, d, around) })
 	all := slices.Concat(near, far)
 	b := oneTwin(l.Bind(all, macros))
 	b.Likely = len(all) > 1
 	return b
+}
+
+// reaches reports whether a macro is declared in one of some modules, or #[macro_use] carries it up to one.
+func reaches(w *eval.World, macro eval.Def, modules []eval.Def) bool {
+	chain := ancestry(w, macro.Parent())
+	for i, module := range chain {
+		if slices.ContainsFunc(modules, module.Same) {
+			return true
+		}
+		declarations := []eval.Def{module}
+		if module.ID == 0 && i+1 < len(chain) {
+			declarations = chain[i+1].Children(stem(module.Unit.Source.Path))
+		}
+		if !slices.ContainsFunc(declarations, func(d eval.Def) bool { return d.Is(sharesMacros) }) && !module.Unit.Source.Skimmed("macro_use") {
+			return false
+		}
+	}
+	return false
 }
 
 // in looks in a module for the code in another.
@@ -105,13 +123,16 @@ func (l *lookup) in(module, asker eval.Def) eval.Binding {
 	if len(defs) > 0 && !module.Same(asker) && !slices.ContainsFunc(ancestry(l.World, asker), module.Same) {
 		defs = eval.Keep(defs, func(d eval.Def) bool { return !d.Is(facts.Private) })
 	}
-	if len(defs) > 1 && slices.ContainsFunc(defs, isUnusualItem) {
-		slices.SortStableFunc(defs, func(a, b eval.Def) int { return int(a.Decl().Flags&unusual) - int(b.Decl().Flags&unusual) })
-	}
-	if b := l.Bind(defs, l.space); b.Status != eval.Missing {
-		return oneTwin(b)
+	if b := l.among(defs); b.Status != eval.Missing {
+		return b
 	}
 	return l.globs(module)
+}
+
+// among binds the name to one of its declarations in a scope.
+func (l *lookup) among(defs []eval.Def) eval.Binding {
+	slices.SortStableFunc(defs, func(a, b eval.Def) int { return int(a.Decl().Flags&unusual) - int(b.Decl().Flags&unusual) })
+	return oneTwin(l.Bind(defs, l.space))
 }
 
 func isUnusualItem(d eval.Def) bool { return d.Is(unusual) || d.Parent().Is(unusual) }

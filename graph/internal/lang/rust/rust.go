@@ -29,6 +29,9 @@ const macros = facts.Methods << 1
 // unusual marks an item under a cfg that an ordinary build leaves out. Its twin is preferred.
 const unusual = facts.Optional
 
+// sharesMacros marks a module whose macros the code after it can use.
+const sharesMacros = facts.Open
+
 // Language returns the description of Rust.
 func Language() *eval.Language {
 	g := &syntax.Grammar{

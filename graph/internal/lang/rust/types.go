@@ -46,11 +46,16 @@ func (x *extractor) typeName(n syntax.Node) facts.ExprID {
 	if n.Text() == "Self" {
 		return x.selfType()
 	}
-	owner := n.Field("path")
-	if owner.Kind() == "bracketed_type" || isUpper(owner.Text()) && owner.Kind() == "identifier" || isUpper(owner.Field("name").Text()) {
-		return x.Word(facts.OpSpecial, associated, x.typ(owner), x.String(n.Field("name").Text(), 0))
+	if isAssociated(n) {
+		return x.Word(facts.OpSpecial, associated, x.typ(n.Field("path")), x.String(n.Field("name").Text(), 0))
 	}
 	return x.path(n, facts.Annotation, facts.Types)
+}
+
+// isAssociated reports whether a path to a type leads through a type, and not through a module.
+func isAssociated(n syntax.Node) bool {
+	owner := n.Field("path")
+	return owner.Kind() == "bracketed_type" || isUpper(owner.Field("name").Or(owner).Text())
 }
 
 func (x *extractor) selfType() facts.ExprID {
@@ -75,6 +80,9 @@ func (x *extractor) path(n syntax.Node, role facts.Role, space facts.Space) fact
 		}
 		return 0
 	case "scoped_identifier", "scoped_type_identifier":
+		if space == facts.Types && role == facts.Annotation && isAssociated(n) {
+			return x.Of(facts.OpClass, x.typ(n))
+		}
 		if space == facts.Values {
 			space = facts.Methods // a path never leads to a field
 		}
