@@ -5,6 +5,9 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/lang/golang"
+	"ripple/graph/internal/lang/java"
+	"ripple/graph/internal/lang/python"
+	"ripple/graph/internal/lang/rust"
 	"ripple/graph/internal/lang/typescript"
 )
 
@@ -13,5 +16,8 @@ var languages = sync.OnceValue(func() []*eval.Language {
 	return []*eval.Language{
 		golang.Language(),
 		typescript.Language(),
+		python.Language(),
+		java.Language(),
+		rust.Language(),
 	}
 })

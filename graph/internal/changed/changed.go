@@ -42,7 +42,9 @@ func (s Symbol) Side() change.Side {
 func (s Symbol) Paired() bool { return s.Before.Ok() && s.After.Ok() }
 
 // Resigned reports whether its signature differs, whatever else does.
-func (s Symbol) Resigned() bool { return s.Paired() && s.Before.Decl().SigHash != s.After.Decl().SigHash }
+func (s Symbol) Resigned() bool {
+	return s.Paired() && s.Before.Decl().SigHash != s.After.Decl().SigHash
+}
 
 // Rewritten reports whether its body differs, whatever else does.
 func (s Symbol) Rewritten() bool {

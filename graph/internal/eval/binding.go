@@ -219,6 +219,7 @@ func (e *Eval) ValueOf(b Binding) *Value {
 	case len(b.Targets) == 1:
 		return e.targetValue(b.Targets[0]).guessIf(b.Likely)
 	}
+	b = b.Prefer(func(t Target) bool { return !t.Is(facts.Setter) })
 	// Of several declarations of one variable, one with an annotation says it all.
 	b = b.Prefer(func(t Target) bool {
 		return t.Kind() != facts.Field || t.Decl().Type != 0 || t.Receiver != b.Targets[0].Receiver

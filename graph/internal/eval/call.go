@@ -184,8 +184,8 @@ func (e *Eval) ParamOf(at Site, expected *Value, index int) *Value {
 	return Union(types...).guessIf(expected.Likely)
 }
 
-// resultOf returns the result of a function or of a function type, with no call to go by.
-func (e *Eval) resultOf(at Site, v *Value) *Value {
+// ResultOf returns the result of a function or of a function type, with no call to go by.
+func (e *Eval) ResultOf(at Site, v *Value) *Value {
 	signatures := e.contextual(at, v)
 	if len(signatures) == 0 {
 		return Unknown

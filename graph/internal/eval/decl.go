@@ -49,7 +49,7 @@ func (e *Eval) declared(d Def) *Value {
 		return e.Type(d.Site(decl.Type))
 	}
 	if d.annotated() {
-		if v := e.resultOf(d.Site(decl.Context), e.Value(d.Site(decl.Context))); v.Known() && !v.open {
+		if v := e.ResultOf(d.Site(decl.Context), e.Value(d.Site(decl.Context))); v.Known() && !v.open {
 			return v
 		}
 	}

@@ -65,7 +65,7 @@ func (e *Eval) compute(at Site) *Value {
 	case facts.OpParam:
 		return e.ParamOf(at, e.Value(at.X()), x.N())
 	case facts.OpResult:
-		return e.resultOf(at, e.Value(at.X()))
+		return e.ResultOf(at, e.Value(at.X()))
 	}
 	return e.compound(at, e.Value)
 }
@@ -171,7 +171,7 @@ func (e *Eval) instanceOf(at Site, v *Value) *Value {
 		case v.Kind == KindExternal, v.Kind == KindNever, v.Kind == KindNull:
 			return v
 		case v.Kind == KindInstance && at.Unit != nil && at.Language().Names.New != "":
-			return e.resultOf(at, e.ValueOf(e.Member(at, v, at.Language().Names.New, 0)))
+			return e.ResultOf(at, e.ValueOf(e.Member(at, v, at.Language().Names.New, 0)))
 		}
 		return Unknown
 	})

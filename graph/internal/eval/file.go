@@ -82,12 +82,15 @@ func (f *File) Outline() *Unit {
 	return u
 }
 
+// MayDeclare reports whether the file may declare a name, or has a key that its dialect's Skim lists.
+func (f *File) MayDeclare(key string) bool { return f.content().MayDeclare(f, key) }
+
 // Declared returns the file's declarations of a name, members included, parsing it only if it may have one.
 func (f *File) Declared(name string) []Def { return f.DeclaredAs(name, name) }
 
 // DeclaredAs is like [File.Declared], for a key other than the name, which the dialect's Skim lists.
 func (f *File) DeclaredAs(key, name string) (defs []Def) {
-	if !f.content().MayDeclare(f, key) {
+	if !f.MayDeclare(key) {
 		return nil
 	}
 	if u := f.Outline(); u != nil {

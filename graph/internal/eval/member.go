@@ -73,7 +73,7 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 	if v.Super {
 		lineage = lineage[1:]
 	}
-	for _, ancestor := range lineage {
+	for i, ancestor := range lineage {
 		if ancestor.Kind != KindInstance {
 			if b.Status != Found {
 				b = b.Merge(e.opaque(ancestor, v))
@@ -88,7 +88,12 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 			continue
 		}
 		e.reach(&found, at, receiver, v, ancestor)
-		found.Likely = found.Likely || ancestor.Likely || b.Status == Uncertain && language.Rules.Dynamic
+		found.Likely = found.Likely || ancestor.Likely || (b.Status == Uncertain || b.Status == Foreign) && language.Rules.Dynamic
+		if language.Rules.Dynamic && !slices.ContainsFunc(found.Targets, Target.declaredOutright) {
+			if above := e.declaredAbove(at, receiver, v, lineage[i+1:], name); above.Status == Found {
+				return above
+			}
+		}
 		if b.Status == Found {
 			found = found.Keep(func(t Target) bool { return t.Kind() == facts.Function && !e.hidden(t, b.Targets) })
 		}
@@ -102,6 +107,24 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 		}
 	}
 	return b.Prefer(func(t Target) bool { return language.Rules.Overloading || t.Is(facts.Static) == v.isType() })
+}
+
+// declaredOutright reports whether a member has a declaration, unlike one that an assignment in a method implies.
+func (t Target) declaredOutright() bool { return !t.Is(facts.Assigned) || t.Decl().Type != 0 }
+
+// declaredAbove finds the supertype's declaration of a member that a subtype only assigns to.
+func (e *Eval) declaredAbove(at Site, receiver, v *Value, lineage []*Value, name string) Binding {
+	for _, ancestor := range lineage {
+		if ancestor.Kind != KindInstance {
+			continue
+		}
+		typed := Keep(e.OwnMembers(at.Unit, ancestor.Def, name), func(d Def) bool { return d.Decl().Type != 0 || d.Kind() == facts.Function })
+		if b := e.Bind(typed, 0); b.Status == Found {
+			e.reach(&b, at, receiver, v, ancestor)
+			return b
+		}
+	}
+	return Binding{}
 }
 
 // opaque returns what can be said of a member that may come from a supertype that cannot be read.

@@ -43,6 +43,12 @@ func (e *Eval) choose(call Site, signatures []*Value) (chosen []*Value, sure boo
 	if slices.ContainsFunc(signatures, func(fn *Value) bool { return fn.Def.Is(facts.Overload) }) {
 		signatures = slices.DeleteFunc(slices.Clone(signatures), func(fn *Value) bool { return !fn.Def.Is(facts.Overload) })
 	}
+	hidden := func(fn *Value) bool { return fn.Def.Is(facts.Private) && fn.Def.Unit.Source != call.Unit.Source }
+	if slices.ContainsFunc(signatures, hidden) {
+		if open := slices.DeleteFunc(slices.Clone(signatures), hidden); len(open) > 0 {
+			signatures = open
+		}
+	}
 	if len(signatures) <= 1 {
 		return signatures, true
 	}

@@ -22,6 +22,8 @@ func (e *Eval) Use(at Site) Use {
 	}
 	if x.IsCall() {
 		e.settleCall(at, &use)
+	} else if x.Role != facts.Import && len(use.Targets) > 1 && at.Language().Rules.Overloading {
+		use.Likely = true // it names one of the overloads, and nothing here says which
 	}
 	use.Binding = use.Prefer(func(t Target) bool {
 		return t.Is(facts.Setter) == (x.Role == facts.Write) || t.Kind() != facts.Function

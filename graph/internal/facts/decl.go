@@ -67,6 +67,8 @@ const (
 	TestCase
 	// TestCode marks what is test code, with all inside it, whatever file it lies in.
 	TestCode
+	// Assigned marks a field that an assignment in a method declares, as self.x = 1 does.
+	Assigned
 	// Inferred marks a declaration whose Value is a guess at what it holds.
 	Inferred
 	// Open marks a type whose members are not all declared, and a function that reads undeclared arguments.

@@ -54,11 +54,16 @@ const (
 	Import          // in an import or an export
 )
 
+// TakesAll marks a call whose results, however many, are the arguments of another.
+const TakesAll = 255
+
 // Expr is one node of an expression or of a type.
 type Expr struct {
 	Op    Op
 	Role  Role
 	Space Space
+	// Takes is how many results the code around a call needs of it, where that must match. 0 is any number.
+	Takes uint8
 	Name  Str
 	// Pos is the offset of the name token.
 	Pos uint32

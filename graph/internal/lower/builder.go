@@ -30,6 +30,7 @@ type Builder struct {
 	scope    Scope
 	uses     []use
 	assigned []assignment
+	members  map[member]bool
 	ignored  map[syntax.Node]bool
 }
 
@@ -73,6 +74,9 @@ func (b *Builder) Text(s facts.Str) string {
 
 // List stores a list of expressions.
 func (b *Builder) List(items ...facts.ExprID) facts.List { return store(b, items) }
+
+// Len returns the length of a stored list.
+func (b *Builder) Len(l facts.List) int { return int(b.file.Lists[l]) }
 
 func store[ID ~int32](b *Builder, items []ID) facts.List {
 	if len(items) == 0 {

@@ -20,6 +20,8 @@ type Decl struct {
 	// Until, if set, is the end of the block that is sure to run this declaration. Code after it may
 	// see an earlier declaration of the name as well, as after an assignment in one branch of an if.
 	Until uint32
+	// To, if set, is where the name leaves scope: the block that declares it does not run on, as when it returns.
+	To uint32
 
 	params, typeParams []facts.DeclID
 	nextInScope        *Decl // the scope's next declaration
@@ -126,6 +128,36 @@ func (b *Builder) Inside(d *Decl, lower func()) {
 	lower()
 	b.Close()
 	b.in = outer
+}
+
+// For runs lower with d as the declaration being built, in the current scope.
+func (b *Builder) For(d *Decl, lower func()) {
+	outer := b.in
+	b.in = d
+	lower()
+	b.in = outer
+}
+
+type member struct {
+	class facts.DeclID
+	name  facts.Str
+}
+
+// NoteMember records that a class has a member, ahead of the assignments that would otherwise declare it.
+func (b *Builder) NoteMember(class *Decl, name string) {
+	if b.members == nil {
+		b.members = map[member]bool{}
+	}
+	b.members[member{class.ID, b.Str(name)}] = true
+}
+
+// AssignedField declares the field that a method assigns to. Only the first such assignment is a symbol.
+func (b *Builder) AssignedField(class *Decl, name, whole syntax.Node) *Decl {
+	d := b.Define(facts.Field, name, whole)
+	d.Parent, d.Flags = class.ID, facts.Assigned
+	d.Mark(facts.Implicit|facts.Inferred, b.members[member{class.ID, d.Name}])
+	b.NoteMember(class, name.Text())
+	return d
 }
 
 // Return records an expression that the enclosing function returns.

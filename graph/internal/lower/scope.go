@@ -137,6 +137,9 @@ func (b *Builder) visible(found []facts.DeclID, d *Decl, e *facts.Expr, function
 		if !d.Space.Meets(e.Space) || s.sealed && deferred || d.From > e.Pos && (!assigned || !deferred) {
 			continue
 		}
+		if d.To != 0 && (e.Pos >= d.To || e.Pos < d.From) {
+			continue
+		}
 		found = append(found, d.ID)
 		if d.From != 0 && d.From <= e.Pos && (!assigned || e.Pos < d.Until) {
 			break // it replaces all before it

@@ -91,8 +91,8 @@ func (q *Query) Uses(ctx context.Context, defs []eval.Def, found func(d eval.Def
 		}
 	}
 	for key, target := range quarries {
-		slices.SortStableFunc(target.hits, func(a, b Hit) int { return CompareSites(a.Site, b.Site) })
-		q.uses.Store(key, slices.CompactFunc(target.hits, func(a, b Hit) bool { return CompareSites(a.Site, b.Site) == 0 }))
+		slices.SortStableFunc(target.hits, func(a, b Hit) int { return cmp.Or(CompareSites(a.Site, b.Site), cmp.Compare(a.Role, b.Role)) })
+		q.uses.Store(key, slices.CompactFunc(target.hits, func(a, b Hit) bool { return CompareSites(a.Site, b.Site) == 0 && a.Role == b.Role }))
 	}
 	all := make([][]Hit, len(defs))
 	for i, d := range defs {

@@ -26,12 +26,14 @@ type Dialect struct {
 	Extract func(src []byte, skip []syntax.Span) *facts.File
 	// Skim, if set, looks a file over far faster than a parser could.
 	Skim func(src []byte) Outline
+	// KeysOnly says that Skim lists no plain names, so that a file may declare any word that it holds.
+	KeysOnly bool
 }
 
 // Outline is what skimming a file finds.
 type Outline struct {
 	// Names holds at least every name that the file declares outside its bodies,
-	// and any other keys by which its language wants to find it.
+	// and any other keys by which its language wants to find it. A key has a dot or a space in it.
 	Names []string
 	// Bodies are sorted spans that declare nothing for other code and that the rest parses without.
 	Bodies []syntax.Span

@@ -260,6 +260,9 @@ func (x *extractor) initialise(names []*lower.Decl, spec syntax.Node) {
 // values lowers the right side of an assignment to a number of names.
 func (x *extractor) values(list syntax.Node, names int) []facts.ExprID {
 	values := lower.Map(list, x.expr)
+	if len(values) == 1 {
+		x.take(values[0], names)
+	}
 	if len(values) == 1 && names > 1 {
 		only := list.First()
 		for only.Kind() == "parenthesized_expression" {

@@ -98,7 +98,12 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		callee = x.Of(facts.OpApply, callee, lower.Map(types, x.typ)...)
 	}
 	call := x.Call(facts.OpCall, callee)
-	x.SetArgs(call, lower.Map(arguments, x.argument))
+	args := lower.Map(arguments, x.argument)
+	if len(args) == 1 {
+		x.take(args[0], facts.TakesAll)
+	}
+	x.SetArgs(call, args)
+	x.take(call, 1)
 	return call
 }
 

@@ -42,10 +42,28 @@ func (x *extractor) statement(n syntax.Node) {
 		x.Open()
 		x.walk(n)
 		x.Close()
-	case "expression_statement", "return_statement", "expression_list", "type_declaration", "ERROR":
+	case "return_statement":
+		x.returnStatement(n)
+	case "expression_statement", "go_statement", "defer_statement":
+		x.take(x.expr(n.First()), 0)
+	case "expression_list", "type_declaration", "ERROR":
 		x.walk(n)
 	default:
 		x.expr(n)
+	}
+}
+
+func (x *extractor) returnStatement(n syntax.Node) {
+	values, fn := lower.Map(n.First(), x.expr), x.Around(facts.Function)
+	if len(values) == 1 && fn != nil && x.At(fn.Type).Op == facts.OpTuple {
+		x.take(values[0], x.Len(x.At(fn.Type).List))
+	}
+}
+
+// take records how many results the code needs of a value, if that is a call. A call starts out with one.
+func (x *extractor) take(value facts.ExprID, results int) {
+	if call := x.At(value); call.Op == facts.OpCall {
+		call.Takes = uint8(min(results, facts.TakesAll))
 	}
 }
 

@@ -144,7 +144,7 @@ type declaringKey string
 func declaring(w *eval.World, language *eval.Language, key string) []*eval.File {
 	return eval.Memo(w, declaringKey(key), func() (files []*eval.File) {
 		for _, f := range w.All(language) {
-			if f.Skimmed(key) {
+			if f.MayDeclare(key) {
 				files = append(files, f)
 			}
 		}

@@ -150,7 +150,7 @@ func inScope(at eval.Site, m eval.Def) bool {
 }
 
 func mentions(at eval.Site, name string) bool {
-	return at.Unit.Source.Skimmed("*") || len(at.Unit.Source.MayHold([]source.Word{source.NewWord(name)})) > 0
+	return at.Unit.Source.MayDeclare("*") || len(at.Unit.Source.MayHold([]source.Word{source.NewWord(name)})) > 0
 }
 
 // unlisted finds a method whose impl names no type of the repository: it is for a type from outside,

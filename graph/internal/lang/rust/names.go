@@ -106,7 +106,7 @@ func reaches(w *eval.World, macro eval.Def, modules []eval.Def) bool {
 		if module.ID == 0 && i+1 < len(chain) {
 			declarations = chain[i+1].Children(stem(module.Unit.Source.Path))
 		}
-		if !slices.ContainsFunc(declarations, func(d eval.Def) bool { return d.Is(sharesMacros) }) && !module.Unit.Source.Skimmed("macro_use") {
+		if !slices.ContainsFunc(declarations, func(d eval.Def) bool { return d.Is(sharesMacros) }) && !module.Unit.Source.MayDeclare("macro_use") {
 			return false
 		}
 	}

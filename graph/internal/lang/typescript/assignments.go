@@ -58,16 +58,6 @@ func (x *extractor) declaringAssignment(n, whole syntax.Node) bool {
 	return true
 }
 
-// noteField records that a class has a member, and reports whether that is news.
-func (x *extractor) noteField(class *lower.Decl, name string) bool {
-	if x.fields == nil {
-		x.fields = map[field]bool{}
-	}
-	known := x.fields[field{class.ID, name}]
-	x.fields[field{class.ID, name}] = true
-	return !known
-}
-
 // assignField lowers this.name = value, which declares the field unless something else does.
 func (x *extractor) assignField(name, value, whole syntax.Node) bool {
 	self := x.this.Make()
@@ -76,9 +66,8 @@ func (x *extractor) assignField(name, value, whole syntax.Node) bool {
 	}
 	class := x.Decl(x.Decl(x.At(self).In).Parent)
 	x.Member(self, name, facts.Write, 0)
-	d := x.Define(facts.Field, name, whole)
-	d.Parent, d.Flags = class.ID, facts.Exported|facts.Inferred
-	d.Mark(facts.Implicit, !x.noteField(class, name.Text()))
+	d := x.AssignedField(class, name, whole)
+	d.Flags |= facts.Exported | facts.Inferred
 	d.SetBody(value)
 	d.Value = x.expr(value, nil)
 	return true
@@ -120,7 +109,7 @@ func (x *extractor) assignMember(object, name, value, whole syntax.Node) bool {
 		d.Flags |= facts.Exported
 		d.Mark(facts.Static, !onPrototype && holder.Name != 0)
 		d.SetBody(value)
-		x.noteField(holder, name.Text())
+		x.NoteMember(holder, name.Text())
 		x.define(d, value, nil)
 	})
 	return true

@@ -78,7 +78,7 @@ func (x *extractor) enum(n, whole syntax.Node) {
 func (x *extractor) members(t *lower.Decl, body syntax.Node) {
 	for n := range body.Children() {
 		if name := n.Field("name").Or(n.Field("property")); x.untyped && name.Ok() {
-			x.noteField(t, name.Text())
+			x.NoteMember(t, name.Text())
 		}
 	}
 	var decorators []syntax.Node

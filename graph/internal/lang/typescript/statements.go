@@ -22,12 +22,6 @@ type extractor struct {
 	// classes are the functions whose prototype the file uses; holders, what takes members by assignment.
 	classes map[string]bool
 	holders map[string]*lower.Decl
-	fields  map[field]bool
-}
-
-type field struct {
-	class facts.DeclID
-	name  string
 }
 
 func (x *extractor) file(root syntax.Node) {

@@ -14,6 +14,3 @@ func (e *Eval) SeenThrough(t Target, v *Value) *Value { return e.substitute(v, t
 
 // TypeParams returns the type parameters that a declaration lists.
 func (d Def) TypeParams() []Def { return d.list(d.Decl().TypeParams) }
-
-// Skimmed reports whether the dialect's Skim lists a key for the file. It parses nothing.
-func (f *File) Skimmed(key string) bool { return f.content().MayDeclare(f, key) }

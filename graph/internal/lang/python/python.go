@@ -1,0 +1,93 @@
+// Package python teaches the graph Python.
+//
+// Each assignment is a declaration of its own, so a name has the value that reaches it and not all that it
+// ever has. Annotations are trusted where there are some; what is inferred without them counts as a guess.
+package python
+
+import (
+	"bytes"
+	"embed"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	grammar "github.com/smacker/go-tree-sitter/python"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
+	"ripple/graph/internal/source"
+	"ripple/graph/internal/syntax"
+)
+
+//go:embed stubs
+var stubs embed.FS
+
+// itemMember is the member that the stubs give to what a loop over a container yields.
+const itemMember = "_item_"
+
+// Language returns the description of Python.
+func Language() *eval.Language {
+	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string"}, Mend: mend}
+	extract := func(src []byte, skip []syntax.Span) *facts.File {
+		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
+			(&extractor{Builder: b, frame: &frame{}}).block(root)
+		})
+	}
+	return &eval.Language{
+		Name:     "Python",
+		Dialects: []*source.Dialect{{Name: "python", Extensions: []string{".py", ".pyi"}, Extract: extract}},
+		Stubs:    stubs,
+		Names: eval.Names{
+			String: "str", Sequence: "tuple", Object: "object", Constructor: "__init__", Call: "__call__", Index: "__getitem__",
+		},
+		Rules:        eval.Rules{CallConstructs: true, Dynamic: true},
+		IsTest:       isTest,
+		Global:       global,
+		Import:       importModule,
+		ModuleMember: moduleMember,
+		Conforms:     conforms,
+		Special:      special,
+		Supplied:     fixture,
+		Public:       isPublic,
+	}
+}
+
+func isTest(file string) bool {
+	name := path.Base(file)
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") || name == "conftest.py" || name == "tests.py" ||
+		slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool { return dir == "tests" }) || strings.HasPrefix(file, "test/")
+}
+
+// isPublic counts what a package offers under no private module's name. A script offers nothing.
+func isPublic(d eval.Def) bool {
+	f := d.Unit.Source
+	return !strings.Contains("/"+strings.TrimSuffix(f.Path, "__init__.py"), "/_") && isPackage(d.World(), f.Dir())
+}
+
+var newer = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`[^\w"'](t)["']`),                                         // a template string
+		regexp.MustCompile(`(?m)^\s*except\*? [\w.]+(,)(?: *[\w.]+(,))+ *[\w.]+ *:`), // several exceptions, with no parentheses
+		regexp.MustCompile(`(?:class|def|type) \w+\[[^\]=\n]*(= *[\w.]+)`),           // a type parameter's default
+	}
+})
+
+// mend rewrites the syntax that is newer than the grammar.
+func mend(t *syntax.Tree, src []byte) bool {
+	for _, pattern := range newer() {
+		for _, match := range pattern.FindAllSubmatchIndex(src, -1) {
+			switch span := src[match[2]:match[3]]; span[0] {
+			case 't':
+				span[0] = 'f'
+			case ',':
+				copy(src[match[0]:], bytes.ReplaceAll(src[match[0]:match[1]], []byte{','}, []byte{'|'}))
+			default:
+				copy(span, bytes.Repeat([]byte{' '}, len(span)))
+			}
+		}
+	}
+	return !bytes.Equal(src, t.Source)
+}
