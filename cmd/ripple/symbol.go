@@ -61,7 +61,7 @@ func (t *targetFlags) named(cmd *cobra.Command, args []string) bool {
 // openHead opens a change for the sake of its head alone. With no target that is the working tree,
 // and no base is sought: a clone too shallow to have one still has callers.
 func (t *targetFlags) openHead(cmd *cobra.Command, args []string) (*app.Session, error) {
-	t.KeepEmpty, t.Hasty = true, true
+	t.KeepEmpty = true
 	if len(args) == 0 && !t.named(cmd, args) {
 		if session, err := t.load(cmd, []string{"HEAD"}); err == nil {
 			return session, nil

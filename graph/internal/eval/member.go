@@ -88,7 +88,8 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 			continue
 		}
 		e.reach(&found, at, receiver, v, ancestor)
-		found.Likely = found.Likely || ancestor.Likely || (b.Status == Uncertain || b.Status == Foreign) && language.Rules.Dynamic
+		mayBeHidden := (b.Status == Uncertain || b.Status == Foreign) && language.Rules.Dynamic && !ancestor.Def.IsStub()
+		found.Likely = found.Likely || ancestor.Likely || mayBeHidden
 		if language.Rules.Dynamic && !slices.ContainsFunc(found.Targets, Target.declaredOutright) {
 			if above := e.declaredAbove(at, receiver, v, lineage[i+1:], name); above.Status == Found {
 				return above

@@ -38,7 +38,7 @@ const (
 // The names in a module's table that no identifier spells.
 const (
 	defaultExport = "default"
-	wholeExport   = "export=" // module.exports itself
+	wholeExport   = "=" // module.exports itself. It is no word, so no file is passed over for lacking it
 	starExport    = "*"
 )
 
