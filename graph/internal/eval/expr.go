@@ -138,6 +138,9 @@ func (e *Eval) typeNamed(d Def, args []*Value) *Value {
 	})
 	params := d.list(decl.TypeParams)
 	if len(params) == 0 && len(args) > 0 {
+		if body.Kind == KindInstance && len(body.Args) == 0 && d.Kind() != facts.Type { // as in List = list
+			return body.with(args)
+		}
 		params = freeVariables(nil, body)
 	}
 	return e.substitute(body, e.bindAll(nil, params, args))
