@@ -16,7 +16,13 @@ type Analysis struct {
 
 // Analyse returns the analysis of a change. It reads nothing yet.
 func Analyse(c *change.Change, cache Cache) *Analysis {
-	store := source.NewStore(cache.Dir, cache.Repository)
+	return analyse(c, source.NewStore(cache.Dir, cache.Repository))
+}
+
+// Another returns the analysis of another change to the same code. The two share all that either parses.
+func (a *Analysis) Another(c *change.Change) *Analysis { return analyse(c, a.Head.store) }
+
+func analyse(c *change.Change, store *source.Store) *Analysis {
 	a := &Analysis{Base: newGraph(c.Base, store), Head: newGraph(c.Head, store)}
 	a.set = sync.OnceValue(func() *changed.Set { return changed.New(c, a.Base.query, a.Head.query) })
 	return a

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ripple/graph/internal/changed"
+	"ripple/graph/internal/check"
 	"ripple/graph/internal/radius"
 	"ripple/graph/internal/sibling"
 	"ripple/internal/change"
@@ -92,6 +93,10 @@ func (a *Analysis) Report(ctx context.Context, depth int) (*impact.Report, error
 		return nil, err
 	}
 	report := &impact.Report{}
+	report.Checks, err = check.All(ctx, check.Scope{Set: a.set(), Symbols: symbols, Edited: a.set().Files(), Reach: reach, Depth: depth})
+	if err != nil {
+		return nil, err
+	}
 	for _, r := range reach {
 		report.Symbols, report.Partial = append(report.Symbols, r.Describe()), report.Partial || r.Trail.Partial
 	}
@@ -100,4 +105,14 @@ func (a *Analysis) Report(ctx context.Context, depth int) (*impact.Report, error
 		report.ReadingOrder = append(report.ReadingOrder, f.Path)
 	}
 	return report, nil
+}
+
+// Breaks returns the checks of a report that prove a break, and spares the work for all else.
+func (a *Analysis) Breaks(ctx context.Context) ([]impact.Check, error) {
+	defer a.Head.store.Flush()
+	symbols, err := a.set().Symbols(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return check.Breaks(ctx, check.Scope{Set: a.set(), Symbols: symbols, Edited: a.set().Files()})
 }

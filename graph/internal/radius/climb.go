@@ -20,8 +20,8 @@ type Above struct {
 	Tested bool
 	// Complete is true when every chain was followed to its end.
 	Complete bool
-	// Ends are the definitions on the way that nothing in the repository is known to use.
-	Ends []eval.Def
+	// Passed are the definitions on the way, the symbol included. A file stands for its code outside all others.
+	Passed []eval.Def
 }
 
 // ascent is the search above one symbol.
@@ -95,7 +95,6 @@ func (a *ascent) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, frugal boo
 	for _, d := range frontier {
 		hits, searched := uses[d.Key()]
 		a.Complete = a.Complete && searched
-		used := false
 		for _, hit := range hits {
 			switch {
 			case !query.Counts(hit, d, d == a.Def()):
@@ -104,13 +103,9 @@ func (a *ascent) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, frugal boo
 				a.Tested = a.Tested || query.IsTest(hit.Site.In())
 				a.Complete = a.Complete && query.IsTest(hit.Site.In())
 			default:
-				used = used || !query.Around(hit.Site).Same(d)
 				a.enter(e, hit.Site)
 				a.visit(query.Around(hit.Site))
 			}
-		}
-		if searched && !used {
-			a.Ends = append(a.Ends, d)
 		}
 		a.enterAt(e, d)
 	}
@@ -125,13 +120,11 @@ func (a *ascent) visit(d eval.Def) {
 	}
 	a.seen[d.Key()] = true
 	test := query.IsTest(d)
-	a.Tested = a.Tested || test
+	a.Tested, a.Passed = a.Tested || test, append(a.Passed, d)
 	switch {
 	case test && (d.ID == 0 || d.Kind() == facts.Test || d.Is(facts.TestCase)):
 		a.Tests = append(a.Tests, d)
-	case d.ID == 0:
-		a.Ends = append(a.Ends, d)
-	default:
+	case d.ID != 0:
 		a.frontier = append(a.frontier, d)
 		// What a function makes, such as a closure or an object literal, is handed on by that function.
 		if d.Parent().Around(facts.Function).Ok() || d.Parent().Kind() == facts.Type && d.Parent().Name() == "" {

@@ -1,0 +1,123 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/source"
+	"ripple/internal/change"
+)
+
+// compiled reports whether a compiler checks a file's uses against their declarations before it runs.
+func compiled(f *eval.File) bool {
+	return !f.Language.Rules.Dynamic || strings.Contains(path.Ext(f.Path), "ts")
+}
+
+// excused reports whether the code around a use expects it to fail, or has told its compiler to look away.
+func (p *pass) excused(at eval.Site) bool {
+	if !at.Language().Rules.Dynamic {
+		return false
+	}
+	f, line := at.Unit.Source, at.Unit.Line(at.Expr().Pos)
+	holds := func(first, last int, marks ...string) bool {
+		text := p.excerpt(f, first, last)
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+	}
+	const reach = 6 // how far a guard may be from the use that it guards
+	return holds(line-1, line, "@ts-expect-error", "@ts-ignore", "type: ignore") || holds(1, reach, "@ts-nocheck") ||
+		holds(line-2, line, "raises(TypeError", "raises(AttributeError", "raises(ImportError", "Raises(TypeError", "Raises(AttributeError") ||
+		holds(line-reach, line, "try:") && holds(line, line+reach, "except ImportError", "except (ImportError", "except ModuleNotFoundError", "except AttributeError", "except NameError") ||
+		at.Head().Expr().Op == facts.OpName && holds(line-reach, line, "typeof "+at.Name()+" ")
+}
+
+// maxNamesakeFiles is how many files are parsed to learn whether something supplies a member at run time.
+const maxNamesakeFiles = 300
+
+// supplied reports whether a member that its receiver's type lacks may be there all the same when the code runs:
+// a subtype declares it, some code assigns to it, or the file spells its name in a string, as a test for it does.
+func (p *pass) supplied(at eval.Site, receivers []eval.Def) bool {
+	name, words := at.Name(), []source.Word{source.NewWord(at.Name())}
+	holders := slices.DeleteFunc(slices.Clone(p.Head.All(at.Language())), func(f *eval.File) bool { return len(f.MayHold(words)) == 0 })
+	isReceiver := func(t eval.Def) bool {
+		return t.Ok() && slices.ContainsFunc(receivers, func(r eval.Def) bool { return p.head.IsSubtype(t, r) })
+	}
+	for _, f := range holders[:min(len(holders), maxNamesakeFiles)] {
+		u := f.Holding(words)
+		if u == nil {
+			continue
+		}
+		if slices.ContainsFunc(u.Named(name), func(id facts.DeclID) bool { return isReceiver(p.head.Owner(eval.Def{Unit: u, ID: id})) }) {
+			return true
+		}
+		for _, other := range named(u, name) {
+			if x := other.Expr(); x.Op == facts.OpString && f == at.Unit.Source || x.Op == facts.OpMember && x.Role == facts.Write && !p.head.Use(other).Ok() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// named returns the expressions of a file that bear a name.
+func named(u *eval.Unit, name string) (sites []eval.Site) {
+	for id := range facts.ExprID(len(u.Exprs)) {
+		if x := &u.Exprs[id]; x.Name != 0 && u.String(x.Name) == name {
+			sites = append(sites, eval.Site{Unit: u, ID: id})
+		}
+	}
+	return sites
+}
+
+// opaque reports whether a type has a supertype whose members cannot all be listed.
+func opaque(e *eval.Eval, t eval.Def) bool {
+	return slices.ContainsFunc(e.Lineage(t), func(v *eval.Value) bool {
+		if v.Kind != eval.KindInstance {
+			return v.Name == "" || v.Name != t.Language().Names.Object
+		}
+		return v.Def.Is(facts.Open) || v.Def.Unit.Errors > 0 || v.Def.IsStub() && v.Def.Name() != t.Language().Names.Object
+	})
+}
+
+// nowIgnored reports whether the change tells git to ignore a path, as it does for a file that a build will make.
+func (p *pass) nowIgnored(file string) bool {
+	for _, f := range p.Files() {
+		if path.Base(f.Path) != ".gitignore" || f.Status == change.Deleted {
+			continue
+		}
+		for i, line := range f.New().Lines {
+			if pattern := strings.Trim(strings.TrimPrefix(strings.TrimSpace(line), "**"), "/"); f.New().Across(i+1) == 0 && matchesPart(pattern, file) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// matchesPart reports whether a pattern matches some run of a path's parts.
+func matchesPart(pattern, file string) bool {
+	parts, length := strings.Split(file, "/"), strings.Count(pattern, "/")+1
+	for i := 0; i+length <= len(parts); i++ {
+		if matched, _ := path.Match(pattern, strings.Join(parts[i:i+length], "/")); matched {
+			return true
+		}
+	}
+	return false
+}
+
+// wrapped reports whether a decorator may have replaced a function by one that takes other arguments.
+func wrapped(fn eval.Def) bool {
+	if compiled(fn.Unit.Source) {
+		return false
+	}
+	return slices.ContainsFunc(fn.Unit.ExprList(fn.Decl().Decorators), func(id facts.ExprID) bool {
+		switch fn.Site(id).Head().Name() {
+		case "staticmethod", "classmethod", "abstractmethod", "override", "overload", "final", "deprecated", "no_type_check",
+			"cache", "lru_cache", "contextmanager", "asynccontextmanager", "property", "cached_property", "setter":
+			return false
+		}
+		return true
+	})
+}

@@ -1,0 +1,182 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"ripple/graph/internal/changed"
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/query"
+	"ripple/internal/change"
+	"ripple/internal/symbol"
+)
+
+// findMismatches reports the calls that no longer fit what they call.
+func findMismatches(p *pass) error {
+	var causes, lost []changed.Symbol
+	var callees []eval.Def
+	for _, s := range p.Symbols {
+		for _, d := range p.reshaped(s) {
+			causes, callees = append(causes, s), append(callees, d)
+		}
+		// The head's own answer will not do here: a call that fits no overload is not a use of any one of them.
+		if was := s.Before; was.Ok() && was.Kind() == facts.Function && (s.Resigned() || s.Relocated()) && (was.Language().Rules.Overloading || !s.After.Ok()) {
+			lost = append(lost, s)
+		}
+	}
+	now, err := p.Head.Uses(p.ctx, callees, nil)
+	if err != nil {
+		return err
+	}
+	before, err := p.Base.Uses(p.ctx, befores(lost), nil)
+	if err != nil {
+		return err
+	}
+	for i, s := range lost {
+		for _, hit := range before[i] {
+			if at, kept := p.Across(hit.Site, change.Old); kept && direct(hit) {
+				p.checkCall(s, at)
+			}
+		}
+	}
+	for i, s := range causes {
+		for _, hit := range now[i] {
+			if direct(hit) {
+				p.checkCall(s, hit.Site)
+			}
+		}
+	}
+	return nil
+}
+
+func direct(hit query.Hit) bool { return !hit.Via.Ok() && hit.Confidence != symbol.Possible }
+
+// reshaped returns the definitions of the head whose calls a symbol's change may ask more or less of.
+func (p *pass) reshaped(s changed.Symbol) (defs []eval.Def) {
+	d := s.Def()
+	switch {
+	case d.Kind() == facts.Test:
+	case d.Kind() == facts.Field && (!s.Paired() || s.Resigned() || s.Relocated() || s.Rewritten()), d.Kind() == facts.Type && s.Resigned():
+		// The language may make a type's constructor out of its fields.
+		t := d.Around(facts.Type)
+		if t.Ok() && s.Side() == change.Old {
+			t = p.Pair(t, change.Old).After
+		}
+		if t.Ok() && makesConstructor(t) {
+			defs = append(defs, t)
+		}
+	case !s.Before.Ok() && d.Is(facts.Constructor):
+		return []eval.Def{d}
+	}
+	if s.Resigned() && d.Kind() != facts.Type && d.Kind() != facts.Test {
+		defs = append(defs, query.Principal(d))
+	}
+	return defs
+}
+
+func makesConstructor(t eval.Def) bool {
+	return slices.ContainsFunc(slices.Collect(t.AllChildren()), func(m eval.Def) bool { return m.Is(facts.Constructor) && m.Is(facts.Implicit) })
+}
+
+// checkCall reports a call in the head that fits nothing, unless it seemed not to fit in the base either.
+func (p *pass) checkCall(s changed.Symbol, at eval.Site) {
+	fault, sure := misfit(p.head, at)
+	if fault == "" || p.excused(at) {
+		return
+	}
+	if was, kept := p.Across(at, change.New); kept {
+		if before, _ := misfit(p.base, was); before != "" || !p.base.Resolve(was.Head()).Ok() {
+			return
+		}
+		sure = sure && !p.base.Resolve(was.Head()).Likely
+	} else if !sure && !fitsFormer(p.head, at, s) {
+		return
+	}
+	subject := query.Name(query.Around(at))
+	switch {
+	case !s.After.Ok() && s.Before.Kind() == facts.Function:
+		p.report(sure, placeAt(at), s, "%s, and for what is left of that name, the call in %s %s", fate(s), subject, fault)
+	case s.Def().Kind() == facts.Function:
+		p.report(sure, placeAt(at), s, "the call of %s in %s %s; it is now `%s`", query.Name(s.After), subject, fault, query.Symbol(s.After).Signature)
+	default:
+		p.report(sure, placeAt(at), s, "%s has changed, and the call in %s %s", query.Name(s.Def()), subject, fault)
+	}
+}
+
+// fitsFormer reports whether a new call is written in the form that the symbol had in the base.
+func fitsFormer(e *eval.Eval, at eval.Site, s changed.Symbol) bool {
+	signatures := e.Signatures(at)
+	if !s.Paired() || len(signatures) != 1 {
+		return false
+	}
+	params, receivers := s.Before.Params(), len(signatures[0].Def.Params())-len(signatures[0].Params)
+	return eval.Misfit(at, params[min(receivers, len(params)):]) == ""
+}
+
+// misfit says why a call fits none of the functions that it could run, or returns "". sure is true if that is an error.
+func misfit(e *eval.Eval, at eval.Site) (fault string, sure bool) {
+	if !at.Expr().IsCall() || e.Use(at).Role != facts.Call {
+		return "", false
+	}
+	callee := e.Resolve(at.Head())
+	sure = !callee.Likely && !e.Value(at.X()).Likely
+	for _, fn := range e.Signatures(at) {
+		why := faultOf(e, at, fn)
+		if why == "" || fn.IsStub() || fn.Is(facts.Open) {
+			return "", false
+		}
+		if fault != "" {
+			why = "fits no overload"
+		}
+		fault = why
+		sure = sure && !fn.Is(facts.Lenient) && !wrapped(fn.Def) && fn.Unit.Errors == 0 && (compiled(at.Unit.Source) || !compiled(fn.Unit.Source))
+		if owner := e.Owner(fn.Def); owner.Ok() && fn.Is(facts.Constructor) && !fn.Is(facts.Implicit) {
+			sure = sure && !wrapped(owner)
+		}
+	}
+	return fault, sure && at.Unit.Errors == 0
+}
+
+// faultOf says why a call does not fit one signature: by its arguments, or by the number of results that it takes.
+func faultOf(e *eval.Eval, at eval.Site, fn eval.Signature) string {
+	if args := at.List(); len(args) == 1 && args[0].Expr().Takes == facts.TakesAll {
+		if why := spreadFault(e, args[0], fn.Params); why != "" {
+			return why
+		}
+	} else if why := eval.Misfit(at, fn.Params); why != "" {
+		return why
+	}
+	if takes, gives := int(at.Expr().Takes), results(fn.Def); takes != 0 && takes != facts.TakesAll && takes != gives {
+		return fmt.Sprintf("takes %d of its results, which number %d", takes, gives)
+	}
+	return ""
+}
+
+// spreadFault judges g(f()), where all results of f become the arguments of g.
+func spreadFault(e *eval.Eval, inner eval.Site, params []eval.Def) string {
+	signatures := e.Signatures(inner)
+	if len(signatures) == 0 {
+		return ""
+	}
+	count, least := results(signatures[0].Def), len(params)
+	if least > 0 && params[least-1].Is(facts.Variadic) {
+		least--
+		count = min(count, least)
+	}
+	if count != least {
+		return fmt.Sprintf("passes %d arguments for %d parameters", count, least)
+	}
+	return ""
+}
+
+// results counts what a function declares that it returns.
+func results(fn eval.Def) int {
+	switch t := fn.Site(fn.Decl().Type); {
+	case t.ID == 0:
+		return 0
+	case t.Expr().Op == facts.OpTuple:
+		return len(t.List())
+	}
+	return 1
+}
