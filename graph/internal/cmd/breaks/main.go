@@ -1,0 +1,67 @@
+// Command breaks measures the checks on a real repository. It works in memory, and writes nothing there.
+//
+//	breaks -commits 200 DIR                        list every break in the last commits; there should be none
+//	breaks -functions 100 [-truth FILE] DIR        break functions that are used, and count what is caught
+//
+// docs/impact.md gives the method and the figures.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+
+	"ripple/diff"
+	"ripple/graph"
+)
+
+// bench is a repository under measurement.
+type bench struct {
+	repo *diff.Repo
+	// head is the analysis of the last commit. All others share its parses.
+	head *graph.Analysis
+	rev  string
+}
+
+func main() {
+	if err := run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "breaks:", err)
+		os.Exit(2)
+	}
+}
+
+func run(ctx context.Context) error {
+	rev := flag.String("rev", "HEAD", "the commit to start from")
+	commits := flag.Int("commits", 0, "replay this many commits, by first parent")
+	warnings := flag.Bool("warnings", false, "list the warnings of each commit too, which takes longer")
+	var m mutator
+	flag.IntVar(&m.count, "functions", 0, "break this many functions, each in three ways")
+	flag.Uint64Var(&m.seed, "seed", 1, "what chooses them")
+	flag.StringVar(&m.truth, "truth", "", "a compiler's call sites, as JSON lines; without it, the graph's own stand in")
+	flag.StringVar(&m.only, "only", "", "break only the functions of this name")
+	extensions := flag.String("ext", "", "break only the functions in files with these extensions, such as .ts,.tsx")
+	flag.Parse()
+	if flag.NArg() != 1 || *commits+m.count == 0 {
+		return errors.New("give -commits N or -functions N, and then a repository's folder; see -help")
+	}
+	repo, err := diff.Open(flag.Arg(0))
+	if err != nil {
+		return err
+	}
+	last, err := repo.Load(ctx, diff.Target{Commit: *rev})
+	if err != nil {
+		return err
+	}
+	b := bench{repo, graph.Analyse(last, graph.Cache{}), last.HeadCommit}
+	if *commits > 0 {
+		err = b.replay(ctx, *commits, *warnings)
+	}
+	if m.count > 0 && err == nil {
+		m.bench, m.snapshot, m.extensions = b, last.Head, strings.FieldsFunc(*extensions, func(r rune) bool { return r == ',' })
+		err = m.run(ctx)
+	}
+	return err
+}
