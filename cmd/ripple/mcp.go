@@ -1,0 +1,51 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"ripple/internal/mcp"
+)
+
+func init() { register(newMCP) }
+
+func newMCP() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mcp [TARGET] [-- PATH...]",
+		Short: "Serve the change and its graph to a coding agent, over MCP",
+		Long: "Serve the change and its graph to a coding agent, over MCP.\n\n" +
+			"It speaks on standard input and output, unless --http is given. Answers follow edits on disk.",
+		Example: "  ripple mcp\n  ripple mcp --http 8765",
+	}
+	target := addTargetFlags(cmd)
+	address := cmd.Flags().String("http", "", "serve streamable HTTP on loopback, at `[HOST:]PORT`; port 0 is any free one")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		overHTTP := cmd.Flags().Changed("http")
+		if target.patchFile == "-" && !overHTTP {
+			return errors.New("standard input carries the protocol; give --patch a file")
+		}
+		session, err := target.open(cmd, args)
+		if err != nil {
+			return err
+		}
+		settings, err := loadSettings(cmd, session.Repo.Root())
+		if err != nil {
+			return err
+		}
+		build, _ := debug.ReadBuildInfo()
+		server := mcp.New(session, settings, version(build))
+		if !overHTTP {
+			return server.ServeStdio(cmd.Context())
+		}
+		listener, err := mcp.Listen(*address)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Serving MCP at http://%s/mcp\n", listener.Addr())
+		return server.ServeStreamable(cmd.Context(), listener)
+	}
+	return cmd
+}
