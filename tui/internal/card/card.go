@@ -47,14 +47,17 @@ type post struct {
 	body   markdown.Text
 }
 
-// ForFinding makes a finding's card. Replaced is the code that its suggestion would replace.
-func ForFinding(f finding.Finding, at impact.Place, replaced string) *Card {
+// ForFinding makes a finding's card.
+func ForFinding(f finding.Finding, at impact.Place) *Card {
 	c := &Card{ID: f.ID, At: at, Finding: &f, tone: ui.Severity(f.Severity), body: markdown.Parse(f.Body)}
 	c.quiet = f.State != finding.Open && f.State != finding.Accepted
-	if c.quiet {
+	switch {
+	case c.quiet:
 		c.tone = ui.Faint
-	} else if f.State == finding.Accepted {
+	case f.State == finding.Accepted:
 		c.tone = ui.Good
+	case f.Source == finding.Graph && f.Severity != finding.Critical:
+		c.quiet = true // a mere warning must not push the code aside
 	}
 	c.title = Label(&f).Then(ui.Faint.Text(" · "), ui.State(f.State))
 	if f.File != at.File || f.Line > 0 && max(f.Line, f.EndLine) != at.Line {
@@ -66,7 +69,7 @@ func ForFinding(f finding.Finding, at impact.Place, replaced string) *Card {
 		c.heading = ui.Line{ui.Strong.Text(f.Title)}
 	}
 	if f.Suggestion != "" {
-		c.suggestion = smallDiff(f.File, replaced, f.Suggestion)
+		c.suggestion = smallDiff(f.File, f.Quote, f.Suggestion)
 	}
 	return c
 }
@@ -84,8 +87,8 @@ func Label(f *finding.Finding) ui.Line {
 }
 
 // ForThread makes the card of a thread that exists on the forge.
-func ForThread(id string, at impact.Place, posts []Post, resolved, outdated bool) *Card {
-	c := &Card{ID: id, At: at, tone: ui.Moved, title: ui.Line{ui.Moved.Bolder().Text("thread")}}
+func ForThread(id string, posts []Post, resolved, outdated bool) *Card {
+	c := &Card{ID: id, tone: ui.Moved, title: ui.Line{ui.Moved.Bolder().Text("thread")}}
 	if resolved {
 		c.tone, c.title = ui.Faint, c.title.Then(ui.Muted.Text(" · resolved"))
 	}
@@ -96,6 +99,21 @@ func ForThread(id string, at impact.Place, posts []Post, resolved, outdated bool
 		c.posts = append(c.posts, post{p.Author, markdown.Parse(p.Body)})
 	}
 	return c
+}
+
+// AtItsLine returns the card of a finding as it hangs in the finding's own file.
+func (c *Card) AtItsLine() *Card {
+	moved := *c
+	moved.At = impact.Place{File: c.Finding.File, Line: max(c.Finding.Line, c.Finding.EndLine), Side: c.Finding.Side}
+	return &moved
+}
+
+// Opening returns the start of a thread.
+func (c *Card) Opening() string {
+	if len(c.posts) == 0 || len(c.posts[0].body) == 0 {
+		return ""
+	}
+	return c.posts[0].author + ": " + c.posts[0].body[:1].Render(maxWidth)[0].String()
 }
 
 // Evidence lists the places that the card points to, its finding's own first if that lies elsewhere.
@@ -139,11 +157,15 @@ func signed(rows []ui.Line, sign ui.Span, bg themes.Role) []ui.Line {
 }
 
 // Draw returns the card's rows. The selected card shows hints, the keys that act on it.
-// A rejected or dismissed finding takes one row until it is selected.
+// A warning, or a finding that was turned down, takes one row until it is selected.
 func (c *Card) Draw(width int, selected bool, hints ui.Line) []ui.Line {
 	width = max(min(width, maxWidth), 12)
 	if c.quiet && !selected {
-		return []ui.Line{{ui.Space(2), ui.State(c.Finding.State), ui.Space(2), ui.Faint.Text(c.Finding.Title)}}
+		mark := ui.State(c.Finding.State)
+		if c.Finding.State == finding.Open {
+			mark = ui.Warning.Text("! " + c.Finding.Rule)
+		}
+		return []ui.Line{ui.Line{ui.Faint.Text("╰ "), mark, ui.Space(2), ui.Faint.Text(c.Finding.Title)}.Clip(width)}
 	}
 	if c.drawnWidth != width {
 		c.drawnWidth, c.drawn = width, c.content(width-4)

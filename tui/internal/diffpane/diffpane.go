@@ -40,6 +40,14 @@ type Model struct {
 	wanted int
 
 	search search
+	// resized is how the pane stood before its last resize, so that a passing preview leaves no trace.
+	resized sight
+}
+
+type sight struct {
+	height int
+	cursor position
+	top    offset
 }
 
 type single struct {
@@ -65,10 +73,17 @@ func NewSingle(file *document.File, place impact.Place, name, note string, keyFo
 
 // Resize sets the pane's size. The first size also places the cursor a third of the way down.
 func (m *Model) Resize(width, height int) {
+	if width == m.width && height == m.height {
+		return
+	}
+	was := m.resized
+	m.resized = sight{m.height, m.cursor, m.top}
 	first := m.height == 0
 	m.width, m.height = width, height
 	if first && m.single != nil {
 		m.centre()
+	} else if was.height == height && was.cursor == m.cursor {
+		m.top = was.top
 	}
 	m.reveal()
 }
@@ -115,6 +130,19 @@ func (m *Model) spotAt(p position) Spot {
 		spot.Card = m.cardsAt(p)[p.card-1]
 	}
 	return spot
+}
+
+// HeadLine returns the cursor's line in the head: its own, or that of the next row to have one.
+func (m *Model) HeadLine() int {
+	if m.single != nil {
+		return m.Spot().Line
+	}
+	for p, ok := m.cursor, true; ok && p.file == m.cursor.file; p, ok = m.next(p) {
+		if row, _ := m.codeAt(p); row.New > 0 {
+			return int(row.New)
+		}
+	}
+	return m.Spot().Line
 }
 
 // Cards returns the cards under the cursor's line.

@@ -86,7 +86,7 @@ func (m *Model) changeOf(file, hunk int) position {
 func (m *Model) toHunk(file, hunk int) {
 	m.wanted, m.cursor = -1, m.changeOf(file, hunk)
 	m.top = m.backward(offset{m.settle(position{file, hunk, 0, 0}), 0}, 2)
-	if head := (offset{position{file, fileHead, 0, 0}, 0}); m.top.before(head) {
+	if head := (offset{position{file, fileHead, 0, 0}, 0}); m.backward(m.top, 2).before(offset{head.position, 1}) { // it is close by
 		m.top = head
 	}
 	m.reveal()

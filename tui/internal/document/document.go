@@ -58,6 +58,21 @@ type Hunk struct {
 // Rows returns the hunk's rows in a layout.
 func (h *Hunk) Rows(layout Layout) []Row { return h.rows[layout] }
 
+// Replaced returns the first and last lines that the hunk deletes or, if it deletes none, those of its context.
+func (h *Hunk) Replaced() (first, last int) {
+	for _, line := range h.Source.Lines {
+		if line.Op == change.Delete {
+			if last = line.Old; first == 0 {
+				first = last
+			}
+		}
+	}
+	if first == 0 {
+		return h.Start.Old, h.End.Old - 1
+	}
+	return first, last
+}
+
 // Doc is a file's text with its hunks.
 type Doc struct {
 	Diff  *change.Diff
@@ -93,12 +108,9 @@ func Whole(text string, side change.Side, diff *change.Diff) *Doc {
 	if len(lines) == 0 {
 		return d
 	}
-	rows := make([]Row, len(lines))
+	rows, altered := make([]Row, len(lines)), Altered(diff, side)
 	for i := range rows {
-		rows[i] = rowOn(side, i+1, false)
-	}
-	if diff != nil {
-		markChanged(rows, side, diff)
+		rows[i] = rowOn(side, i+1, altered[i+1])
 	}
 	hunk := Hunk{Start: Sides[int]{1, 1}, End: Sides[int]{1, 1}, rows: map[Layout][]Row{{}: rows}}
 	*hunk.End.On(side) += len(lines)
@@ -106,14 +118,20 @@ func Whole(text string, side change.Side, diff *change.Diff) *Doc {
 	return d
 }
 
-func markChanged(rows []Row, side change.Side, diff *change.Diff) {
+// Altered returns the numbers of the lines that a diff, which may be nil, adds or deletes on one side.
+func Altered(diff *change.Diff, side change.Side) map[int]bool {
+	if diff == nil {
+		return nil
+	}
+	altered := map[int]bool{}
 	for _, hunk := range diff.Hunks {
 		for _, line := range hunk.Lines {
-			if n := rowOf(line).On(side); line.Op != change.Keep && n > 0 && n <= len(rows) {
-				rows[n-1].Changed = true
+			if n := rowOf(line).On(side); line.Op != change.Keep && n > 0 {
+				altered[n] = true
 			}
 		}
 	}
+	return altered
 }
 
 func rowOf(line change.Line) Row {

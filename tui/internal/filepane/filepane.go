@@ -23,6 +23,7 @@ type Model struct {
 	closed map[string]bool
 
 	rows          []row
+	fullRows      int
 	rowOf         map[string]int
 	scroll        ui.Scroll
 	width, height int
@@ -42,7 +43,9 @@ func New() *Model { return &Model{closed: map[string]bool{}} }
 // SetFiles replaces the files. With no order, they are sorted by path and shown as a tree.
 func (m *Model) SetFiles(files []*document.File, order, filter string) {
 	m.files, m.order, m.filter = files, order, filter
-	m.rebuild()
+	if m.rebuild(); filter == "" {
+		m.fullRows = len(m.rows)
+	}
 }
 
 func (m *Model) rebuild() {
@@ -90,8 +93,8 @@ func (m *Model) addFolder(files []*document.File, folder string, depth int) {
 // Resize sets the pane's size.
 func (m *Model) Resize(width, height int) { m.width, m.height = width, height }
 
-// Rows returns how many rows the pane would fill.
-func (m *Model) Rows() int { return len(m.rows) + 1 }
+// Rows returns how many rows the pane filled when it last got all the files, so that a filter moves no pane.
+func (m *Model) Rows() int { return m.fullRows + 1 }
 
 // Follow puts the cursor on a file, or on the closed folder that holds it.
 func (m *Model) Follow(file string) {
@@ -185,7 +188,7 @@ func (m *Model) View(focused bool) []ui.Line {
 }
 
 func (m *Model) draw(r row) ui.Line {
-	indent := ui.Space(1 + min(r.depth, m.width/8))
+	indent := ui.Space(1 + min(r.depth*min(m.width/15, 2), m.width/5))
 	if r.file == nil {
 		mark, count := "▾ ", ui.Line(nil)
 		if m.closed[r.path] {

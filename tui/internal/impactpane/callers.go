@@ -54,18 +54,19 @@ func callerNode(use impact.Caller) *node {
 		mark = ui.Good.Text("● ")
 	}
 	label := ui.Line{mark, name}
-	if c.test {
-		label = append(label, ui.Style{Fg: themes.Type}.Text(" test"))
-	}
-	if c.possible {
-		label = append(label, ui.Warning.Text(" possible"))
-	}
 	if use.Via != "" {
 		label = append(label, ui.Faint.Text(" via "+use.Via))
 	}
+	var tags ui.Line
+	if c.test {
+		tags = append(tags, ui.Style{Fg: themes.Type}.Text(" test"))
+	}
+	if c.possible {
+		tags = append(tags, ui.Warning.Text(" possible"))
+	}
 	return &node{
 		key:   fmt.Sprint(use.File, use.From.Name, use.From.Signature, c.possible, c.updated),
-		label: label, place: placeLabel(use.File, use.Line), show: showUse(use), caller: c, open: !c.possible,
+		label: label, tags: tags, place: placeLabel(use.File, use.Line), show: showUse(use), caller: c, open: !c.possible,
 	}
 }
 
@@ -117,7 +118,9 @@ func grouped(callers []*node, limit int) []*node {
 	// The callers are ranked, so the tests and the possible ones each start at some index.
 	possible, _ := slices.BinarySearchFunc(rest, true, func(n *node, _ bool) int { return sign(n.caller.possible) })
 	tests, _ := slices.BinarySearchFunc(rest[:possible], true, func(n *node, _ bool) int { return sign(n.caller.test) })
-	if n := possible - tests; n > 0 {
+	if n := possible - tests; n == len(rest) {
+		label = append(label, ui.Muted.Text(" in tests"))
+	} else if n > 0 {
 		label = append(label, ui.Faint.Text(" · "+ui.Count(n, "test")))
 	}
 	if n := len(rest) - possible; n > 0 {

@@ -98,7 +98,7 @@ func (m *Model) rebuild() {
 // toCurrent puts the cursor on the current symbol's first caller, with the symbol above it in sight.
 func (m *Model) toCurrent() {
 	m.scroll = ui.Scroll{}
-	head := slices.IndexFunc(m.rows, func(r row) bool { return r.tree == m.current })
+	head := slices.IndexFunc(m.rows, func(r row) bool { return r.tree == m.current && r.node.label != nil })
 	if head < 0 {
 		return
 	}

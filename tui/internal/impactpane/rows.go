@@ -1,10 +1,6 @@
 package impactpane
 
-import (
-	"strings"
-
-	"ripple/tui/internal/ui"
-)
+import "ripple/tui/internal/ui"
 
 // row is one row of the pane.
 type row struct {
@@ -33,9 +29,9 @@ type budget struct {
 
 // budgets runs from the most that is worth showing to the least that still shows two levels.
 var budgets = [...]budget{
-	{12, 6, true, true, true}, {12, 4, true, true, false}, {8, 3, true, false, false}, {6, 2, true, false, false},
-	{8, 3, false, false, false}, {5, 3, false, false, false}, {4, 2, false, false, false}, {3, 2, false, false, false},
-	{2, 2, false, false, false}, {2, 1, false, false, false}, {1, 1, false, false, false},
+	{12, 6, true, true, true}, {12, 4, true, true, false}, {8, 3, true, false, false},
+	{8, 4, false, false, false}, {6, 3, false, false, false}, {6, 2, false, false, false}, {4, 2, false, false, false},
+	{3, 2, false, false, false}, {2, 2, false, false, false}, {2, 1, false, false, false}, {1, 1, false, false, false},
 }
 
 // fit lists the rows within the largest budget that keeps every symbol's callers on screen.
@@ -96,7 +92,7 @@ func (l *lister) checks() {
 
 func (l *lister) blank() {
 	if l.roomy && len(l.rows) > 0 {
-		l.rows = append(l.rows, row{node: &node{}, tree: -1})
+		l.rows = append(l.rows, row{node: &node{}, tree: l.tree})
 	}
 }
 
@@ -115,10 +111,14 @@ func (l *lister) symbol(t *Tree) {
 	if current || len(l.subject.Trees) <= crowd {
 		l.essential = len(l.rows)
 	}
-	for _, s := range t.sections {
-		if open && (current || l.sections) {
-			l.add(s, key, "", "", 1, false)
+	if !open || !current && !l.sections {
+		return
+	}
+	for i, s := range t.sections {
+		if i == 0 && l.lists {
+			l.blank()
 		}
+		l.add(s, key, "", "", 1, false)
 	}
 }
 
@@ -213,26 +213,31 @@ func (r row) draw(width int) ui.Line {
 		line = append(line, ui.Faint.Text("▸ "))
 	}
 	line = append(line, n.label...)
-	if len(n.sites) > 0 {
-		line = append(line, ui.Faint.Textf(" ×%d", len(n.sites)+1))
-	}
-	if n.show != nil && r.closed {
-		line = append(line, ui.Faint.Text(" ▸"))
-	}
-	if n.caller != nil && n.caller.note != "" {
-		line = append(line, ui.Muted.Text(" · "+n.caller.note))
-	}
-	return ui.Spread(line, fitPlace(n.place, width-2-line.Width(), width), width)
+	tags := r.tags()
+	place := fitPlace(n.place, width-2-line.Width()-tags.Width(), width)
+	return ui.Spread(line.Clip(width-place.Width()-tags.Width()).Then(tags...), place, width)
 }
 
-// fitPlace shortens a place before the name beside it has to give way, down to its line number.
+// tags returns what follows a label and outlasts it in a narrow pane.
+func (r row) tags() ui.Line {
+	n := r.node
+	tags := n.tags
+	if len(n.sites) > 0 {
+		tags = tags.Then(ui.Faint.Textf(" ×%d", len(n.sites)+1))
+	}
+	if n.show != nil && r.closed {
+		tags = tags.Then(ui.Faint.Text(" ▸"))
+	}
+	if n.caller != nil && n.caller.note != "" {
+		tags = tags.Then(ui.Muted.Text(" · " + n.caller.note))
+	}
+	return tags
+}
+
+// fitPlace shortens a place to the room left by the name beside it, but not below a quarter of the row.
 func fitPlace(place ui.Line, room, width int) ui.Line {
-	least := place.Width()
-	if text := place.String(); strings.Contains(text, ":") {
-		least = min(least, max(len(text)-strings.LastIndexByte(text, ':')+1, width/4))
+	if len(place) == 0 {
+		return ui.Line{ui.Space(1)}
 	}
-	if least == 0 {
-		return nil
-	}
-	return append(ui.Line{ui.Space(1)}, place.ClipStart(max(room, least))...).Then(ui.Space(1))
+	return append(ui.Line{ui.Space(1)}, place.ClipStart(max(room, width/4))...).Then(ui.Space(1))
 }

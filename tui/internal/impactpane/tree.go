@@ -18,11 +18,11 @@ import (
 type node struct {
 	// key tells the node from its siblings, and stays the same when the tree is built afresh.
 	key string
-	// label and place stand at the two ends of the row. A node with prose is that text, wrapped.
-	label, place ui.Line
-	prose        ui.Line
-	show         *intent.Show
-	children     []*node
+	// label, then tags, and place stand at the two ends of the row. A node with prose is that text, wrapped.
+	label, tags, place ui.Line
+	prose              ui.Line
+	show               *intent.Show
+	children           []*node
 	// open says whether the children show until the user decides.
 	open bool
 	// caller is set on a calling definition. Its node shows its first use, and sites holds the others.
@@ -69,7 +69,7 @@ func Build(f Facts) *Tree {
 	t := &Tree{changed: f.Changed, settled: f.Done && f.Err == nil && !f.Partial && len(f.Callers) > 0}
 	t.head = &node{
 		key: fmt.Sprint(f.Side, f.Name, f.Kind, f.Signature), open: true,
-		label:    ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name), changeWord(f.Change)},
+		label: ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name)}, tags: ui.Line{changeWord(f.Change)},
 		show:     showSymbol(f.Symbol, f.Side, "changed"),
 		children: callerNodes(f.Callers),
 	}
@@ -167,7 +167,7 @@ func showSymbol(s symbol.Symbol, side change.Side, note string) *intent.Show {
 
 func symbolNode(s symbol.Symbol, side change.Side, note string, tags ...ui.Span) *node {
 	return &node{
-		key: ui.Place(s.File, s.Line) + note, label: append(ui.Line{ui.Plain.Text(s.Name)}, tags...),
+		key: ui.Place(s.File, s.Line) + note, label: ui.Line{ui.Plain.Text(s.Name)}, tags: tags,
 		place: placeLabel(s.File, s.Line), show: showSymbol(s, side, note),
 	}
 }

@@ -20,13 +20,23 @@ type Action[M any] struct {
 	// Keys are Bubble Tea's names of keys, with "space" for the space bar. "g d" is g, then d.
 	Keys []string
 	Help string
-	// When says whether the action applies now. Nil means always.
-	When func(M) bool
-	Run  func(M)
+	// Needs says what is lacking for the action to run now, or returns "". Nil needs nothing.
+	Needs func(M) string
+	Run   func(M)
+	// Hint is the action's word in the footer, where those of the lowest Rank come first. "" keeps it out.
+	Hint string
+	Rank int
+	// Hinted narrows when the footer shows it, if it is not nil.
+	Hinted func(M) bool
 }
 
-// Applies reports whether the action can run now.
-func (a *Action[M]) Applies(m M) bool { return a.When == nil || a.When(m) }
+// Lacks says what is lacking for the action to run now, or returns "".
+func (a *Action[M]) Lacks(m M) string {
+	if a.Needs == nil {
+		return ""
+	}
+	return a.Needs(m)
+}
 
 // Group is some actions under a heading.
 type Group[M any] struct {
@@ -126,6 +136,21 @@ func (k *Map[M]) Pending() string { return k.pending }
 
 // Bound reports whether a key runs an action or starts a sequence.
 func (k *Map[M]) Bound(key string) bool { return k.byKey[key] != nil || k.leaders[key] }
+
+// Hints lists the actions that the footer should show now, the most useful first.
+func (k *Map[M]) Hints(m M) []*Action[M] {
+	var hints []*Action[M]
+	for _, group := range k.Groups {
+		for i := range group.Actions {
+			a := &group.Actions[i]
+			if a.Hint != "" && len(a.Keys) > 0 && (a.Hinted == nil || a.Hinted(m)) && a.Lacks(m) == "" {
+				hints = append(hints, a)
+			}
+		}
+	}
+	slices.SortStableFunc(hints, func(a, b *Action[M]) int { return a.Rank - b.Rank })
+	return hints
+}
 
 // Named returns the action with that name.
 func (k *Map[M]) Named(name string) *Action[M] { return k.byName[name] }

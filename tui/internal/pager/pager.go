@@ -1,6 +1,6 @@
 // Package pager shows a page of text in place of the panes: the help, the overview, a model's answer.
 //
-// Invariant: a page is a function of the width, asked again only after a resize or [Model.Refresh].
+// Invariant: a page is a function of the width, asked again only after a resize or [Model.Invalidate].
 package pager
 
 import (
@@ -35,6 +35,7 @@ type Model struct {
 	rows          []Row
 	top           int
 	cursor        int // -1 when no row that can be opened is in sight
+	following     bool
 	width, height int
 }
 
@@ -47,19 +48,21 @@ func (m *Model) inner() int { return max(min(m.width-4, maxWidth), 1) }
 
 // Resize sets the pager's size.
 func (m *Model) Resize(width, height int) {
-	changed := width != m.width
-	if m.width, m.height = width, height; changed {
-		m.Refresh()
+	stale := m.rows == nil || width != m.width
+	if m.width, m.height = width, height; stale {
+		m.rows = append([]Row{{}}, m.page(m.inner())...)
+		if m.following {
+			m.top = len(m.rows)
+		}
+		m.settle(1)
 	}
 }
 
-// Refresh asks for the page again.
-func (m *Model) Refresh() {
-	if m.width > 0 {
-		m.rows = append([]Row{{}}, m.page(m.inner())...)
-		m.Scroll(0)
-	}
-}
+// Invalidate has the page asked for again at the next [Model.Resize], however often it changes until then.
+func (m *Model) Invalidate() { m.rows = nil }
+
+// Follow keeps the page's end in sight as it grows, until the user scrolls.
+func (m *Model) Follow() { m.following, m.rows = true, nil }
 
 func (m *Model) end() int { return min(m.top+m.height-1, len(m.rows)) }
 
@@ -84,13 +87,18 @@ func (m *Model) Page(rows int) { m.Scroll(rows) }
 
 // Scroll moves the page. A cursor that leaves the screen goes to the nearest row that can be opened.
 func (m *Model) Scroll(rows int) {
-	m.top = max(min(m.top+rows, len(m.rows)-m.height+2), 0)
+	m.top, m.following = m.top+rows, false
+	m.settle(rows)
+}
+
+func (m *Model) settle(direction int) {
+	m.top = max(min(m.top, len(m.rows)-m.height+2), 0)
 	if m.cursor >= m.top && m.cursor < m.end() && m.rows[m.cursor].Open != nil {
 		return
 	}
 	m.cursor = -1
 	for at := m.top; at < m.end(); at++ {
-		if m.rows[at].Open != nil && (m.cursor < 0 || rows < 0) {
+		if m.rows[at].Open != nil && (m.cursor < 0 || direction < 0) {
 			m.cursor = at
 		}
 	}

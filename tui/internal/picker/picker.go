@@ -40,6 +40,12 @@ type Model struct {
 	Cancelled func()
 	// Source, if not nil, is asked after each edit, and answers through [Model.Answer].
 	Source func(query string)
+	// Strict takes only the items that hold each typed word in one piece.
+	Strict bool
+	// Narrow leaves most of the screen in sight.
+	Narrow bool
+	// Typed, if not nil, makes a last item of the query itself.
+	Typed func(query string) Item
 
 	title      string
 	all, shown []Item
@@ -122,6 +128,12 @@ func (m *Model) Key(key tea.KeyMsg) intent.Intent {
 		return intent.Do(func() { m.Source(m.field.Value()) })
 	}
 	m.shown = Filter(m.all, m.field.Value())
+	for word := range strings.FieldsSeq(strings.ToLower(m.field.Value())) {
+		m.shown = slices.DeleteFunc(m.shown, func(i Item) bool { return m.Strict && !strings.Contains(strings.ToLower(i.Text+" "+i.Also), word) })
+	}
+	if query := strings.TrimSpace(m.field.Value()); m.Typed != nil && query != "" {
+		m.shown = append(m.shown, m.Typed(query))
+	}
 	return m.Move(0)
 }
 
@@ -157,6 +169,9 @@ func (m *Model) choose() intent.Intent {
 // Place puts the picker in the upper middle of the screen.
 func (m *Model) Place(screen ui.Rect) (ui.Rect, []ui.Line) {
 	width := min(max(screen.W-4, min(screen.W, 40)), 110)
+	if m.Narrow {
+		width = min(width, 44)
+	}
 	inner, height := width-4, max(min(screen.H-rowsAbove-4, 18), 1)
 	if m.Source == nil {
 		height = min(height, max(len(m.all), 2))

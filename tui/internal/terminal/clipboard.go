@@ -13,6 +13,9 @@ import (
 	"github.com/aymanbagabas/go-osc52/v2"
 )
 
+// patience is how long a clipboard program may take.
+const patience = 2 * time.Second
+
 // Copy puts text on the clipboard by every way that might reach it, since a terminal never says whether
 // one did. It may take a moment.
 func Copy(ctx context.Context, out io.Writer, text string) {
@@ -29,14 +32,19 @@ func Copy(ctx context.Context, out io.Writer, text string) {
 	remote := os.Getenv("SSH_TTY") != "" || os.Getenv("SSH_CONNECTION") != ""
 	desktop := runtime.GOOS != "linux" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("WSL_DISTRO_NAME") != ""
 	if !remote && desktop {
-		_ = clipboard.WriteAll(text)
+		done := make(chan error, 1)
+		go func() { done <- clipboard.WriteAll(text) }()
+		select {
+		case <-done:
+		case <-time.After(patience): // such as xclip with a display that does not answer
+		}
 	}
 }
 
 // copyThroughTmux is needed because tmux ignores a program's OSC 52 by default.
 // With -w, which came in 3.2, it hands the text on to the outer terminal.
 func copyThroughTmux(ctx context.Context, text string) {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for _, args := range [][]string{{"load-buffer", "-w", "-"}, {"load-buffer", "-"}} {
 		tmux := exec.CommandContext(ctx, "tmux", args...)

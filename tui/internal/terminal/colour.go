@@ -5,6 +5,7 @@
 package terminal
 
 import (
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -47,9 +48,9 @@ func SeemsDark(getenv func(string) string) bool {
 }
 
 // AskBackground asks the terminal for its background colour. The answer, if any, comes in with the keys.
-func AskBackground(out *os.File) {
+func AskBackground(out io.Writer) {
 	if os.Getenv("TERM") != "linux" { // the Linux console would print the question
-		_, _ = out.WriteString("\x1b]11;?\x07")
+		_, _ = io.WriteString(out, "\x1b]11;?\x07")
 	}
 }
 

@@ -38,6 +38,13 @@ func (c Canvas) Draw(r Rect, rows []Line, bg themes.Role) {
 	}
 }
 
+// Dim makes all that has been drawn recede behind a dialog.
+func (c Canvas) Dim() {
+	for y, row := range c.Rows {
+		c.Rows[y] = row.Restyle(func(s *Style) { *s = Style{Fg: themes.Faint, Bg: themes.Background} })
+	}
+}
+
 // Box draws a rounded frame, width columns wide, with a title in its top edge and a hint in its bottom one.
 func Box(edge Style, title, hint Line, body []Line, width int) []Line {
 	border := lipgloss.RoundedBorder()

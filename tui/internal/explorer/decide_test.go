@@ -1,0 +1,125 @@
+package explorer
+
+import (
+	"encoding/base64"
+	"os"
+	"strings"
+	"testing"
+
+	"ripple/internal/config"
+	"ripple/internal/modeltest"
+	"ripple/internal/testrepo"
+)
+
+func (u user) copied() string {
+	u.Helper()
+	_, sequence, found := strings.Cut(u.sent.String(), "\x1b]52;c;")
+	text, err := base64.StdEncoding.DecodeString(strings.TrimSuffix(sequence, "\a"))
+	if u.sent.Reset(); !found || err != nil {
+		u.Fatalf("nothing was copied (%v)", err)
+	}
+	return string(text)
+}
+
+func TestReviewWithNoModelSaysHowToNameOne(t *testing.T) {
+	explore(t, shop(t), 80, 24).press("r").sees("RIPPLE_MODEL").press("]").seesNo("RIPPLE_MODEL").isAt("cart/cart.go", 26)
+}
+
+func TestFindingsAreDecidedUndoneEditedAndKept(t *testing.T) {
+	repo := shop(t)
+	u := explore(t, repo, 100, 30, withModel(t, modeltest.Review("One risk.", 6, overflow)))
+	u.press("r").sees("1 finding · risk 6/10 · 200 tokens in, 40 out").looksLike("finding")
+	u.press("y").sees("Nothing is accepted yet").press("x").sees("✗ rejected").press("u").sees("● open")
+	u.press("E", " Really.", "enter").sees("nothing. Really.").press("a", "y").sees("✓ accepted", "Copied 1 finding")
+	if text := u.copied(); !strings.Contains(text, "cart/cart.go:15") || !strings.Contains(text, "Really.") {
+		t.Errorf("copied %q", text)
+	}
+	if text := u.Farewell(); !strings.Contains(text, overflow.Title) || !strings.Contains(text, "ripple export") {
+		t.Errorf("the farewell is %q", text)
+	}
+	explore(t, repo, 100, 30).sees("✓ accepted", overflow.Title)
+}
+
+func TestSuggestionIsAppliedAndTakenBack(t *testing.T) {
+	repo := shop(t)
+	u := explore(t, repo, 120, 40, withModel(t, modeltest.Review("", 6, overflow)))
+	holds := func(want string) {
+		t.Helper()
+		if got, _ := os.ReadFile(repo.Path("cart/cart.go")); string(got) != want {
+			t.Fatalf("the file holds:\n%s", got)
+		}
+	}
+	u.press("r", "A").sees("15 + " + "        " + overflow.Suggestion)
+	holds(strings.Replace(changedCart, overflow.Quote, overflow.Suggestion, 1))
+	u.press("u").sees(overflow.Title)
+	holds(changedCart)
+
+	meanwhile := strings.Replace(changedCart, "* item.Count", "* 2", 1)
+	repo.Write(testrepo.Files{"cart/cart.go": meanwhile})
+	u.press("A").seesNo("Applied")
+	holds(meanwhile)
+}
+
+func TestToolCallsShowAndEscCancels(t *testing.T) {
+	never := make(chan struct{})
+	defer close(never)
+	call := modeltest.Reply{Calls: []modeltest.Call{{Name: "callers", Arguments: `{"symbol":"Checkout"}`}}}
+	u := explore(t, shop(t), 100, 30, withModel(t, call, modeltest.Reply{Text: "{", Wait: never}))
+	u.Update(keyMsg("r"))
+	u.until(func() bool { return strings.Contains(u.text(), "→ callers") })
+	u.Update(keyMsg("]"))
+	u.isAt("cart/cart.go", 26).sees("100 tokens in", "Esc cancels")
+	u.press("esc").sees("cancelled").press("S").sees("→ callers", "It was cancelled")
+}
+
+func TestDismissedFindingsStayViewable(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	server := modeltest.New(t, modeltest.Always(modeltest.Review("", 2, overflow), modeltest.Verdict("dismissed", "Every caller sets Count.")))
+	u := explore(t, shop(t), 120, 30, func(c *config.Config) { c.Model = server.Endpoint("openai") })
+	u.press("r").sees("0 findings", "1 dismissed").seesNo(overflow.Title)
+	u.press("L", "dismissed", "enter").sees(overflow.Title, "Every caller sets Count.")
+}
+
+func TestPromptShowsInEachMode(t *testing.T) {
+	u := explore(t, shop(t), 120, 120).press("M").sees("context: graph", "item.Count", "amountDue")
+	u.press("m").sees("context: rag").press("m", "m").sees("context: diff", "item.Count").seesNo("amountDue")
+}
+
+func TestFollowUpQuestions(t *testing.T) {
+	u := explore(t, shop(t), 100, 30, withModel(t, modeltest.Reply{Text: "It is `safe`."}, modeltest.Reply{Text: "Quite sure."}))
+	u.press("i", "Is it safe?", "enter").sees("› Is it safe?", "It is safe.")
+	u.press("i", "Sure?", "enter").sees("It is safe.", "Quite sure.").press("esc").sees("item.Count")
+}
+
+func TestCommentsOnALineARangeAndAFile(t *testing.T) {
+	u := explore(t, shop(t), 120, 50)
+	u.press("c", "Why drop this?", "enter").sees("Why drop this?", "✓ accepted")
+	u.press("jj", "v", "jj", "c", "half a th", "esc", "c", "ought", "enter").sees("half a thought", "lines 15–17")
+	u.press("}", "kkk", "c", "Needless file", "enter", "y")
+	text := u.copied()
+	for _, want := range []string{"cart/cart.go:15", "cart/cart.go:15-17", "Needless file"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in %q", want, text)
+		}
+	}
+	u.press("u").seesNo("Needless file")
+}
+
+func TestViewedHunksCollapseUntilTheyChange(t *testing.T) {
+	repo := shop(t)
+	u := explore(t, repo, 120, 30).press("space").isAt("cart/cart.go", 26).seesNo("item.Count")
+	u.press("space").isAt("notes.txt", 3).sees("1/2 viewed").press("u").seesNo("1/2 viewed").press("[", "space")
+	explore(t, repo, 120, 30).isAt("notes.txt", 3)
+
+	repo.Write(testrepo.Files{"cart/cart.go": strings.Replace(changedCart, "< 1", "<= 0", 1)})
+	explore(t, repo, 120, 30).isAt("cart/cart.go", 26).seesNo("item.Count").sees("viewed · line 15")
+}
+
+func TestAnotherProcessesFindingsAppear(t *testing.T) {
+	repo := shop(t)
+	u := explore(t, repo, 120, 30)
+	explore(t, repo, 120, 30).press("c", "From elsewhere", "enter")
+	u.Update(storePoll{})
+	u.settle()
+	u.sees("From elsewhere")
+}

@@ -1,0 +1,159 @@
+package explorer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ripple/internal/app"
+	"ripple/internal/change"
+	"ripple/internal/impact"
+	"ripple/internal/symbol"
+	"ripple/themes"
+	"ripple/tui/internal/intent"
+	"ripple/tui/internal/jobs"
+	"ripple/tui/internal/picker"
+	"ripple/tui/internal/ui"
+)
+
+// name is a definition that a line makes or uses.
+type name struct {
+	symbol.Symbol
+	side              change.Side
+	defined, possible bool
+}
+
+func namesOn(ctx context.Context, session *app.Session, at impact.Place) ([]name, error) {
+	g := session.Analysis().Side(at.Side)
+	outline, analysed := g.Outline(at.File)
+	if !analysed {
+		return nil, errors.New("names are unknown here: the graph cannot read this file's language")
+	}
+	var names []name
+	for _, s := range outline {
+		if s.Line == at.Line && s.Kind != symbol.File {
+			names = append(names, name{Symbol: s, side: at.Side, defined: true})
+		}
+	}
+	edges, err := g.EdgesIn(ctx, at.File, at.Line, at.Line)
+	for _, e := range edges {
+		if e.To.File != "" && !slices.ContainsFunc(names, func(n name) bool { return n.Symbol == e.To }) {
+			names = append(names, name{Symbol: e.To, side: at.Side, possible: e.Confidence == symbol.Possible})
+		}
+	}
+	return names, err
+}
+
+// withName lets the user choose among the names on the cursor's line, unless there is just one.
+func (m *Model) withName(title string, use func(name)) {
+	session, at := m.change.session, m.trail.view.Spot().Place()
+	jobs.Run(m.jobs, jobVisit, func(ctx context.Context) ([]name, error) { return namesOn(ctx, session, at) }, func(names []name, err error) {
+		switch {
+		case m.failed(err):
+		case len(names) == 0:
+			m.say(fmt.Sprintf("This line names nothing that the repository defines. %s searches for any text.", m.keys.Key("search")))
+		case len(names) == 1:
+			use(names[0])
+		default:
+			items := make([]picker.Item, len(names))
+			for i, n := range names {
+				items[i] = symbolItem(n.Symbol, func() { use(n) })
+				if n.possible {
+					items[i].Tag = append(items[i].Tag, ui.Warning.Text("possible "))
+				}
+			}
+			m.dialog = picker.New(title, items, 0)
+		}
+	})
+}
+
+func symbolItem(s symbol.Symbol, choose func()) picker.Item {
+	return picker.Item{
+		Tag: ui.Line{ui.Style{Fg: themes.Type}.Textf("%-9s", s.Kind)}, Text: s.Name,
+		Detail: ui.Line{ui.Faint.Text(ui.Place(s.File, s.Line))}, Choose: choose,
+	}
+}
+
+func (m *Model) visitSymbol(s symbol.Symbol, side change.Side) {
+	m.visit(intent.Show{Place: impact.Place{File: s.File, Line: s.Line, Side: side}, Name: ui.LastName(s.Name), Note: "definition of " + s.Name})
+}
+
+func (m *Model) goToDefinition() {
+	m.withName("Go to the definition of", func(n name) {
+		if n.defined {
+			m.say(fmt.Sprintf("%s is defined on this line. %s lists its references.", n.Name, m.keys.Key("references")))
+		} else {
+			m.visitSymbol(n.Symbol, n.side)
+		}
+	})
+}
+
+func (m *Model) listReferences() {
+	m.withName("List the references of", func(n name) {
+		session := m.change.session
+		title := "References of " + n.Name
+		var partial bool
+		jobs.Run(m.jobs, jobVisit, func(ctx context.Context) ([]picker.Item, error) {
+			reach, err := session.Analysis().Side(n.side).References(ctx, n.Symbol)
+			partial = reach.Partial
+			return m.referenceItems(session.Change, n, reach.Callers), err
+		}, func(items []picker.Item, err error) {
+			if m.failed(err) {
+				return
+			}
+			if partial {
+				title += " (partial: there may be more)"
+			}
+			list := picker.New(title, items, 0)
+			list.Empty = "None was found in this repository. Esc closes this list."
+			m.dialog = list
+		})
+	})
+}
+
+// referenceItems lists uses with their lines of code. It runs in a job.
+func (m *Model) referenceItems(c *change.Change, of name, uses []symbol.Caller) []picker.Item {
+	var sure, possible []picker.Item
+	var lines []string
+	for i, use := range uses {
+		if i == 0 || use.File != uses[i-1].File {
+			text, _, _ := textOf(c, use.File, of.side) // with no text, the place alone still leads there
+			lines = strings.Split(text, "\n")
+		}
+		show := intent.Show{Place: impact.Place{File: use.File, Line: use.Line, Side: of.side}, Name: use.Name, Note: "reference to " + of.Name}
+		item := picker.Item{
+			Also: use.File + " " + use.From.Name, Detail: ui.Line{ui.Faint.Text(ui.Place(use.File, use.Line))},
+			Choose: func() { m.visit(show) },
+		}
+		if use.Line <= len(lines) {
+			code := strings.TrimSpace(lines[use.Line-1])
+			item.Text = strings.Clone(code[:min(len(code), 200)])
+		}
+		if use.From.Test {
+			item.Tag = ui.Line{ui.Style{Fg: themes.Type}.Text("test ")}
+		}
+		if use.Confidence == symbol.Possible {
+			item.Tag = append(item.Tag, ui.Warning.Text("possible "))
+			possible = append(possible, item)
+		} else {
+			sure = append(sure, item)
+		}
+	}
+	return append(sure, possible...)
+}
+
+// widenToDefinition shows the whole of the function or type around the cursor.
+func (m *Model) widenToDefinition() {
+	spot := m.diff.Spot()
+	if spot.Line == 0 {
+		hunk := &spot.File.Doc.Hunks[spot.Hunk]
+		spot.Line = *hunk.Start.On(spot.Side) + hunk.FirstChange
+	}
+	if around, ok := spot.File.Enclosing(spot.Side, spot.Line); ok {
+		m.diff.WidenTo(spot.Side, around.Start, around.End)
+	} else {
+		m.say(fmt.Sprintf("No definition is known around this line. %s shows the whole file.", m.keys.Key("context.file")))
+	}
+}
