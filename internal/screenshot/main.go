@@ -35,13 +35,13 @@ var (
 
 func main() {
 	flag.Parse()
-	if err := run(); err != nil {
+	if err := take(); err != nil {
 		fmt.Fprintln(os.Stderr, "screenshot:", err)
 		os.Exit(2)
 	}
 }
 
-func run() error {
+func take() error {
 	if flag.NArg() > 0 {
 		return shoot(exec.Command(flag.Arg(0), flag.Args()[1:]...), *keys)
 	}

@@ -64,7 +64,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "references", Keys: keys("D", "g r"), Help: "references of a name on this line", Needs: aLine, Run: (*Model).listReferences, Hint: "references", Rank: 7, Hinted: isVisiting},
 			{Name: "back", Keys: keys("ctrl+o", "backspace"), Help: "back to the place before", Run: (*Model).back},
 			{Name: "forward", Keys: keys("ctrl+n"), Help: "forward again", Run: (*Model).forward},
-			{Name: "blame", Keys: keys("b"), Help: "blame and history of the replaced lines", Needs: aHunk, Run: (*Model).showHistory},
+			{Name: "blame", Keys: keys("b"), Help: "blame the replaced lines", Needs: aHunk, Run: (*Model).showHistory},
 			{Name: "find", Keys: keys("p", "ctrl+p"), Help: "find a file, symbol or action", Run: (*Model).find, Hint: "find", Rank: 9},
 			{Name: "overview", Keys: keys("o"), Help: "overview of the whole change", Run: (*Model).showOverview, Hint: "overview", Rank: 7, Hinted: offPage},
 		}},

@@ -113,5 +113,5 @@ func TestFewColoursStillTellLinesApart(t *testing.T) {
 			t.Errorf("depth %d does not show the selection in reverse", depth)
 		}
 	}
-	u.sees("15 -", "15 +", "▌Impact")
+	u.sees("▌Impact").press("esc").sees("15 -", "15 +")
 }

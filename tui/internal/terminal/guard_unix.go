@@ -19,7 +19,7 @@ read -r first <&3
 [ "$first" = done ] && exit
 stty "$modes"
 rest=$(cat <&3)
-printf '\033[?1002l\033[?1006l\033[?2004l\033[0m\033[?25h\033[?1049l'
+printf '\033[?1002l\033[?1006l\033[?2004l\033[0m\033[?1049l\033[?25h'
 [ -z "$first" ] || printf '%s\n%s\n' "$first" "$rest"`
 
 // Guard starts a small process that puts the terminal right if this one dies without doing so, as after a
