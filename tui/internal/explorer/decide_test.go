@@ -112,7 +112,7 @@ func TestViewedHunksCollapseUntilTheyChange(t *testing.T) {
 	explore(t, repo, 120, 30).isAt("notes.txt", 3)
 
 	repo.Write(testrepo.Files{"cart/cart.go": strings.Replace(changedCart, "< 1", "<= 0", 1)})
-	explore(t, repo, 120, 30).isAt("cart/cart.go", 26).seesNo("item.Count").sees("viewed · line 15")
+	explore(t, repo, 120, 30).isAt("cart/cart.go", 26).press("gg").seesNo("item.Count").sees("viewed · line 15")
 }
 
 func TestAnotherProcessesFindingsAppear(t *testing.T) {

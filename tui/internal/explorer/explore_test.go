@@ -63,7 +63,7 @@ func TestFinder(t *testing.T) {
 }
 
 func TestOverview(t *testing.T) {
-	explore(t, shop(t), 100, 50).press("o").sees("Risk", "no break found", "cart/", "order/", "Count each item", "An item may be bought twice.")
+	explore(t, shop(t), 100, 50).press("o").sees("Risk", "0 breaks, 1 warning", "no test reaches Empty", "cart/", "order/", "Count each item", "An item may be bought twice.")
 }
 
 func TestABreakIsAFindingAtItsCause(t *testing.T) {
