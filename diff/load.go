@@ -64,6 +64,8 @@ func (l *loader) compare(ctx context.Context, t Target) (*comparison, error) {
 		return l.unstaged(ctx)
 	case t.isRange():
 		return l.commitRange(ctx, t.Revision)
+	case strings.HasSuffix(t.Revision, "^!"):
+		return l.namedCommit(ctx, strings.TrimSuffix(t.Revision, "^!"))
 	case t.Revision != "":
 		return l.sinceRevision(ctx, t.Revision)
 	}
@@ -144,16 +146,16 @@ func (l *loader) commitRange(ctx context.Context, revisions string) (*comparison
 	from, to, _ := strings.Cut(revisions, "..")
 	to, symmetric := strings.CutPrefix(to, ".")
 	from, to = cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD")
-	base, err := l.history.Resolve(ctx, from)
+	base, err := l.history.ResolveTree(ctx, from)
 	if err != nil {
 		return nil, err
 	}
-	head, err := l.history.Resolve(ctx, to)
+	head, err := l.history.Resolve(ctx, strings.TrimSuffix(to, "^{tree}"))
 	if err != nil {
 		return nil, err
 	}
 	against, trunk, tip := labelled(from, base), "", store.ID("")
-	if symmetric {
+	if symmetric && base != "" {
 		trunk, tip = from, base
 		if base, err = l.mergeBase(ctx, from, base, head); err != nil {
 			return nil, err
@@ -181,8 +183,11 @@ func (l *loader) mergeBase(ctx context.Context, name string, other, head store.I
 	return "", fmt.Errorf("%s shares no history with %s; to compare their files, write %[1]s..%[2]s", name, store.Short(head))
 }
 
-// labelled adds a commit's short id to its name, unless the name is that id.
+// labelled adds a commit's short id to its name, unless the name is that id. No id is the empty tree.
 func labelled(name string, id store.ID) string {
+	if id == "" {
+		return "the empty tree"
+	}
 	if short := store.Short(id); !strings.Contains(name, short) {
 		return fmt.Sprintf("%s (%s)", name, short)
 	}

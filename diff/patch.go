@@ -42,7 +42,7 @@ func (l *loader) patched(ctx context.Context, text []byte) (*comparison, error) 
 	}
 	c.Key = fmt.Sprintf("patch/%.8x", key.Sum(nil))
 	if fit.Loose {
-		c.Notes = append(c.Notes, "The patch fits only if line endings and trailing white space are disregarded.")
+		c.Notes = append(c.Notes, "The patch fits only if line endings, trailing white space and colour codes are disregarded.")
 	}
 	if len(fit.Omitted) > 0 {
 		c.Notes = append(c.Notes, "Left out, as the patch lacks the content: "+listed(fit.Omitted)+".")

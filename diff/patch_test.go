@@ -55,24 +55,26 @@ func TestPatchesAsPeopleHaveThem(t *testing.T) {
 	}
 	plain := git("diff --binary start main")
 	patches := map[string]string{
-		"git diff":         plain,
-		"binary by its id": git("diff start main"),
-		"no context":       git("diff -U0 start main"),
-		"no renames":       git("diff --no-renames start main"),
-		"copies":           git("diff -C -C start main"),
-		"no prefixes":      git("diff --no-prefix start main"),
-		"odd prefixes":     git("diff --src-prefix=before/it/ --dst-prefix=after/ start main"),
-		"slashless":        git("diff --src-prefix=1: --dst-prefix=2- start main"),
-		"unquoted":         git("-c core.quotePath=false diff start main"),
-		"coloured":         git("diff --color=always --stat -p start main"),
-		"format-patch":     git("format-patch --stdout start"),
-		"git log":          git("log -p --reverse start..main"),
-		"CRLF":             strings.ReplaceAll(plain, "\n", "\r\n"),
-		"BOM":              "\ufeff" + plain,
-		"PowerShell":       inUTF16(strings.ReplaceAll(plain, "\n", "\r\n")),
-		"encoded mail":     asMail(plain),
-		"trimmed":          strings.TrimSpace(regexp.MustCompile(`(?m)[ \t]+$`).ReplaceAllString(plain, "")),
-		"in prose":         "Try this:\n\n```diff\n" + plain + "```\n-- \nAda\n",
+		"git diff":          plain,
+		"binary by its id":  git("diff start main"),
+		"no context":        git("diff -U0 start main"),
+		"no renames":        git("diff --no-renames start main"),
+		"copies":            git("diff -C -C start main"),
+		"no prefixes":       git("diff --no-prefix start main"),
+		"odd prefixes":      git("diff --src-prefix=before/it/ --dst-prefix=after/ start main"),
+		"slashless":         git("diff --src-prefix=1: --dst-prefix=2- start main"),
+		"unquoted":          git("-c core.quotePath=false diff start main"),
+		"coloured":          git("diff --color=always --stat -p start main"),
+		"format-patch":      git("format-patch --stdout start"),
+		"git log":           git("log -p --reverse start..main"),
+		"CRLF":              strings.ReplaceAll(plain, "\n", "\r\n"),
+		"BOM":               "\ufeff" + plain,
+		"PowerShell":        inUTF16(strings.ReplaceAll(plain, "\n", "\r\n")),
+		"encoded mail":      asMail(plain),
+		"trimmed":           strings.TrimSpace(regexp.MustCompile(`(?m)[ \t]+$`).ReplaceAllString(plain, "")),
+		"indented":          regexp.MustCompile(`(?m)^(.)`).ReplaceAllString(plain, "    $1"),
+		"quoted in a reply": regexp.MustCompile(`(?m) +$`).ReplaceAllString("Ada wrote:\n> "+strings.ReplaceAll(plain, "\n", "\n> "), ""),
+		"in prose":          "Try this:\n\n```diff\n" + plain + "```\n-- \nAda\n",
 	}
 	want := [2]string{git("ls-tree -rz start"), git("ls-tree -rz main")}
 	key := load(t, r.Dir, diff.Target{Patch: []byte(plain)}).Key
@@ -100,7 +102,7 @@ func TestPlainDiffs(t *testing.T) {
 		epoch = "\t1970-01-01 01:00:00.000000000 +0100\n"
 	)
 	r := testrepo.New(t)
-	r.Commit("Start", files{"src/f.c": "one\ntwo\n", "f.c": "decoy\n", "README": "top\n", "dos.c": "one\r\ntwo\r\n"})
+	r.Commit("Start", files{"src/f.c": "one\ntwo\n", "f.c": "decoy\n", "README": "top\n", "dos.c": "one\r\ntwo\r\n", "log": "\x1b[1mbold\x1b[m\ntwo\n"})
 	for _, c := range []struct{ name, dir, patch, want string }{
 		{"a backup", "", "--- src/f.c.orig" + stamp + "+++ src/f.c" + stamp + hunk, "modified src/f.c"},
 		{"a new copy", "", "--- src/f.c\n+++ src/f.c.new\n" + hunk, "modified src/f.c"},
@@ -116,6 +118,11 @@ func TestPlainDiffs(t *testing.T) {
 		{"two trees", "", "diff -ruN p.orig/README p/README\n--- p.orig/README" + stamp + "+++ p/README" + epoch + "@@ -1 +0,0 @@\n-top\n" +
 			"--- p.orig/doc/README" + epoch + "+++ p/doc/README" + stamp + "@@ -0,0 +1 @@\n+new\n" +
 			"--- p.orig/src/f.c" + stamp + "+++ p/src/f.c" + stamp + hunk, "deleted README, added doc/README, modified src/f.c"},
+		{"two trees, by git", "", "diff --git a/old/README b/old/README\ndeleted file mode 100644\n--- a/old/README\n+++ /dev/null\n@@ -1 +0,0 @@\n-top\n" +
+			"diff --git a/old/f.c b/new/g.c\nrename from old/f.c\nrename to new/g.c\n" +
+			"diff --git a/old/src/f.c b/new/src/f.c\n--- a/old/src/f.c\n+++ b/new/src/f.c\n" + hunk, "deleted README, renamed g.c, modified src/f.c"},
+		{"a name that ends in a space", "", "diff --git a/end  b/end \nnew file mode 100644\n", "added end "},
+		{"colours over a file's own", "", "\x1b[1m--- a/log\x1b[m\n+++ b/log\n@@ -1,2 +1 @@\n \x1b[1mbold\x1b[m\n\x1b[31m-two\x1b[m\n", "modified log"},
 		{"moved lines", "", "--- a/src/f.c\n+++ b/src/f.c\n@@ -7,2 +7,2 @@\n one\n-two\n+three\n", "modified src/f.c"},
 		{"nothing", "", "", ""},
 	} {
@@ -142,6 +149,10 @@ func TestPatchOfADirtySubmodule(t *testing.T) {
 		equal(t, "files", summary(load(t, r.Dir, diff.Target{Patch: []byte(r.Git("diff"))})), want)
 		play(sub, "commit -am Edit")
 	}
+	for _, form := range []string{"--submodule=log", "--submodule=diff"} {
+		c := load(t, r.Dir, diff.Target{Patch: []byte(r.Git("diff", form))})
+		equal(t, form, summary(c)+strings.Join(c.Notes, " "), "Left out, as the patch lacks the content: sub.")
+	}
 }
 
 func TestPatchesThatDoNotFit(t *testing.T) {
@@ -156,8 +167,9 @@ func TestPatchesThatDoNotFit(t *testing.T) {
 		"--- a/a.txt\n+++ b/a.txt\n@@ -x +1 @@\n":                                              "line 3 of the patch",
 		"--- /dev/null\n+++ b/../up\n@@ -0,0 +1 @@\n+x\n":                                      "no file inside the repository",
 		"--- /dev/null\n+++ b/.git/x\n@@ -0,0 +1 @@\n+x\n":                                     "no file inside the repository",
-		"diff --cc a.txt\n": "combined diff",
-		"Dear Ada,\n":       "no unified diff",
+		"diff --cc a.txt\n":            "combined diff",
+		"@@\u00a0-1\u00a0+1\u00a0@@\n": "no-break spaces",
+		"Dear Ada,\n":                  "no unified diff",
 	} {
 		wantError(t, r.Dir, diff.Target{Patch: []byte(patch)}, want)
 	}

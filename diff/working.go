@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,6 +54,9 @@ func (l *loader) branch(ctx context.Context, keepEmpty bool) (*comparison, error
 }
 
 func (l *loader) sinceRevision(ctx context.Context, rev string) (*comparison, error) {
+	if store.IsEmptyTree(rev) {
+		return l.since(ctx, fork{})
+	}
 	from, err := l.forkFrom(ctx, rev)
 	if err != nil {
 		return nil, err
@@ -139,16 +143,11 @@ func (l *loader) addEdits(ctx context.Context, c *comparison, untracked bool) er
 }
 
 func (l *loader) staged(ctx context.Context, rev string) (c *comparison, err error) {
-	base, against := l.history.Refs.ID("HEAD"), "the empty tree"
+	base := l.history.Refs.ID("HEAD")
 	if rev != "" {
-		if base, err = l.history.Resolve(ctx, rev); err != nil {
+		if base, err = l.history.ResolveTree(ctx, rev); err != nil {
 			return nil, err
 		}
-	} else {
-		rev = "HEAD"
-	}
-	if base != "" {
-		against = labelled(rev, base)
 	}
 	if c, err = l.againstIndex(base); err != nil {
 		return nil, err
@@ -160,7 +159,7 @@ func (l *loader) staged(ctx context.Context, rev string) (c *comparison, err err
 		unstaged[i].New, _ = c.Base.Lookup(p.New.Path)
 	}
 	c.pairs, c.Head = snapshot.Compose(c.pairs, unstaged), l.source.Overlay(c.Head, unstaged, change.New)
-	c.Title = "staged changes vs " + against
+	c.Title = "staged changes vs " + labelled(cmp.Or(rev, "HEAD"), base)
 	return c, nil
 }
 

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 )
@@ -15,7 +17,7 @@ func register(command func() *cobra.Command) { commands = append(commands, comma
 func newRoot() *cobra.Command {
 	root := newExplore()
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentFlags().StringP("directory", "C", ".", "run as if started in `DIR`")
+	root.PersistentFlags().VarP(new(folder(".")), "directory", "C", "run as if started in `DIR`")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
@@ -23,6 +25,20 @@ func newRoot() *cobra.Command {
 		root.AddCommand(command())
 	}
 	return root
+}
+
+// folder is the value of -C. As in git, each relative one starts from the one before it.
+type folder string
+
+func (f *folder) String() string { return string(*f) }
+func (*folder) Type() string     { return "string" }
+
+func (f *folder) Set(next string) error {
+	if *f != "." && !filepath.IsAbs(next) {
+		next = string(*f) + string(filepath.Separator) + next // not cleaned, as ".." may follow a link
+	}
+	*f = folder(cmp.Or(next, "."))
+	return nil
 }
 
 // directory returns the folder that -C names.

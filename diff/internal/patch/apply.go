@@ -37,6 +37,9 @@ func (p *Patch) Fit(source *snapshot.Source, tree change.Snapshot, start string)
 	if err != nil {
 		return nil, err
 	}
+	p.files = slices.DeleteFunc(p.files, func(f *file) bool { // a submodule's own files are no part of this tree
+		return slices.ContainsFunc(p.submodules, func(path string) bool { return strings.HasPrefix(f.sides[newSide].name, path+"/") })
+	})
 	forward, backward := p.attempt(source, tree, oldSide), p.attempt(source, tree, newSide)
 	if err := cmp.Or(forward.err, backward.err); err != nil {
 		return nil, err
@@ -47,7 +50,7 @@ func (p *Patch) Fit(source *snapshot.Source, tree change.Snapshot, start string)
 	if len(best.misfits) > 0 {
 		return nil, fmt.Errorf("the patch fits the working tree neither applied nor unapplied: %s; check out the commit that it was made from", best.misfits[0])
 	}
-	fit := &Fit{Applied: best == backward, Loose: best.loose, Omitted: append(best.omitted, p.Omitted...)}
+	fit := &Fit{Applied: best == backward, Loose: best.loose, Omitted: slices.Concat(best.omitted, p.Omitted, p.submodules)}
 	for _, path := range slices.Sorted(maps.Keys(best.entries)) {
 		var sides [2]change.Entry
 		sides[best.from], _ = tree.Lookup(path)

@@ -116,6 +116,9 @@ func (h *hunk) find(lines, want []string, first, expected int) (at int, loose bo
 }
 
 func sameLoosely(a, b string) bool {
+	if strings.Contains(a, "\x1b[") { // a coloured patch has lost the file's own colour codes too
+		a = colourCode().ReplaceAllLiteralString(a, "")
+	}
 	return strings.HasSuffix(a, "\n") == strings.HasSuffix(b, "\n") && strings.TrimRight(a, " \t\r\n") == strings.TrimRight(b, " \t\r\n")
 }
 

@@ -38,8 +38,10 @@ func splitNames(both string) (before, after string) {
 		if both[i] != ' ' {
 			continue
 		}
-		if a, b := unquote(both[:i]), unquote(strings.TrimRight(both[i+1:], " ")); len(commonSuffix(a, b)) > best {
-			before, after, best = a, b, len(commonSuffix(a, b))
+		for _, rest := range []string{strings.TrimRight(both[i+1:], " "), both[i+1:]} { // a last space may be the name's own
+			if a, b := unquote(both[:i]), unquote(rest); len(commonSuffix(a, b)) > best {
+				before, after, best = a, b, len(commonSuffix(a, b))
+			}
 		}
 	}
 	return before, after
@@ -64,8 +66,13 @@ func (f *file) spellings(prefixes [2]string) []string {
 	before, after := f.sides[oldSide].name, f.sides[newSide].name
 	common := commonPath(before, after)
 	switch {
+	case f.moved && strings.HasPrefix(prefixes[oldSide], "a/") && strings.HasPrefix(prefixes[newSide], "b/"):
+		// `git diff --no-index old new` leaves the two folders on these names.
+		return []string{strings.TrimPrefix(before, prefixes[oldSide][2:]), strings.TrimPrefix(after, prefixes[newSide][2:])}
 	case f.moved:
 		return []string{before, after}
+	case f.fromGit && f.sides[newSide].absent && prefixes[oldSide] != "" && strings.HasPrefix(before, prefixes[oldSide]):
+		return []string{strings.TrimPrefix(before, prefixes[oldSide])}
 	case f.fromGit && prefixes[newSide] != "" && strings.HasPrefix(after, prefixes[newSide]):
 		return []string{strings.TrimPrefix(after, prefixes[newSide])}
 	case common != "" && (f.fromGit || strings.Contains(common, "/")):
@@ -77,7 +84,8 @@ func (f *file) spellings(prefixes [2]string) []string {
 
 // prefixes returns the text that the patch puts before the paths of its two sides.
 func (p *Patch) prefixes(exists func(string) bool) [2]string {
-	for _, f := range p.files {
+	// For a file that one side lacks, git writes the other side's folder twice, so such a file is asked last.
+	for _, f := range slices.Concat(slices.DeleteFunc(slices.Clone(p.files), (*file).isOneSided), p.files) {
 		before, after := f.sides[oldSide].name, f.sides[newSide].name
 		common := commonPath(before, after)
 		if odd := commonSuffix(before, after); f.fromGit && !strings.HasPrefix(odd, "/") && (common == "" || !exists(common) && exists(odd)) {
@@ -149,8 +157,7 @@ func (p *Patch) bestPlacement(start string, found func(pl placement, file int) b
 			pl, n := placement{strip, folder}, 0
 			for i, f := range p.files {
 				// Stripped far enough, a new sub/README would be taken for the README that exists.
-				doubtful := strip > 0 && (f.sides[oldSide].absent || f.sides[newSide].absent)
-				if !doubtful && found(pl, i) {
+				if doubtful := strip > 0 && f.isOneSided(); !doubtful && found(pl, i) {
 					n++
 				}
 			}

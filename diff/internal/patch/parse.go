@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
@@ -20,6 +23,8 @@ type Patch struct {
 	// Omitted lists the files that the patch mentions without their content.
 	Omitted []string
 	files   []*file
+	// submodules lists those that the patch sums up in words, as `git diff --submodule` does.
+	submodules []string
 }
 
 // The indexes of the two sides in a file and a hunk.
@@ -35,6 +40,9 @@ type file struct {
 	// fromGit is true under a "diff --git" line. The names of a moved (renamed or copied) file have no prefixes.
 	fromGit, moved, copied, binary bool
 }
+
+// isOneSided reports whether the file is added or deleted.
+func (f *file) isOneSided() bool { return f.sides[oldSide].absent || f.sides[newSide].absent }
 
 type fileSide struct {
 	name   string
@@ -78,6 +86,9 @@ func (p *parser) errorf(format string, args ...any) error {
 // Parse reads a unified diff, passing over any text around its files.
 func Parse(data []byte) (*Patch, error) {
 	text := tidy(data)
+	if strings.Contains("\n"+text, "\n@@\u00a0-") {
+		return nil, errors.New("the patch has no-break spaces for spaces, as text copied from a web page does; download it as a file")
+	}
 	p, patch := &parser{lines: linediff.Split(text)}, &Patch{}
 	for prose := 0; p.at < len(p.lines); {
 		start := p.at
@@ -90,7 +101,7 @@ func Parse(data []byte) (*Patch, error) {
 			patch.files, prose = append(patch.files, f), p.at
 		}
 	}
-	if len(patch.files)+len(patch.Omitted) == 0 && strings.TrimSpace(text) != "" {
+	if len(patch.files)+len(patch.Omitted)+len(patch.submodules) == 0 && strings.TrimSpace(text) != "" {
 		return nil, errors.New("the patch holds no unified diff; make one with `git diff`, `git format-patch` or `diff -u`")
 	}
 	return patch, nil
@@ -112,6 +123,8 @@ func (p *parser) file(patch *Patch) (*file, error) {
 			patch.Omitted = append(patch.Omitted, strings.Replace(rest, ": ", "/", 1))
 		} else if _, rest, ok := strings.Cut(line, " and "); ok && isBinaryMark(line) {
 			patch.Omitted = append(patch.Omitted, strings.TrimSuffix(rest, " differ"))
+		} else if path := summedUpSubmodule(line); path != "" && !slices.Contains(patch.submodules, path) {
+			patch.submodules = append(patch.submodules, path)
 		}
 		p.at++
 		return nil, nil
@@ -125,6 +138,18 @@ func (p *parser) file(patch *Patch) (*file, error) {
 		}
 	}
 	return f, p.binary(f)
+}
+
+var submoduleMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^Submodule (.+) (?:[0-9a-f]+\.{2,3}[0-9a-f]+(?: \(.*\))?:?|contains \w+ content)$`)
+})
+
+// summedUpSubmodule returns the path in a line such as "Submodule lib 1a2b3c4..5d6e7f8:", or "".
+func summedUpSubmodule(line string) string {
+	if found := submoduleMark().FindStringSubmatch(line); found != nil {
+		return found[1]
+	}
+	return ""
 }
 
 func isBinaryMark(line string) bool {

@@ -32,10 +32,34 @@ func tidy(data []byte) string {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
+	header := firstHeader(text)
+	if header == "" {
+		text = unindent(text)
+		header = firstHeader(text)
+	}
+	if ending := header[len(strings.TrimRight(header, "\r\n")):]; ending != "" {
+		text = strings.ReplaceAll(text, ending, "\n")
+	}
+	return text
+}
+
+// firstHeader returns the first line that shows a file's diff to start, or "".
+func firstHeader(text string) string {
 	for line := range strings.Lines(text) {
 		if isFileStart(line) {
-			ending := line[len(strings.TrimRight(line, "\r\n")):]
-			return strings.ReplaceAll(text, ending, "\n")
+			return line
+		}
+	}
+	return ""
+}
+
+// unindent takes off the margin of a patch that is indented as a whole, or quoted in a reply.
+func unindent(text string) string {
+	for line := range strings.Lines(text) {
+		if rest := strings.TrimLeft(line, " \t>"); isFileStart(rest) {
+			margin := line[:len(line)-len(rest)]
+			blank := strings.TrimRight(margin, " \t")
+			return strings.NewReplacer("\n"+margin, "\n", "\n"+blank, "\n").Replace("\n" + text)[1:]
 		}
 	}
 	return text
@@ -70,11 +94,4 @@ func decodeMail(text string) string {
 }
 
 // Recognise reports whether data holds the header of a file's diff.
-func Recognise(data []byte) bool {
-	for line := range strings.Lines(tidy(data)) {
-		if isFileStart(line) {
-			return true
-		}
-	}
-	return false
-}
+func Recognise(data []byte) bool { return firstHeader(tidy(data)) != "" }

@@ -32,6 +32,22 @@ func (h *History) Resolve(ctx context.Context, rev string) (ID, error) {
 	return "", h.unknown(name)
 }
 
+// ResolveTree is like [History.Resolve] where only a commit's files matter. It returns "" for the empty tree.
+func (h *History) ResolveTree(ctx context.Context, rev string) (ID, error) {
+	if IsEmptyTree(rev) {
+		return "", nil
+	}
+	return h.Resolve(ctx, strings.TrimSuffix(rev, "^{tree}"))
+}
+
+// IsEmptyTree reports whether rev is the id of the tree with no files, which hooks name before a first commit.
+func IsEmptyTree(rev string) bool {
+	const fewestDigits = 7
+	return len(rev) >= fewestDigits && slices.ContainsFunc([]string{
+		"4b825dc642cb6eb9a060e54bf8d69288fbee4904", "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+	}, func(id string) bool { return strings.HasPrefix(id, rev) })
+}
+
 func (h *History) resolveName(ctx context.Context, name string) (ID, error) {
 	if name == "@" {
 		name = "HEAD"
