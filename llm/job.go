@@ -37,7 +37,8 @@ type run struct {
 	*events
 	job Job
 	// doom is why no further request is made. Those in flight are paid for, and run on.
-	doom atomic.Pointer[error]
+	doom   atomic.Pointer[error]
+	faults atomic.Int32
 }
 
 func (r *run) giveUp(err error) { r.doom.CompareAndSwap(nil, &err) }

@@ -33,6 +33,8 @@ type Result struct {
 	Reviewed, Total int
 	Skipped         []Skipped
 	Usage           Usage
+	// Faults counts the replies that had to be repaired for their form, and the findings whose file or quote does not exist.
+	Faults int
 }
 
 // task is one unit's way through a review.
@@ -67,7 +69,7 @@ func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 	if err == nil && ctx.Err() == nil {
 		result.Summary, result.Score = run.sumUp(ctx, m, tasks)
 	}
-	result.Skipped, result.Usage = skipped, run.total()
+	result.Skipped, result.Usage, result.Faults = skipped, run.total(), int(run.faults.Load())
 	return result, cmp.Or(ctx.Err(), err)
 }
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"ripple/internal/finding"
+	"ripple/internal/tokens"
 	"ripple/llm/internal/answer"
 	"ripple/llm/internal/prompt"
-	"ripple/llm/internal/tokens"
 )
 
 // sumUp gives the verdict on the whole job. When the model cannot, the riskiest hunk's verdict stands in.

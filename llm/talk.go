@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"ripple/internal/tokens"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/prompt"
-	"ripple/llm/internal/tokens"
 )
 
 // talk is one exchange with the model: a prompt, any rounds of tool calls, one repair at most, and an answer.
@@ -142,7 +142,9 @@ func (t *talk) repair(reply chat.Message, err error) bool {
 	if t.repaired || t.doomed() != nil || kind != chat.Dropped && kind != chat.CutOff && kind != chat.Malformed {
 		return false
 	}
-	t.repaired = true
+	if t.repaired = true; kind != chat.Dropped {
+		t.faults.Add(1)
+	}
 	cause, _, _ := strings.Cut(err.Error(), "; ")
 	t.emit(Event{Kind: Retry, Text: cause + "; asking once more"})
 	switch {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"ripple/internal/config"
+	"ripple/internal/tokens"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/source"
-	"ripple/llm/internal/tokens"
 	"ripple/llm/internal/tools"
 )
 

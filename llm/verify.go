@@ -22,7 +22,10 @@ func (r *run) ground(t *task, seen []finding.Finding) []finding.Finding {
 	}
 	var findings []finding.Finding
 	for _, f := range t.review.Findings {
-		findings = append(findings, checker.Check(f, shown))
+		if f = checker.Check(f, shown); f.State == finding.Dismissed {
+			r.faults.Add(1)
+		}
+		findings = append(findings, f)
 	}
 	var fresh []finding.Finding
 	for _, f := range ground.Merge(findings) {

@@ -48,19 +48,23 @@ func (c *Config) read(path string) ([]entry, error) {
 	return entries, nil
 }
 
-// readText returns a file as UTF-8 with plain spaces and line feeds, however an editor saved it.
 func readText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // only read
-	src, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
+	return decodeText(path, file, maxFileSize)
+}
+
+// decodeText returns a file as UTF-8 with plain spaces and line feeds, however an editor saved it.
+func decodeText(name string, file io.Reader, limit int) ([]byte, error) {
+	src, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), int64(limit)+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(src) > maxFileSize {
-		return nil, fmt.Errorf("%s is over %d KB, too large for settings; move it away", path, maxFileSize>>10)
+	if len(src) > limit {
+		return nil, fmt.Errorf("%s is over %d KB, too large for its kind; move it away", name, limit>>10)
 	}
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x1a", "").Replace(string(src))), nil
 }

@@ -1,4 +1,4 @@
-// Package answer reads what a model wrote: a review or a verdict, bare, fenced or amid prose.
+// Package answer reads what a model wrote: a review, a verdict or a judge's matches, bare, fenced or amid prose.
 //
 // Invariant: it forgives a model's spelling of a value, but never completes a broken object,
 // because a review that was cut off would then pass for one with fewer findings.
@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -19,7 +20,7 @@ import (
 	"ripple/internal/finding"
 )
 
-// The JSON Schemas of the two answers, for providers that can hold a model to one.
+// The JSON Schemas of the answers, for providers that can hold a model to one.
 const (
 	ReviewSchema = `{"type":"object","required":["summary","score","findings"],"additionalProperties":false,"properties":{` +
 		`"summary":{"type":"string"},"score":{"type":"integer","minimum":0,"maximum":10},"findings":{"type":"array","items":{"type":"object",` +
@@ -29,6 +30,8 @@ const (
 		`"end_line":{"type":"integer"},"side":{"type":"string","enum":["new","old"]},"suggestion":{"type":"string"}}}}}}`
 	VerdictSchema = `{"type":"object","required":["reason","verdict"],"additionalProperties":false,"properties":{` +
 		`"reason":{"type":"string"},"verdict":{"type":"string","enum":["confirmed","dismissed","unclear"]}}}`
+	MatchSchema = `{"type":"object","required":["matches"],"additionalProperties":false,"properties":{` +
+		`"matches":{"type":"array","items":{"type":"integer"}}}}`
 )
 
 const maxScore = 10
@@ -140,6 +143,23 @@ func ParseVerdict(reply string) (verdict Verdict, reason string) {
 		return Dismissed, reason
 	}
 	return Unclear, reason
+}
+
+// ParseMatches reads a judge's reply: for each of the made statements, the index of one of the known ones, or -1.
+func ParseMatches(reply string, known, made int) ([]int, error) {
+	object, _ := lastObject(reply, "matches")
+	var matches []int
+	for _, item := range object.Get("matches").Array() {
+		n, ok := number(item)
+		if !ok || n < 0 || n > known {
+			return nil, fmt.Errorf(`its "matches" may hold only the numbers 0 to %d`, known)
+		}
+		matches = append(matches, n-1)
+	}
+	if len(matches) != made {
+		return nil, fmt.Errorf(`its "matches" is not a list of %d numbers`, made)
+	}
+	return matches, nil
 }
 
 // WithoutThoughts removes a reasoning model's <think> block, whose opening tag may be missing.

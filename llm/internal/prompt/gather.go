@@ -11,9 +11,9 @@ import (
 	"ripple/internal/finding"
 	"ripple/internal/impact"
 	"ripple/internal/symbol"
+	"ripple/internal/tokens"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
-	"ripple/llm/internal/tokens"
 )
 
 // How many chunks of similar code are offered: ahead of the graph's lesser pieces, and in all.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ripple/internal/change"
+	"ripple/internal/tokens"
 	"ripple/llm/internal/source"
-	"ripple/llm/internal/tokens"
 )
 
 // The tokens kept back for the list of what was left out, and for the words of the hunk's heading.

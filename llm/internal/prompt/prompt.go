@@ -15,9 +15,9 @@ import (
 	"ripple/internal/change"
 	"ripple/internal/finding"
 	"ripple/internal/impact"
+	"ripple/internal/tokens"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
-	"ripple/llm/internal/tokens"
 )
 
 // Mode says where a hunk's context comes from.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ripple/internal/change"
+	"ripple/internal/tokens"
 	"ripple/llm/internal/source"
-	"ripple/llm/internal/tokens"
 )
 
 // rulesShare is the part of the budget that the team's rules may take: one in so many tokens.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"ripple/internal/change"
-	"ripple/llm/internal/tokens"
+	"ripple/internal/tokens"
 )
 
 const (
