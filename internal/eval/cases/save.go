@@ -1,0 +1,104 @@
+package cases
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"ripple/internal/change"
+	"ripple/internal/finding"
+)
+
+// FromReview makes a case of a change in the repository at root: its accepted findings are the issues, and its
+// rejected ones the known false points. It leaves out the files that withheld reports.
+func FromReview(root string, c *change.Change, findings []finding.Finding, withheld func(path string) bool) (Case, error) {
+	made := Case{Version: version, Labels: "from a user's decisions", Base: c.BaseCommit, Summary: []string{}}
+	if c.BaseCommit != "" {
+		made.Repository = root
+	}
+	var accepted []finding.Finding
+	for _, f := range findings {
+		issue := Issue{strings.TrimSpace(f.Title + "\n" + f.Body), []Comment{{File: f.File, Line: f.Line, EndLine: f.EndLine, Side: string(f.Side)}}}
+		switch {
+		case withheld(f.File):
+		case f.State == finding.Accepted:
+			made.Issues, accepted = append(made.Issues, issue), append(accepted, f)
+		case f.State == finding.Rejected:
+			made.Rejected = append(made.Rejected, issue)
+		}
+	}
+	if len(made.Issues)+len(made.Rejected) == 0 {
+		return made, errors.New("no finding of this change is accepted or rejected; decide on some first")
+	}
+	made.Score = fairScore(accepted)
+	commits, err := c.Commits()
+	if err != nil {
+		return made, err
+	}
+	for _, commit := range commits {
+		made.Message = strings.TrimSpace(made.Message + "\n\n" + commit.Subject + "\n\n" + commit.Body)
+		made.Summary = append(made.Summary, commit.Subject)
+	}
+	for _, file := range c.Files {
+		diff, err := file.Diff()
+		if err != nil {
+			return made, err
+		}
+		if !withheld(file.Path) && !diff.Binary && !diff.TooLarge {
+			made.Files = append(made.Files, filesOf(file, diff)...)
+		}
+	}
+	return made, nil
+}
+
+func filesOf(file *change.File, diff *change.Diff) []File {
+	switch file.Status {
+	case change.Added:
+		return []File{{Path: file.Path, After: &diff.NewText}}
+	case change.Deleted:
+		return []File{{Path: file.Path, Before: &diff.OldText}}
+	case change.Renamed:
+		return []File{{Path: file.OldPath, Before: &diff.OldText}, {Path: file.Path, After: &diff.NewText}}
+	}
+	return []File{{Path: file.Path, Before: &diff.OldText, After: &diff.NewText}}
+}
+
+// fairScore returns the range that the reviewer's rubric gives the gravest of the findings.
+func fairScore(findings []finding.Finding) []int {
+	ranges := map[finding.Severity][]int{finding.Critical: {9, 10}, finding.Major: {5, 8}, finding.Minor: {3, 4}}
+	fair := []int{0, 4}
+	for _, f := range findings {
+		if r := ranges[f.Severity]; r != nil && r[0] > fair[0] {
+			fair = r
+		}
+	}
+	return fair
+}
+
+// Save writes the case to a new file, whose name it returns.
+func (c Case) Save(name string) (string, error) {
+	name = strings.TrimSuffix(name, extension) + extension
+	src, err := toml.Marshal(c)
+	if err != nil {
+		return "", err
+	}
+	if _, err := parse(name, src); err != nil {
+		return "", fmt.Errorf("this change makes no sound case: %w", err)
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return "", err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return "", fmt.Errorf("%s exists; choose another name, or delete it", name)
+	} else if err != nil {
+		return "", err
+	}
+	_, err = file.Write(src)
+	return name, errors.Join(err, file.Close())
+}
