@@ -32,7 +32,6 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 		Args:    cobra.ArbitraryArgs,
 		Version: version(build),
 	}
-	cmd.SetVersionTemplate("ripple {{.Version}}\n")
 	target := addTargetFlags(cmd)
 	addModelFlags(cmd)
 	depth := cmd.Flags().Int("depth", app.DefaultDepth, "show callers `N` levels deep")

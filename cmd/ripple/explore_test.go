@@ -159,7 +159,7 @@ func mainJob(d desk, width, height int) {
 
 // Bubble Tea would ask the terminal for its colours, and wait five seconds for the answer.
 func versionAsksNothing(d desk) {
-	w := d.open(d.command(nil, "--version"), 80, 24, nil).ends(0).press("", "ripple devel")
+	w := d.open(d.command(nil, "--version"), 80, 24, nil).ends(0).press("", "ripple version devel")
 	if strings.Contains(w.Output(), "\x1b") {
 		d.Errorf("it wrote %q", w.Output())
 	}

@@ -14,6 +14,8 @@ var commands []func() *cobra.Command
 
 func register(command func() *cobra.Command) { commands = append(commands, command) }
 
+// newRoot builds the tree of commands. It sets none of cobra's templates: text/template calls methods by name,
+// so the linker would keep every method of every library, which makes the binary a third larger.
 func newRoot() *cobra.Command {
 	root := newExplore()
 	root.SilenceErrors, root.SilenceUsage = true, true
