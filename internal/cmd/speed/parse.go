@@ -1,0 +1,76 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"os"
+	"runtime"
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"golang.org/x/sync/errgroup"
+)
+
+// bareParseMode is the argument with which the benchmark starts itself, so that the parse is a process like the others.
+const bareParseMode = "bare-parse"
+
+// parse is the baseline that reads and parses a tree's source on all cores, and does nothing with it.
+func (b *bench) parse(t *tree) job {
+	return func() (cost, error) {
+		files, err := t.files()
+		if err != nil {
+			return cost{}, err
+		}
+		self, err := os.Executable()
+		if err != nil {
+			return cost{}, err
+		}
+		cmd := t.command(self, bareParseMode)
+		cmd.Stdin = strings.NewReader(strings.Join(t.language.own(files), "\n"))
+		return b.timed(cmd)
+	}
+}
+
+// bareParse parses the files that standard input lists.
+func bareParse() error {
+	paths := make(chan string)
+	group, ctx := errgroup.WithContext(context.Background())
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() error {
+			parser := sitter.NewParser()
+			for path := range paths {
+				if err := parseFile(parser, path); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		select {
+		case paths <- lines.Text():
+		case <-ctx.Done():
+		}
+	}
+	close(paths)
+	return group.Wait()
+}
+
+func parseFile(parser *sitter.Parser, path string) error {
+	src, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	for _, l := range []*language{&golang, &python, &typescript} {
+		if strings.HasSuffix(path, l.extension) {
+			parser.SetLanguage(l.grammar())
+		}
+	}
+	parsed, err := parser.ParseCtx(context.Background(), nil, src)
+	if err == nil {
+		parsed.Close()
+	}
+	return err
+}
