@@ -38,8 +38,8 @@ func newComment() *cobra.Command {
 	c, flags := new(commentFlags), cmd.Flags()
 	flags.StringVar(&c.title, "title", "", "a `TITLE` apart from the text")
 	flags.StringVar(&c.suggestion, "suggestion", "", "`CODE` to replace the lines with")
-	flags.StringVar(&c.severity, "severity", string(finding.Minor), "critical, major, minor or nit")
-	flags.StringVar(&c.side, "side", string(change.New), "new, or old for lines as they were before the change")
+	flags.StringVar(&c.severity, "severity", string(finding.Minor), "the `SEVERITY`: critical, major, minor or nit")
+	flags.StringVar(&c.side, "side", string(change.New), "the `SIDE`: new, or old for lines as they were before the change")
 	flags.BoolVar(&c.accept, "accept", false, "accept it at once")
 	flags.BoolVar(&c.agent, "agent", false, "record it as a model's finding, not as your own")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -35,8 +35,8 @@ func newExport() *cobra.Command {
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
 	e, flags := new(exportFlags), cmd.Flags()
-	flags.StringVar(&e.format, "format", "markdown", list(exportFormats()))
-	flags.StringVar(&e.forge, "forge", "", "write suggestions and links for github or gitlab (default: by the remote)")
+	flags.StringVar(&e.format, "format", "markdown", "the `FORMAT`: "+list(exportFormats()))
+	flags.StringVar(&e.forge, "forge", "", "write suggestions and links for this `FORGE`: github or gitlab (default: by the remote)")
 	flags.StringSliceVar(&e.ids, "id", nil, "print only the finding with this `ID`, accepted or not")
 	addOpenFlag(cmd, &e.open)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -31,7 +31,7 @@ func newPost() *cobra.Command {
 	}
 	target := addTargetFlags(cmd)
 	p, flags := new(postFlags), cmd.Flags()
-	flags.StringVarP(&p.message, "message", "m", "", "a comment on the whole review; - reads it from standard input")
+	flags.StringVarP(&p.message, "message", "m", "", "a `TEXT` on the whole review; - reads it from standard input")
 	flags.BoolVarP(&p.yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&p.dryRun, "dry-run", false, "only show what would be sent")
 	addOpenFlag(cmd, &p.open)

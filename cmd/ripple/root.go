@@ -26,6 +26,7 @@ func newRoot() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	addCompletions(root)
 	return root
 }
 

@@ -73,7 +73,14 @@ func (t *targetFlags) load(cmd *cobra.Command, args []string) (*app.Session, err
 	if request != nil {
 		return app.LoadRequest(cmd.Context(), repo, *request, target)
 	}
-	return app.Load(cmd.Context(), repo, target)
+	session, err := app.Load(cmd.Context(), repo, target)
+	if err != nil && target.Revision != "" && cmd.HasSubCommands() {
+		cmd.SuggestionsMinimumDistance = 2
+		if near := cmd.SuggestionsFor(target.Revision); len(near) > 0 {
+			err = fmt.Errorf("%w (for the command, write `ripple %s`)", err, near[0])
+		}
+	}
+	return session, err
 }
 
 func (t *targetFlags) parse(cmd *cobra.Command, args []string) (target diff.Target, err error) {
