@@ -48,9 +48,10 @@ func TestEveryInkIsLegible(t *testing.T) {
 func checkInk(t *testing.T, theme *Theme, ink Ink) {
 	t.Helper()
 	least := 4.5
-	if ink.Fg == Faint {
+	switch ink.Fg {
+	case Faint:
 		least = 3
-	} else if ink.Fg == Border {
+	case Border:
 		least = 1.2
 	}
 	if fg, bg := theme.exact(ink); contrast(fg, rounded(bg)) < least {

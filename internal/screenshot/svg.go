@@ -7,6 +7,7 @@ import (
 	"html"
 	"image/color"
 	"strings"
+	"unicode"
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/vt"
@@ -58,9 +59,10 @@ func runs(e *vt.Emulator, y int, join func(a, b run) bool) []run {
 	return list
 }
 
-// joins keeps an ASCII word or a level line in one piece. Any other character may come from a font with other widths.
+// joins keeps an ASCII word or a level line in one piece. Any other character may come from a font with
+// other widths, or form a ligature.
 func (r run) joins(next run) bool {
-	word := func(r run) bool { return len(r.text) == r.width && r.text != " " }
+	word := func(r run) bool { return len(r.text) == r.width && strings.IndexFunc(r.text, unicode.IsLetter) == 0 }
 	return r.fg == next.fg && r.attributes == next.attributes && (word(r) && word(next) || next.text == level && strings.HasPrefix(r.text, level))
 }
 

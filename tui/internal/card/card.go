@@ -165,7 +165,7 @@ func (c *Card) Draw(width int, selected bool, hints ui.Line) []ui.Line {
 		if c.Finding.State == finding.Open {
 			mark = ui.Warning.Text("! " + c.Finding.Rule)
 		}
-		return []ui.Line{ui.Line{ui.Faint.Text("╰ "), mark, ui.Space(2), ui.Faint.Text(c.Finding.Title)}.Clip(width)}
+		return []ui.Line{ui.Line{ui.Faint.Text("╰ "), mark, ui.Space(2), ui.Muted.Text(c.Finding.Title)}.Clip(width)}
 	}
 	if c.drawnWidth != width {
 		c.drawnWidth, c.drawn = width, c.content(width-4)

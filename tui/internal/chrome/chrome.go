@@ -23,8 +23,8 @@ type Totals struct {
 	Risk *impact.Risk
 }
 
-// Header says what is compared with what, and then as many totals as fit.
-func Header(title string, t Totals, width int) ui.Line {
+// Header says what is compared with what, then as many totals as fit, and in any room left, what the change is about.
+func Header(title, about string, t Totals, width int) ui.Line {
 	left := ui.Line{ui.Accent.Bolder().Text(" ◎ ripple  "), ui.Plain.Text(title)}
 	if left.Width() > width-12 {
 		left[0] = ui.Accent.Bolder().Text(" ◎ ")
@@ -34,6 +34,9 @@ func Header(title string, t Totals, width int) ui.Line {
 		if len(part) > 0 && left.Width()+right.Width()+part.Width()+2 <= width {
 			right = slices.Concat(ui.Line{ui.Space(2)}, part, right)
 		}
+	}
+	if about != "" && width-left.Width()-right.Width() >= 16 {
+		left = append(left, ui.Faint.Text(" · "), ui.Muted.Text(about))
 	}
 	return ui.Spread(left, right, width)
 }
@@ -51,7 +54,7 @@ func (t Totals) parts() []ui.Line {
 	add(t.Open > 0, ui.Warning.Textf("● %d open", t.Open))
 	add(t.Accepted > 0, ui.Good.Textf("✓ %d accepted", t.Accepted))
 	if t.Risk != nil {
-		add(t.Files > 0, ui.Risk(t.Risk.Score).Textf("▲ risk %d", t.Risk.Score))
+		add(t.Risk.Score > 0, ui.Risk(t.Risk.Score).Textf("▲ risk %d", t.Risk.Score))
 	}
 	files := ui.Count(t.Files, "file")
 	if t.Viewed > 0 {

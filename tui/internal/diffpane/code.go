@@ -175,7 +175,7 @@ func (m *Model) matchesIn(text string, line int) []highlight.Mark {
 	const most = 64
 	var marks []highlight.Mark
 	if m.single != nil && m.single.line == line && m.single.name != "" {
-		if at := wordIndex(text, m.single.name); at >= 0 {
+		if at := ui.NameIndex(text, m.single.name); at >= 0 {
 			marks = append(marks, highlight.Mark{Start: at, End: at + len(m.single.name), Bg: themes.Match})
 		}
 	}
@@ -185,17 +185,4 @@ func (m *Model) matchesIn(text string, line int) []highlight.Mark {
 		}
 	}
 	return marks
-}
-
-// wordIndex returns where name first stands in text as a whole word, or -1.
-func wordIndex(text, name string) int {
-	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] == '_' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
-	}
-	for at := 0; at+len(name) <= len(text); at++ {
-		if strings.HasPrefix(text[at:], name) && !inWord(at-1) && !inWord(at+len(name)) {
-			return at
-		}
-	}
-	return -1
 }

@@ -67,7 +67,7 @@ func New(files []*document.File, keyFor func(string) string) *Model {
 func NewSingle(file *document.File, place impact.Place, name, note string, keyFor func(string) string) *Model {
 	m := New([]*document.File{file}, keyFor)
 	m.single = &single{place.Side, place.Line, name, note}
-	m.cursor, _ = m.locate(0, place.Side, place.Line)
+	m.cursor = m.locate(0, place.Side, place.Line)
 	return m
 }
 

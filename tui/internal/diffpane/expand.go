@@ -19,7 +19,7 @@ func (m *Model) Open() intent.Intent {
 	case p.hunk == fileHead:
 		m.ToggleFold()
 	case p.row == hunkHead && p.hunk < len(s.hunks()) && m.collapsed(s, p.hunk):
-		s.open(p.hunk, true)
+		s.open(p.hunk)
 		m.cursor = m.changeOf(p.file, p.hunk)
 		m.reveal()
 	case p.row == hunkHead:
@@ -84,14 +84,23 @@ func (m *Model) WidenTo(side change.Side, first, last int) {
 	})
 }
 
+// withHunk changes what shows of the cursor's hunk. Lines that appear above the screen are scrolled into
+// sight, as far as the cursor allows.
 func (m *Model) withHunk(change func(s *section, hunk int)) {
-	if spot := m.Spot(); spot.Hunk >= 0 {
-		m.keepingPlace(func() {
-			s := m.sections[m.cursor.file]
-			s.fold(false)
-			s.open(spot.Hunk, true)
-			change(s, spot.Hunk)
-		})
+	hunk := m.Spot().Hunk
+	if hunk < 0 {
+		return
+	}
+	s := m.sections[m.cursor.file]
+	above := s.shown(hunk).above
+	m.keepingPlace(func() {
+		s.fold(false)
+		s.open(hunk)
+		change(s, hunk)
+	})
+	if start := m.backward(offset{m.firstOf(m.cursor.file, hunk), 0}, 1); s.shown(hunk).above > above && start.before(m.top) {
+		m.top = start
+		m.reveal()
 	}
 }
 

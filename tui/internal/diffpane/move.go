@@ -69,7 +69,7 @@ func (m *Model) StepHunk(delta int) bool {
 		}
 		for hunk = min(max(hunk, 0), len(s.hunks())-1); !s.closed() && hunk >= 0 && hunk < len(s.hunks()); hunk += delta {
 			ahead := m.changeOf(file, hunk).compare(m.cursor)*delta > 0
-			if within := file == m.cursor.file && hunk == m.cursor.hunk; ahead && !(within && delta > 0) && !m.collapsed(s, hunk) {
+			if within := file == m.cursor.file && hunk == m.cursor.hunk; ahead && (!within || delta < 0) && !m.collapsed(s, hunk) {
 				m.toHunk(file, hunk)
 				return true
 			}
@@ -131,10 +131,10 @@ func (m *Model) ToLine(path string, side change.Side, line int) bool {
 	if s := m.sections[file]; line > 0 && len(s.hunks()) > 0 {
 		s.fold(false)
 		s.uncover(side, line)
-		s.open(s.Doc.Nearest(side, line), true)
+		s.open(s.Doc.Nearest(side, line))
 		m.search.stale()
 	}
-	p, _ := m.locate(file, side, line)
+	p := m.locate(file, side, line)
 	m.preferOld = side == change.Old
 	m.jump(p)
 	return true

@@ -177,11 +177,11 @@ func (m *Model) cardsAt(p position) []*card.Card {
 	return cards
 }
 
-// locate returns the position of a line, or the nearest one and false if the line is not shown.
-func (m *Model) locate(file int, side change.Side, line int) (position, bool) {
+// locate returns the position of a line, or the nearest one if the line is not shown.
+func (m *Model) locate(file int, side change.Side, line int) position {
 	s := m.sections[file]
 	if s.closed() || line < 1 {
-		return position{file, fileHead, 0, 0}, false
+		return position{file, fileHead, 0, 0}
 	}
 	nearest := s.Doc.Nearest(side, line)
 	for _, i := range [...]int{nearest, nearest - 1, nearest + 1} { // a neighbour's context may reach this far
@@ -189,10 +189,10 @@ func (m *Model) locate(file int, side change.Side, line int) (position, bool) {
 			continue
 		}
 		if p := (position{file, i, m.rowOf(&s.Doc.Hunks[i], side, line), 0}); m.settle(p) == p {
-			return p, true
+			return p
 		}
 	}
-	return m.settle(position{file, nearest, m.rowOf(&s.Doc.Hunks[nearest], side, line), 0}), false
+	return m.settle(position{file, nearest, m.rowOf(&s.Doc.Hunks[nearest], side, line), 0})
 }
 
 func (m *Model) rowOf(hunk *document.Hunk, side change.Side, line int) int {

@@ -132,7 +132,6 @@ func (m *Model) Page(rows int) {
 type Bookmark struct {
 	spot      Spot
 	position  position
-	text      string
 	screenRow int
 }
 
@@ -141,11 +140,7 @@ func (m *Model) Bookmark() Bookmark {
 	if len(m.sections) == 0 {
 		return Bookmark{}
 	}
-	b := Bookmark{spot: m.Spot(), position: m.cursor, screenRow: m.screenRow()}
-	if b.spot.Line > 0 {
-		b.text = b.spot.File.Doc.Text(b.spot.Side, b.spot.Line)
-	}
-	return b
+	return Bookmark{spot: m.Spot(), position: m.cursor, screenRow: m.screenRow()}
 }
 
 // Return puts the cursor back on a bookmark's line, at the same height on the screen.
@@ -159,7 +154,7 @@ func (m *Model) Return(b Bookmark) {
 	case !found:
 		m.cursor = m.settle(position{b.position.file, fileHead, 0, 0})
 	case b.spot.Line > 0 && m.sections[file].Doc != nil:
-		m.cursor, _ = m.locate(file, b.spot.Side, m.sections[file].Doc.Find(b.spot.Side, b.spot.Line, b.text))
+		m.cursor = m.locate(file, b.spot.Side, m.sections[file].Doc.Find(b.spot.Side, b.spot.Line, b.spot.File.Doc))
 	default:
 		m.cursor = m.settle(position{file, b.position.hunk, b.position.row, 0})
 	}

@@ -105,7 +105,7 @@ func (m *Model) StepMatch(delta int) (number, total int) {
 	i = (i + len(rows)) % len(rows)
 	s := m.sections[rows[i].file]
 	s.fold(false)
-	s.open(rows[i].hunk, true)
+	s.open(rows[i].hunk)
 	m.jump(m.settle(rows[i]))
 	m.scrollToMatch()
 	return i + 1, len(rows)

@@ -68,6 +68,9 @@ func (s *section) above(hunk int) int {
 	if hunk == len(s.hunks()) {
 		return 0
 	}
+	if s.Doc.Gap(hunk) == 1 { // the row that would stand for the line may as well show it
+		return 1
+	}
 	return min(s.extra[hunk].above, s.Doc.Gap(hunk))
 }
 
@@ -102,11 +105,11 @@ func (s *section) setExtra(hunk int, c margin) {
 	s.extra[hunk] = margin{min(max(c.above, 0), s.Doc.Gap(hunk)), min(max(c.below, 0), s.Doc.Gap(hunk+1))}
 }
 
-func (s *section) open(hunk int, open bool) {
+func (s *section) open(hunk int) {
 	if s.opened == nil {
 		s.opened = map[int]bool{}
 	}
-	s.opened[hunk] = open
+	s.opened[hunk] = true
 }
 
 // uncover widens the nearest hunk's context until it holds a line.

@@ -46,7 +46,7 @@ func (m *Model) withCursor(row ui.Line, p position, focused bool) ui.Line {
 	if len(row) > 0 {
 		edge = edge.On(row[0].Style.Bg)
 	}
-	row = append(edge, row.Fit(m.width-1)...)
+	row = edge.Then(row.Fit(m.width - 1)...)
 	if p == m.cursor && focused || m.selected(p) {
 		return row.Lit()
 	}
@@ -114,6 +114,9 @@ func (m *Model) header(file int) ui.Line {
 		right = right.Then(ui.Good.Text("  ✓ viewed"))
 	}
 	if spot := m.Spot(); file == m.cursor.file {
+		if n := len(s.hunks()); n > 1 && !s.closed() {
+			right = append(ui.Line{ui.Faint.Textf("hunk %d/%d ", spot.Hunk+1, n)}, right...)
+		}
 		if around, ok := s.Enclosing(spot.Side, spot.Line); ok {
 			inside = ui.Line{ui.Faint.Text(" › "), ui.Style{Fg: themes.Function}.Text(around.Name)}
 		}

@@ -194,15 +194,24 @@ func (d *Doc) Nearest(side change.Side, line int) int {
 	return i
 }
 
-// Find returns the line with that text that lies closest to line, or line itself if there is none.
-func (d *Doc) Find(side change.Side, line int, text string) int {
-	lines := len(*d.Lines.On(side))
-	for distance := 0; line-distance >= 1 || line+distance <= lines; distance++ {
+// Find returns where a line of an earlier version is now: the nearest line that is most like it in its
+// own text and that of its neighbours. So it follows a line that was edited, and tells one "}" from another.
+func (d *Doc) Find(side change.Side, line int, before *Doc) int {
+	weights := [...]int{1, 1, 1, 4, 1, 1, 1}
+	const perfect = 10
+	best, most := line, 0
+	for distance := 0; most < perfect && (line-distance >= 1 || line+distance <= len(*d.Lines.On(side))); distance++ {
 		for _, n := range [...]int{line + distance, line - distance} {
-			if n >= 1 && n <= lines && d.Text(side, n) == text {
-				return n
+			score := 0
+			for i, weight := range weights {
+				if i -= len(weights) / 2; d.raw(side, n+i) == before.raw(side, line+i) {
+					score += weight
+				}
+			}
+			if score > most && n >= 1 && n <= len(*d.Lines.On(side)) {
+				best, most = n, score
 			}
 		}
 	}
-	return line
+	return best
 }

@@ -21,12 +21,19 @@ func (d *Doc) ChangedWords(side change.Side, line int) []Range {
 	mate, ok := (*d.mates.On(side))[int32(line)]
 	lines := Sides[int]{int(mate), int(mate)}
 	*lines.On(side) = line
-	before, after := d.Text(change.Old, lines.Old), d.Text(change.New, lines.New)
-	if !ok || len(before) > maxWordDiff || len(after) > maxWordDiff {
+	if !ok {
 		return nil
 	}
-	split := Sides[[]string]{words(before), words(after)}
-	mine, text := *split.On(side), d.Text(side, line)
+	return ChangedWords(d.Text(change.Old, lines.Old), d.Text(change.New, lines.New), side)
+}
+
+// ChangedWords is like [Doc.ChangedWords] for any two versions of a line.
+func ChangedWords(before, after string, side change.Side) []Range {
+	if len(before) > maxWordDiff || len(after) > maxWordDiff {
+		return nil
+	}
+	texts, split := Sides[string]{before, after}, Sides[[]string]{words(before), words(after)}
+	mine, text := *split.On(side), *texts.On(side)
 	var ranges []Range
 	edited := 0
 	for _, edit := range lcs.DiffLines(split.Old, split.New) {

@@ -20,20 +20,22 @@ func actions() []keymap.Group[*Model] {
 	keys := func(keys ...string) []string { return keys }
 	return []keymap.Group[*Model]{
 		{Title: "Move", Actions: []action{
-			{Name: "line.next", Keys: keys("j", "down"), Help: "next line", Run: func(m *Model) { m.move(1) }, Hint: "down", Rank: 3, Hinted: onPage},
-			{Name: "line.previous", Keys: keys("k", "up"), Help: "previous line", Run: func(m *Model) { m.move(-1) }, Hint: "up", Rank: 3, Hinted: onPage},
-			{Name: "left", Keys: keys("h", "left"), Help: "scroll left, or close a branch", Run: func(m *Model) { m.sideways(-1) }},
-			{Name: "right", Keys: keys("l", "right"), Help: "scroll right, or expand a branch", Run: func(m *Model) { m.sideways(1) }, Hint: "expand", Rank: 2, Hinted: in(chrome.Impact)},
-			{Name: "half.down", Keys: keys("ctrl+d"), Help: "half a page down", Run: func(m *Model) { m.turnPage(1) }},
-			{Name: "half.up", Keys: keys("ctrl+u"), Help: "half a page up", Run: func(m *Model) { m.turnPage(-1) }},
-			{Name: "page.down", Keys: keys("ctrl+f", "pgdown"), Help: "a page down", Run: func(m *Model) { m.turnPage(2) }},
-			{Name: "page.up", Keys: keys("ctrl+b", "pgup"), Help: "a page up", Run: func(m *Model) { m.turnPage(-2) }},
+			{Name: "line.next", Keys: keys("j", "down"), Help: "next line", Run: func(m *Model) { m.move(1) }, Hint: "down", Rank: 3, Hinted: onPage, Repeats: true},
+			{Name: "line.previous", Keys: keys("k", "up"), Help: "previous line", Run: func(m *Model) { m.move(-1) }, Hint: "up", Rank: 3, Hinted: onPage, Repeats: true},
+			{Name: "left", Keys: keys("h", "left"), Help: "scroll left, or close a branch", Run: func(m *Model) { m.sideways(-1) }, Repeats: true},
+			{Name: "right", Keys: keys("l", "right"), Help: "scroll right, or expand a branch", Run: func(m *Model) { m.sideways(1) }, Hint: "expand", Rank: 2, Hinted: in(chrome.Impact), Repeats: true},
+			{Name: "half.down", Keys: keys("ctrl+d"), Help: "half a page down", Run: func(m *Model) { m.turnPage(1) }, Repeats: true},
+			{Name: "half.up", Keys: keys("ctrl+u"), Help: "half a page up", Run: func(m *Model) { m.turnPage(-1) }, Repeats: true},
+			{Name: "page.down", Keys: keys("ctrl+f", "pgdown"), Help: "a page down", Run: func(m *Model) { m.turnPage(2) }, Repeats: true},
+			{Name: "page.up", Keys: keys("ctrl+b", "pgup"), Help: "a page up", Run: func(m *Model) { m.turnPage(-2) }, Repeats: true},
+			{Name: "scroll.down", Keys: keys("ctrl+e"), Help: "scroll a line down", Run: func(m *Model) { m.scroll(1) }, Repeats: true},
+			{Name: "scroll.up", Keys: keys("ctrl+y"), Help: "scroll a line up", Run: func(m *Model) { m.scroll(-1) }, Repeats: true},
 			{Name: "top", Keys: keys("g g", "home"), Help: "go to the top", Run: func(m *Model) { m.move(-ui.Far) }},
 			{Name: "bottom", Keys: keys("G", "end"), Help: "go to the bottom", Run: func(m *Model) { m.move(ui.Far) }},
-			{Name: "hunk.next", Keys: keys("]"), Help: "next hunk", Needs: aFile, Run: func(m *Model) { m.stepDiff(m.diff.StepHunk, 1, "hunk") }, Hint: "hunk", Rank: 4, Hinted: inDiff},
-			{Name: "hunk.previous", Keys: keys("["), Help: "previous hunk", Needs: aFile, Run: func(m *Model) { m.stepDiff(m.diff.StepHunk, -1, "hunk") }},
-			{Name: "file.next", Keys: keys("}"), Help: "next file", Needs: aFile, Run: func(m *Model) { m.stepDiff(m.diff.StepFile, 1, "file") }, Hint: "file", Rank: 8, Hinted: inDiff},
-			{Name: "file.previous", Keys: keys("{"), Help: "previous file", Needs: aFile, Run: func(m *Model) { m.stepDiff(m.diff.StepFile, -1, "file") }},
+			{Name: "hunk.next", Keys: keys("]"), Help: "next hunk", Needs: aFile, Run: func(m *Model) { m.stepDiff(m.diff.StepHunk, 1, "hunk") }, Hint: "hunk", Rank: 4, Hinted: inDiff, Repeats: true},
+			{Name: "hunk.previous", Keys: keys("["), Help: "previous hunk", Needs: aFile, Run: func(m *Model) { m.stepDiff(m.diff.StepHunk, -1, "hunk") }, Repeats: true},
+			{Name: "file.next", Keys: keys("}"), Help: "next file", Needs: aFile, Run: func(m *Model) { m.stepDiff(m.diff.StepFile, 1, "file") }, Hint: "file", Rank: 8, Hinted: inDiff, Repeats: true},
+			{Name: "file.previous", Keys: keys("{"), Help: "previous file", Needs: aFile, Run: func(m *Model) { m.stepDiff(m.diff.StepFile, -1, "file") }, Repeats: true},
 			{Name: "pane.next", Keys: keys("tab"), Help: "next pane", Run: func(m *Model) { m.cycleFocus(1) }, Hint: "pane", Rank: 5},
 			{Name: "pane.previous", Keys: keys("shift+tab"), Help: "previous pane", Run: func(m *Model) { m.cycleFocus(-1) }},
 			{Name: "open", Keys: keys("enter"), Help: "open what is under the cursor", Run: (*Model).openSelected, Hint: "open", Rank: 1, Hinted: canOpen},
@@ -46,7 +48,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "split", Keys: keys("s"), Help: "side by side, or unified", Run: (*Model).toggleSplit, Hint: "split", Rank: 10, Hinted: inDiff},
 			{Name: "wrap", Keys: keys("w"), Help: "wrap long lines", Run: (*Model).toggleWrap},
 			{Name: "whitespace", Keys: keys("W"), Help: "hide changes of whitespace", Run: (*Model).toggleSpace},
-			{Name: "context.more", Keys: keys("+", "="), Help: "show more context", Needs: aHunk, Run: func(m *Model) { m.diff.Widen() }, Hint: "context", Rank: 10, Hinted: inDiff},
+			{Name: "context.more", Keys: keys("+", "="), Help: "show more context", Needs: aHunk, Run: func(m *Model) { m.diff.Widen() }, Hint: "context", Rank: 10, Hinted: inDiff, Repeats: true},
 			{Name: "context.less", Keys: keys("-"), Help: "back to the usual context", Needs: aHunk, Run: func(m *Model) { m.diff.Narrow() }},
 			{Name: "context.definition", Keys: keys("f"), Help: "show the whole function", Needs: aHunk, Run: (*Model).widenToDefinition},
 			{Name: "context.file", Keys: keys("F"), Help: "show the whole file", Needs: aHunk, Run: func(m *Model) { m.diff.ToggleWhole() }},
@@ -62,10 +64,11 @@ func actions() []keymap.Group[*Model] {
 		{Title: "Explore", Actions: []action{
 			{Name: "definition", Keys: keys("d", "g d"), Help: "definition of a name on this line", Needs: aLine, Run: (*Model).goToDefinition, Hint: "definition", Rank: 7, Hinted: in(chrome.Code)},
 			{Name: "references", Keys: keys("D", "g r"), Help: "references of a name on this line", Needs: aLine, Run: (*Model).listReferences, Hint: "references", Rank: 7, Hinted: isVisiting},
-			{Name: "back", Keys: keys("ctrl+o", "backspace"), Help: "back to the place before", Run: (*Model).back},
-			{Name: "forward", Keys: keys("ctrl+n"), Help: "forward again", Run: (*Model).forward},
+			{Name: "back", Keys: keys("ctrl+o", "backspace"), Help: "back to the last place", Run: (*Model).back, Repeats: true},
+			{Name: "forward", Keys: keys("ctrl+n"), Help: "forward again", Run: (*Model).forward, Repeats: true},
 			{Name: "blame", Keys: keys("b"), Help: "blame the replaced lines", Needs: aHunk, Run: (*Model).showHistory},
 			{Name: "find", Keys: keys("p", "ctrl+p"), Help: "find a file, symbol or action", Run: (*Model).find, Hint: "find", Rank: 9},
+			{Name: "grep", Keys: keys("g /"), Help: "search the whole repository", Run: (*Model).askGrep},
 			{Name: "overview", Keys: keys("o"), Help: "overview of the whole change", Run: (*Model).showOverview, Hint: "overview", Rank: 7, Hinted: offPage},
 		}},
 		{Title: "Ask a model", Actions: []action{
@@ -106,7 +109,8 @@ func actions() []keymap.Group[*Model] {
 
 // worksOnPages reports whether an action leaves an open page open. Any other closes it first.
 func worksOnPages(name string) bool {
-	return strings.HasPrefix(name, "line.") || strings.HasPrefix(name, "half.") || strings.HasPrefix(name, "page.") ||
+	family, _, _ := strings.Cut(name, ".")
+	return slices.Contains([]string{"line", "half", "page", "scroll"}, family) ||
 		slices.Contains([]string{"left", "right", "top", "bottom", "open", "escape", "help", "overview", "ask", "review.mode", "theme", "quit"}, name)
 }
 

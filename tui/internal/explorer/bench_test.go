@@ -2,8 +2,10 @@ package explorer
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -37,10 +39,15 @@ func BenchmarkKeyPress(b *testing.B) {
 			msgs := [2]tea.KeyMsg{keyMsg(keys[0]), keyMsg(keys[1])}
 			u.press(keys[:]...)
 			b.Run(fmt.Sprintf("lines=%d/files=%d/key=%s", size.lines, size.files, keys[0]), func(b *testing.B) {
+				var times []time.Duration
 				for i := 0; b.Loop(); i++ {
+					start := time.Now()
 					u.Update(msgs[i%2])
 					_ = u.View()
+					times = append(times, time.Since(start))
 				}
+				slices.Sort(times)
+				b.ReportMetric(float64(times[len(times)/2]), "median-ns") // which a busy machine hardly moves
 			})
 		}
 	}

@@ -101,7 +101,7 @@ func (r reading) into(f *document.File) {
 // open shows another change, from its first hunk.
 func (m *Model) open(p prepared) {
 	m.jobs.Cancel(jobReload)
-	m.graph.report, m.graph.key = nil, ""
+	m.graph.report, m.graph.riskiest, m.graph.key = nil, nil, ""
 	m.adopt(p)
 	m.trail.restart(m.diff)
 	m.focus = chrome.Code
@@ -133,6 +133,9 @@ func (m *Model) adopt(p prepared) {
 	m.listFiles()
 	m.fill()
 	m.showRemarks(nil)
+	if c.commit == 0 && !p.session.Change.Live {
+		m.listCommits()
+	}
 }
 
 // fill reads all the files, then looks for moved code.

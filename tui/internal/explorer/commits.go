@@ -11,9 +11,19 @@ import (
 	"ripple/tui/internal/ui"
 )
 
+// listCommits learns the commits of the whole change, for the header. What needs them reports any fault.
+func (m *Model) listCommits() {
+	whole := m.change.whole
+	jobs.Run(m.jobs, jobCommits, func(context.Context) ([]change.Commit, error) { return whole.Change.Commits() }, func(commits []change.Commit, err error) {
+		if err == nil && whole == m.change.whole && m.change.commit == 0 {
+			m.change.commits = commits
+		}
+	})
+}
+
 // withCommits runs then once the commits of the whole change are known.
 func (m *Model) withCommits(then func()) {
-	if m.change.commits != nil {
+	if len(m.change.commits) > 0 {
 		then()
 		return
 	}

@@ -73,3 +73,37 @@ func TestABreakIsAFindingAtItsCause(t *testing.T) {
 	u.press("L", "critical order", "enter").sees("at order/order.go:7").press("a").sees("✓ accepted")
 	u.press("enter", "enter").isAt("order/order.go", 7)
 }
+
+func TestAHunkWithNoSymbolsPointsElsewhere(t *testing.T) {
+	repo := shop(t)
+	repo.Write(testrepo.Files{"CHANGES": "Count items.\n", "cart/cart.go": strings.Replace(changedCart, "cart\n", "cart\n\nimport _ \"embed\"\n", 1)})
+	u := explore(t, repo, 120, 40).isAt("CHANGES", 1).sees("Callers are unknown", "Elsewhere in this change", "ƒ Total", "○ Checkout")
+	u.press("]").sees("This hunk changes no definition", "Elsewhere in this file", "ƒ Total", "○ Checkout")
+	u.press("]").seesNo("Elsewhere")
+}
+
+func TestACrowdOfSymbolsIsTracedAsTheCursorReachesThem(t *testing.T) {
+	var many strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&many, "func F%d() {}\n", i)
+	}
+	repo := edited(t, testrepo.Files{"go.mod": "module m\n", "use.go": "package a\n\nfunc Last() { F199() }\n"}, testrepo.Files{"a.go": "package a\n" + many.String()})
+	u := explore(t, repo, 120, 30).seesNo("○ Last")
+	if u.graph.subject.Trees[199].Traced() {
+		t.Error("a symbol that is out of sight was traced")
+	}
+	u.press("G").sees("ƒ F199", "○ Last")
+}
+
+func TestAnyWordIsSoughtAsText(t *testing.T) {
+	repo := shop(t)
+	repo.Write(testrepo.Files{"notes.txt": "one\ntwo\namountDue amount\n"})
+	u := explore(t, repo, 120, 30).press("}", "D").sees("The graph knows no name here").press("Due", "enter")
+	u.sees("order/order.go:7", "order/order.go:8", "notes.txt:3").press("return", "enter").isAt("order/order.go", 8)
+	u.press("g/", "func OldRep", "enter", "enter").isAt("legacy/legacy.go", 5)
+}
+
+func TestLocalsHaveDefinitionsAndReferences(t *testing.T) {
+	u := explore(t, shop(t), 120, 30).press("3j", "d", "sum", "enter").isAt("cart/cart.go", 10)
+	u.press("esc", "D", "sum", "enter").sees("References of sum", "cart/cart.go:12", "cart/cart.go:17")
+}

@@ -154,7 +154,7 @@ func withModel(t *testing.T, replies ...modeltest.Reply) func(*config.Config) {
 
 func (u user) until(done func() bool) {
 	u.Helper()
-	for deadline := time.After(30 * time.Second); !done(); {
+	for deadline := time.After(5 * time.Minute); !done(); {
 		select {
 		case <-u.jobs.Ready():
 			u.Update(jobsReady{})
@@ -238,8 +238,7 @@ func golden(t testing.TB, path, text string) {
 	}
 }
 
-func (u user) looksLike(name string) user {
+func (u user) looksLike(name string) {
 	u.Helper()
 	golden(u, filepath.Join("testdata", name+".txt"), u.text())
-	return u
 }

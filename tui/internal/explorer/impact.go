@@ -23,6 +23,8 @@ type graphState struct {
 	// report is nil until the whole change has been checked. After a reload it is the old one for a while.
 	report *impact.Report
 	asked  bool
+	// riskiest holds the report's riskiest symbols, for the pane to show beside a hunk that has none.
+	riskiest []*impactpane.Tree
 
 	// key names the hunk that the impact pane shows, and subject is what is known of it.
 	key     string
@@ -57,15 +59,31 @@ func (m *Model) followCursor() {
 		}
 	}
 	if g.dirty {
-		g.dirty, g.subject.Checks = false, m.checksOn(spot)
-		m.impact.Show(*g.subject)
+		g.dirty = false
+		m.impact.Show(m.subjectAt(spot))
 	}
 	if spot.Line > 0 && m.focus != chrome.Impact {
 		m.impact.Follow(spot.Side, spot.Line)
 	}
+	if i := m.impact.Untraced(); i >= 0 && i < len(g.subject.Trees) && !m.jobs.Running(jobImpact) {
+		m.traceOne(g.subject, i)
+	}
 	if !g.asked && !m.jobs.Running(jobImpact) && (spot.File == nil || spot.File.Loaded()) {
 		m.check()
 	}
+}
+
+// subjectAt adds what the whole change's report says to what is known of the hunk.
+func (m *Model) subjectAt(spot diffpane.Spot) impactpane.Subject {
+	g := &m.graph
+	subject := *g.subject
+	if spot.File != nil {
+		subject.File, subject.Checks = spot.File.Path, m.checksOn(spot)
+	}
+	if len(subject.Trees) == 0 && len(g.riskiest) > 0 && subject.Note != tracing {
+		subject.Elsewhere, subject.Trees = "Elsewhere in this change", g.riskiest
+	}
+	return subject
 }
 
 func (m *Model) followFile() {
@@ -81,21 +99,24 @@ func keyOf(spot diffpane.Spot) string {
 	return fmt.Sprint(spot.File.Path, spot.Hunk, spot.File.Loaded())
 }
 
+const tracing = "Tracing…"
+
 func (m *Model) noteFor(spot diffpane.Spot) string {
 	switch {
 	case spot.File == nil:
 		return "No file is shown."
 	case spot.Hunk >= 0 || !spot.File.Loaded():
-		return "Tracing…"
+		return tracing
 	case spot.File.Doc != nil && !spot.File.Doc.Diff.Binary && !spot.File.Doc.Diff.TooLarge:
 		return fmt.Sprintf("No lines changed in this file. %s goes to the next hunk.", m.keys.Key("hunk.next"))
 	}
 	return fmt.Sprintf("Callers are unknown: the graph does not read this file. %s goes to the next hunk.", m.keys.Key("hunk.next"))
 }
 
-// trace finds a hunk's changed symbols, and then what each of them reaches.
+// trace finds a hunk's changed symbols, or else its file's, and then what the first few reach.
 func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bool) {
 	session, depth, file, hunk := m.change.session, m.options.Depth, spot.File.File, spot.File.Doc.Hunks[spot.Hunk].Source
+	const few = 6
 	review := m.keys.Key("review.hunk")
 	m.jobs.Stream(jobImpact, func(ctx context.Context, post jobs.Post) {
 		update := func(change func()) {
@@ -105,21 +126,33 @@ func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bo
 			})
 		}
 		changed, analysed := session.Analysis().Changed(file, hunk)
-		trees, note := make([]*impactpane.Tree, len(changed)), ""
-		for i, c := range changed {
-			trees[i] = impactpane.Build(impactpane.Facts{Radius: impact.Radius{Changed: c}})
-		}
+		var note, elsewhere string
 		if !analysed {
 			note = fmt.Sprintf("Callers are unknown: the graph cannot read this file's language. %s still reviews the hunk.", review)
 		} else if len(changed) == 0 {
-			note = "This hunk lies outside every definition."
+			note = "This hunk changes no definition."
+			if changed, _ = session.Analysis().Changed(file, nil); len(changed) > 0 {
+				elsewhere = "Elsewhere in this file"
+			}
 		}
-		update(func() { subject.Trees, subject.Note = trees, note })
-		for i := 0; i < len(changed) && ctx.Err() == nil; i++ {
+		trees := make([]*impactpane.Tree, len(changed))
+		for i, c := range changed {
+			trees[i] = impactpane.Build(impactpane.Facts{Radius: impact.Radius{Changed: c}})
+		}
+		update(func() { subject.Trees, subject.Note, subject.Elsewhere = trees, note, elsewhere })
+		for i := 0; i < min(len(changed), few) && ctx.Err() == nil; i++ {
 			reach(ctx, session, changed[i], depth, func(tree *impactpane.Tree) { update(func() { subject.Trees[i] = tree }) })
 		}
 		siblings, _ := session.Analysis().Siblings(ctx, file, hunk) // they are a bonus, and callers report the same faults
 		post(func() { subject.Siblings, m.graph.traced[subject.Key], m.graph.dirty = siblings, subject, true })
+	})
+}
+
+// traceOne finds what one more of a hunk's symbols reaches, now that the pane shows it.
+func (m *Model) traceOne(subject *impactpane.Subject, i int) {
+	session, depth, changed := m.change.session, m.options.Depth, subject.Trees[i].Changed()
+	m.jobs.Stream(jobImpact, func(ctx context.Context, post jobs.Post) {
+		reach(ctx, session, changed, depth, func(tree *impactpane.Tree) { post(func() { subject.Trees[i], m.graph.dirty = tree, true }) })
 	})
 }
 
@@ -142,7 +175,7 @@ func reach(ctx context.Context, session *app.Session, changed impact.Changed, de
 
 // checksOn lists the checks that a hunk causes or suffers, the breaks first.
 func (m *Model) checksOn(spot diffpane.Spot) []impact.Check {
-	if m.graph.report == nil || spot.File == nil {
+	if m.graph.report == nil {
 		return nil
 	}
 	here := func(p impact.Place) bool {
@@ -168,13 +201,19 @@ func (m *Model) check() {
 	if session.Change.Provisional {
 		return // its renames would look like deletions that break things
 	}
+	var riskiest []*impactpane.Tree
 	jobs.Run(m.jobs, jobReport, func(ctx context.Context) (*impact.Report, error) {
-		return session.Impact(ctx, depth)
+		report, err := session.Impact(ctx, depth)
+		if err == nil {
+			riskiest = riskiestOf(report)
+		}
+		return report, err
 	}, func(report *impact.Report, err error) {
 		if m.failed(err) {
 			return
 		}
-		m.graph.report, m.graph.dirty = report, !m.jobs.Running(jobImpact) || len(m.graph.subject.Trees) > 0
+		m.graph.report, m.graph.riskiest = report, riskiest
+		m.graph.dirty = m.graph.dirty || !m.jobs.Running(jobImpact) || len(m.graph.subject.Trees) > 0
 		for _, f := range report.Files {
 			m.change.byPath[f.Path].Risk = f.Risk
 		}
@@ -186,6 +225,18 @@ func (m *Model) check() {
 			m.saveChecks(report)
 		}
 	})
+}
+
+// riskiestOf makes trees of the few riskiest symbols that have callers and are no test code.
+func riskiestOf(report *impact.Report) []*impactpane.Tree {
+	const few = 3
+	var trees []*impactpane.Tree
+	for _, r := range slices.SortedStableFunc(slices.Values(report.Symbols), func(a, b impact.Radius) int { return b.Risk.Score - a.Risk.Score }) {
+		if len(trees) < few && !r.Test && len(r.Callers) > 0 {
+			trees = append(trees, impactpane.Build(impactpane.Facts{Radius: r, Done: true}))
+		}
+	}
+	return trees
 }
 
 func (m *Model) outline(session *app.Session, f *document.File, side change.Side, job string) {

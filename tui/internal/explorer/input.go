@@ -32,8 +32,8 @@ func (m *Model) key(key tea.KeyMsg) {
 		}
 	default:
 		m.notice = chrome.Notice{}
-		if action := m.keys.Press(keymap.Name(key)); action != nil {
-			m.run(action)
+		if action, times := m.keys.Press(keymap.Name(key)); action != nil {
+			m.repeat(action, times)
 		}
 	}
 }
@@ -46,7 +46,9 @@ func (m *Model) isEscapeThen(key tea.KeyMsg) bool {
 	return key.Type == tea.KeyEsc || key.Type == tea.KeyRunes && !slices.Contains([]rune("bfd"), key.Runes[0]) // these edit by words
 }
 
-func (m *Model) run(action *action) {
+func (m *Model) run(action *action) { m.repeat(action, 1) }
+
+func (m *Model) repeat(action *action, times int) {
 	if lacking := action.Lacks(m); lacking != "" {
 		m.say(lacking)
 		return
@@ -54,7 +56,9 @@ func (m *Model) run(action *action) {
 	if !worksOnPages(action.Name) {
 		m.page = nil
 	}
-	action.Run(m)
+	for range times {
+		action.Run(m)
+	}
 	m.followCursor()
 	m.arrange()
 }
@@ -88,7 +92,9 @@ func (m *Model) mouse(event tea.MouseMsg) {
 		m.notice, m.focus = chrome.Notice{}, which
 		m.trail.view.Select(false)
 		open := under.Click(event.X-area.X, event.Y-area.Y)
-		if m.moved(); open {
+		if m.moved(); open && under == pane(m.trail.view) && m.trail.view.Spot().Line > 0 && m.trail.view.Spot().Card == nil {
+			m.goToWord(m.draw()[event.Y].WordAt(event.X))
+		} else if open {
 			m.openSelected()
 		}
 	case event.Action == tea.MouseActionMotion && event.Button == tea.MouseButtonLeft && under == pane(m.trail.view):
@@ -163,6 +169,11 @@ func (m *Model) turnPage(halves int) {
 		height = m.layout.Body.H
 	}
 	m.active().Page(halves * max((height-2)/2, 1))
+	m.moved()
+}
+
+func (m *Model) scroll(rows int) {
+	m.active().Scroll(rows)
 	m.moved()
 }
 

@@ -15,7 +15,7 @@ const keysIntroduction = `# Keys
 <!-- Generated from the table of actions: UPDATE_GOLDEN=1 go test ./tui/... -run KeyReference -->
 
 '?' shows this list in the explorer, and the footer shows the keys that apply now. 'Ctrl-c' quits and 'Ctrl-z' suspends
-from anywhere. In a list, typing filters, the arrows move and 'Enter' chooses. In a text box, 'Enter' saves and 'Ctrl-j'
+from anywhere. A count repeats a move, as in '5j' or '3]'. In a list, typing filters, the arrows move and 'Enter' chooses. In a text box, 'Enter' saves and 'Ctrl-j'
 or 'Alt-Enter' starts a new line.
 
 The '[keys]' table of [config.toml](configuration.md) replaces the keys of an action. A key given to one action is taken from

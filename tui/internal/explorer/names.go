@@ -2,7 +2,6 @@ package explorer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +20,8 @@ import (
 // name is a definition that a line makes or uses.
 type name struct {
 	symbol.Symbol
+	// word is how the line spells it.
+	word              string
 	side              change.Side
 	defined, possible bool
 }
@@ -29,31 +30,36 @@ func namesOn(ctx context.Context, session *app.Session, at impact.Place) ([]name
 	g := session.Analysis().Side(at.Side)
 	outline, analysed := g.Outline(at.File)
 	if !analysed {
-		return nil, errors.New("names are unknown here: the graph cannot read this file's language")
+		return nil, nil
 	}
 	var names []name
 	for _, s := range outline {
 		if s.Line == at.Line && s.Kind != symbol.File {
-			names = append(names, name{Symbol: s, side: at.Side, defined: true})
+			names = append(names, name{Symbol: s, word: ui.LastName(s.Name), side: at.Side, defined: true})
 		}
 	}
 	edges, err := g.EdgesIn(ctx, at.File, at.Line, at.Line)
 	for _, e := range edges {
 		if e.To.File != "" && !slices.ContainsFunc(names, func(n name) bool { return n.Symbol == e.To }) {
-			names = append(names, name{Symbol: e.To, side: at.Side, possible: e.Confidence == symbol.Possible})
+			names = append(names, name{Symbol: e.To, word: e.Name, side: at.Side, possible: e.Confidence == symbol.Possible})
 		}
 	}
 	return names, err
 }
 
-// withName lets the user choose among the names on the cursor's line, unless there is just one.
-func (m *Model) withName(title string, use func(name)) {
-	session, at := m.change.session, m.trail.view.Spot().Place()
+// withName lets the user choose among the names on the cursor's line, or those spelt as word, unless there
+// is just one. Where the graph knows none, the line's words are sought as text.
+func (m *Model) withName(title, word string, use func(name)) {
+	spot := m.trail.view.Spot()
+	session, at := m.change.session, spot.Place()
 	jobs.Run(m.jobs, jobVisit, func(ctx context.Context) ([]name, error) { return namesOn(ctx, session, at) }, func(names []name, err error) {
+		names = slices.DeleteFunc(names, func(n name) bool { return word != "" && n.word != word })
 		switch {
 		case m.failed(err):
+		case len(names) == 0 && word != "":
+			m.say(fmt.Sprintf("The graph knows no definition of %s here. %s searches the repository for any text.", word, m.keys.Key("grep")))
 		case len(names) == 0:
-			m.say(fmt.Sprintf("This line names nothing that the repository defines. %s searches for any text.", m.keys.Key("search")))
+			m.pickWord(spot.File.Doc.Text(spot.Side, spot.Line))
 		case len(names) == 1:
 			use(names[0])
 		default:
@@ -80,37 +86,57 @@ func (m *Model) visitSymbol(s symbol.Symbol, side change.Side) {
 	m.visit(intent.Show{Place: impact.Place{File: s.File, Line: s.Line, Side: side}, Name: ui.LastName(s.Name), Note: "definition of " + s.Name})
 }
 
-func (m *Model) goToDefinition() {
-	m.withName("Go to the definition of", func(n name) {
-		if n.defined {
-			m.say(fmt.Sprintf("%s is defined on this line. %s lists its references.", n.Name, m.keys.Key("references")))
-		} else {
-			m.visitSymbol(n.Symbol, n.side)
+func (m *Model) goToDefinition() { m.withName("Go to the definition of", "", m.follow) }
+
+// goToWord follows a name that was clicked.
+func (m *Model) goToWord(word string) {
+	if word != "" {
+		m.withName("Go to the definition of", word, m.follow)
+	}
+}
+
+// follow goes from a use to its definition, and from a definition to its uses.
+func (m *Model) follow(n name) {
+	if n.defined {
+		m.showReferences(n)
+	} else {
+		m.visitSymbol(n.Symbol, n.side)
+	}
+}
+
+func (m *Model) listReferences() { m.withName("List the references of", "", m.showReferences) }
+
+func (m *Model) showReferences(n name) {
+	session := m.change.session
+	m.listPlaces("References of "+n.Name, func(ctx context.Context) ([]picker.Item, bool, error) {
+		reach, err := session.Analysis().Side(n.side).References(ctx, n.Symbol)
+		return m.referenceItems(session.Change, n, reach.Callers), reach.Partial, err
+	})
+}
+
+// listPlaces offers the places that a job finds.
+func (m *Model) listPlaces(title string, find func(context.Context) (items []picker.Item, partial bool, err error)) {
+	jobs.Run(m.jobs, jobVisit, func(ctx context.Context) (*picker.Model, error) {
+		items, partial, err := find(ctx)
+		if partial {
+			title += " (partial: there may be more)"
+		}
+		return picker.New(title, items, 0), err
+	}, func(list *picker.Model, err error) {
+		if !m.failed(err) && m.dialog == nil {
+			list.Empty = "None was found in this repository. Esc closes this list."
+			m.dialog = list
 		}
 	})
 }
 
-func (m *Model) listReferences() {
-	m.withName("List the references of", func(n name) {
-		session := m.change.session
-		title := "References of " + n.Name
-		var partial bool
-		jobs.Run(m.jobs, jobVisit, func(ctx context.Context) ([]picker.Item, error) {
-			reach, err := session.Analysis().Side(n.side).References(ctx, n.Symbol)
-			partial = reach.Partial
-			return m.referenceItems(session.Change, n, reach.Callers), err
-		}, func(items []picker.Item, err error) {
-			if m.failed(err) {
-				return
-			}
-			if partial {
-				title += " (partial: there may be more)"
-			}
-			list := picker.New(title, items, 0)
-			list.Empty = "None was found in this repository. Esc closes this list."
-			m.dialog = list
-		})
-	})
+// placeItem is a line of code to go to.
+func (m *Model) placeItem(show intent.Show, code string) picker.Item {
+	code = strings.TrimSpace(code)
+	return picker.Item{
+		Text: strings.Clone(code[:min(len(code), 200)]), Also: show.File,
+		Detail: ui.Line{ui.Faint.Text(ui.Place(show.File, show.Line))}, Choose: func() { m.visit(show) },
+	}
 }
 
 // referenceItems lists uses with their lines of code. It runs in a job.
@@ -123,14 +149,12 @@ func (m *Model) referenceItems(c *change.Change, of name, uses []symbol.Caller) 
 			lines = strings.Split(text, "\n")
 		}
 		show := intent.Show{Place: impact.Place{File: use.File, Line: use.Line, Side: of.side}, Name: use.Name, Note: "reference to " + of.Name}
-		item := picker.Item{
-			Also: use.File + " " + use.From.Name, Detail: ui.Line{ui.Faint.Text(ui.Place(use.File, use.Line))},
-			Choose: func() { m.visit(show) },
-		}
+		var code string
 		if use.Line <= len(lines) {
-			code := strings.TrimSpace(lines[use.Line-1])
-			item.Text = strings.Clone(code[:min(len(code), 200)])
+			code = lines[use.Line-1]
 		}
+		item := m.placeItem(show, code)
+		item.Also += " " + use.From.Name
 		if use.From.Test {
 			item.Tag = ui.Line{ui.Style{Fg: themes.Type}.Text("test ")}
 		}

@@ -62,6 +62,7 @@ func TestHunksAndFiles(t *testing.T) {
 	u.press("[", "[").isAt("cart/cart.go", 15)
 	u.press("}").isAt("notes.txt", 3).press("{").isAt("cart/cart.go", 15)
 	u.press("jjj").isAt("cart/cart.go", 17).press("up").isAt("cart/cart.go", 16)
+	u.press("2k").isAt("cart/cart.go", 15).press("2]").isAt("notes.txt", 3).press("[").isAt("cart/cart.go", 26)
 	u.press("G").isAt("notes.txt", 3).press("gg").isAt("cart/cart.go", 0)
 }
 
@@ -156,6 +157,10 @@ func TestReloadKeepsThePlace(t *testing.T) {
 	u := explore(t, repo, 120, 30).press("j", "j").isAt("cart/cart.go", 16)
 	repo.Write(testrepo.Files{"cart/cart.go": "// Copyright.\n\n" + changedCart, "added.txt": "first\n"})
 	u.press("ctrl+r").isAt("cart/cart.go", 18).sees("added.txt", "Checkout")
+
+	u.press("k").isAt("cart/cart.go", 17)
+	repo.Write(testrepo.Files{"cart/cart.go": strings.Replace(changedCart, "sum += item.Price *", "sum -=", 1)})
+	u.press("ctrl+r").isAt("cart/cart.go", 15)
 }
 
 func TestMouse(t *testing.T) {
@@ -172,6 +177,8 @@ func TestMouse(t *testing.T) {
 	}
 	at("return round", tea.MouseActionPress, tea.MouseButtonLeft).isAt("cart/cart.go", 17)
 	at("for _, item", tea.MouseActionMotion, tea.MouseButtonLeft).press("c").sees("Comment on cart/cart.go:14–17").press("esc", "esc")
+	at("round(sum", tea.MouseActionPress, tea.MouseButtonLeft)
+	at("round(sum", tea.MouseActionPress, tea.MouseButtonLeft).isAt("cart/cart.go", 20).press("esc")
 	at("Checkout", tea.MouseActionPress, tea.MouseButtonLeft).sees("amountDue")
 	at("? help", tea.MouseActionPress, tea.MouseButtonLeft).sees("half a page down")
 	at("Keys", tea.MouseActionPress, tea.MouseButtonWheelDown).seesNo("next line")

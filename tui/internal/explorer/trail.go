@@ -145,11 +145,13 @@ func textOf(c *change.Change, path string, side change.Side) (string, *change.Di
 		return "", nil, err
 	case len(content) > change.MaxSize:
 		return "", nil, fmt.Errorf("%s is over %d MB; open it in an editor", path, change.MaxSize>>20)
-	case slices.Contains(content[:min(len(content), 8000)], 0):
+	case isBinary(content):
 		return "", nil, fmt.Errorf("%s is a binary file", path)
 	}
 	return string(bytes.TrimPrefix(content, []byte("\ufeff"))), nil, nil
 }
+
+func isBinary(content []byte) bool { return slices.Contains(content[:min(len(content), 8000)], 0) }
 
 // stepDiff moves in the diff by hunks or files, and says so when there are no more.
 func (m *Model) stepDiff(step func(int) bool, delta int, noun string) {

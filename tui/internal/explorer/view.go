@@ -39,7 +39,7 @@ func (m *Model) View() string { return m.look.painter.Paint(m.draw()) }
 
 func (m *Model) draw() []ui.Line {
 	canvas := ui.NewCanvas(m.options.Width, m.options.Height)
-	canvas.Draw(m.layout.Header, []ui.Line{chrome.Header(m.title(), m.totals(), m.options.Width)}, themes.Panel)
+	canvas.Draw(m.layout.Header, []ui.Line{chrome.Header(m.title(), m.about(), m.totals(), m.options.Width)}, themes.Panel)
 	switch {
 	case m.page != nil:
 		canvas.Draw(m.layout.Body, m.page.View(true), themes.Background)
@@ -108,6 +108,18 @@ func (m *Model) title() string {
 		return fmt.Sprintf("commit %d/%d · %.7s vs its parent · %s", c.commit, len(c.commits), commit.ID, commit.Subject)
 	}
 	return m.change.session.Change.Title
+}
+
+// about is the request's title, or the subject of the only commit.
+func (m *Model) about() string {
+	switch c := m.change; {
+	case c.commit > 0:
+	case m.remarks.request != nil:
+		return m.remarks.request.Title
+	case len(c.commits) == 1 && !c.session.Change.Live:
+		return c.commits[0].Subject
+	}
+	return ""
 }
 
 func (m *Model) totals() chrome.Totals {
@@ -198,4 +210,5 @@ const (
 	jobPost    = "post"
 	jobRequest = "request"
 	jobRefresh = "refresh"
+	jobCommits = "commits"
 )

@@ -169,6 +169,9 @@ func (m *Model) Sideways(delta int) intent.Intent {
 // View returns the rows on screen.
 func (m *Model) View(focused bool) []ui.Line {
 	detail := ui.Line{ui.Faint.Text(m.order)}
+	if len(m.rows) >= m.height && m.order == "" {
+		detail = ui.Line{ui.Faint.Text(ui.Count(len(m.files), "file"))}
+	}
 	if m.filter != "" {
 		detail = ui.Line{ui.Warning.Text("/" + m.filter)}
 	}
@@ -177,8 +180,9 @@ func (m *Model) View(focused bool) []ui.Line {
 		return append(rows, ui.Indent(ui.Paragraphs(ui.Muted, "No path matches. Esc clears the filter.", m.width-2), ui.Space(1), ui.Space(1))...)
 	}
 	first, end := m.scroll.Window(len(m.rows), m.height-1)
+	columns := m.columnsOf(m.rows[first:end])
 	for i := first; i < end; i++ {
-		line := m.draw(m.rows[i])
+		line := m.draw(m.rows[i], columns)
 		if i == m.scroll.Cursor {
 			line = ui.Selected(line, m.width, focused)
 		}
@@ -187,7 +191,7 @@ func (m *Model) View(focused bool) []ui.Line {
 	return rows
 }
 
-func (m *Model) draw(r row) ui.Line {
+func (m *Model) draw(r row, columns [figureCount]int) ui.Line {
 	indent := ui.Space(1 + min(r.depth*min(m.width/15, 2), m.width/5))
 	if r.file == nil {
 		mark, count := "▾ ", ui.Line(nil)
@@ -203,26 +207,51 @@ func (m *Model) draw(r row) ui.Line {
 	} else if r.file.Doc != nil && r.file.Doc.Diff.Folded != "" {
 		style = ui.Style{Fg: themes.Muted, Italic: true}
 	}
-	room := m.width - indent.Width() - 3
-	marks, stat := figures(r.file)
-	name := ui.Line{style.Text(r.label)}
-	if min(name.Width(), 16)+marks.Width()+stat.Width() <= room {
-		marks = marks.Then(stat...)
+	var marks ui.Line
+	for i, figure := range figures(r.file) {
+		if columns[i] > 0 && len(marks)+len(figure) > 0 { // a name may run into the empty columns after it
+			marks = append(append(marks, ui.Space(columns[i]-figure.Width())), figure...)
+		}
 	}
-	name = name.ClipStart(room - marks.Width())
+	name, room := ui.Line{style.Text(r.label)}, m.width-indent.Width()-3-marks.Width()
+	if m.order == "" {
+		name = name.ClipMiddle(room)
+	}
+	name = name.ClipStart(room)
 	return ui.Spread(append(ui.Line{indent, status, ui.Space(1)}, name...), marks.Then(ui.Space(1)), m.width)
 }
 
-// figures returns a file's findings and risk, and its line counts, which give way to them in a narrow pane.
-func figures(f *document.File) (marks, stat ui.Line) {
+const figureCount = 4
+
+// figures returns a file's findings, its risk, and its added and deleted lines.
+func figures(f *document.File) (list [figureCount]ui.Line) {
 	if f.Findings > 0 {
-		marks = append(marks, ui.Warning.Textf(" ●%d", f.Findings))
+		list[0] = ui.Line{ui.Warning.Textf(" ●%d", f.Findings)}
 	}
 	if f.Risk > 0 {
-		marks = append(marks, ui.Risk(f.Risk).Textf(" ▲%d", f.Risk))
+		list[1] = ui.Line{ui.Risk(f.Risk).Textf(" ▲%d", f.Risk)}
 	}
 	if f.Doc != nil {
-		stat = ui.Stat(f.Doc.Diff.Added, f.Doc.Diff.Deleted)
+		list[2], list[3] = ui.Stat(f.Doc.Diff.Added, 0), ui.Stat(0, f.Doc.Diff.Deleted)
 	}
-	return marks, stat
+	return list
+}
+
+// columnsOf returns the width of each figure's column. In a narrow pane, the line counts give way to the names.
+func (m *Model) columnsOf(rows []row) (columns [figureCount]int) {
+	const enough = 18
+	names := 0
+	for _, r := range rows {
+		if r.file == nil {
+			continue
+		}
+		names = max(names, min(len(r.label)+r.depth, enough))
+		for i, figure := range figures(r.file) {
+			columns[i] = max(columns[i], figure.Width())
+		}
+	}
+	if names+4+columns[0]+columns[1]+columns[2]+columns[3] > m.width {
+		columns[2], columns[3] = 0, 0
+	}
+	return columns
 }

@@ -53,11 +53,13 @@ func callerNode(use impact.Caller) *node {
 	if c.updated {
 		mark = ui.Good.Text("● ")
 	}
-	label := ui.Line{mark, name}
+	var tags, aside ui.Line
 	if use.Via != "" {
-		label = append(label, ui.Faint.Text(" via "+use.Via))
+		aside = ui.Line{ui.Faint.Text(" via " + use.Via)}
 	}
-	var tags ui.Line
+	if use.From == use.To {
+		name = ui.Muted.Text("itself")
+	}
 	if c.test {
 		tags = append(tags, ui.Style{Fg: themes.Type}.Text(" test"))
 	}
@@ -66,12 +68,12 @@ func callerNode(use impact.Caller) *node {
 	}
 	return &node{
 		key:   fmt.Sprint(use.File, use.From.Name, use.From.Signature, c.possible, c.updated),
-		label: label, tags: tags, place: placeLabel(use.File, use.Line), show: showUse(use), caller: c, open: !c.possible,
+		label: ui.Line{mark, name}, tags: tags, aside: aside, show: showUse(use), caller: c, open: !c.possible,
 	}
 }
 
 func siteNode(use impact.Caller) *node {
-	return &node{key: fmt.Sprint(use.Line, ":", use.Column), label: ui.Line{ui.Faint.Text("again")}, place: placeLabel(use.File, use.Line), show: showUse(use)}
+	return &node{key: fmt.Sprint(use.Line, ":", use.Column), label: ui.Line{ui.Faint.Text("again")}, show: showUse(use)}
 }
 
 func showUse(use impact.Caller) *intent.Show {
@@ -153,7 +155,7 @@ func byFolder(callers []*node) []*node {
 	var nodes []*node
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		members := folders[folder]
-		nodes = append(nodes, &node{key: folder, label: ui.Line{ui.Muted.Text(folder)}, place: ui.Line{ui.Faint.Text(ui.Count(len(members), "caller"))}, children: members})
+		nodes = append(nodes, &node{key: folder, label: ui.Line{ui.Muted.Text(folder)}, figure: ui.Line{ui.Faint.Text(ui.Count(len(members), "caller"))}, children: members})
 	}
 	slices.SortStableFunc(nodes, func(a, b *node) int { return len(b.children) - len(a.children) })
 	return nodes

@@ -6,6 +6,7 @@
 package impactpane
 
 import (
+	"path"
 	"slices"
 
 	"ripple/internal/change"
@@ -18,11 +19,15 @@ import (
 type Subject struct {
 	// Key tells one hunk from another, and stays the same over a reload.
 	Key string
-	// Note stands in for the symbols while there are none to show.
-	Note     string
-	Trees    []*Tree
-	Checks   []impact.Check
-	Siblings []impact.Sibling
+	// File is the hunk's file.
+	File string
+	// Note stands in for the hunk's symbols while there are none to show.
+	Note string
+	// Elsewhere is the heading of Trees when they are not the hunk's own.
+	Elsewhere string
+	Trees     []*Tree
+	Checks    []impact.Check
+	Siblings  []impact.Sibling
 }
 
 // Model is the pane.
@@ -50,17 +55,20 @@ func (m *Model) Show(subject Subject) {
 		m.opened, m.fetched = map[string]bool{}, map[string][]*node{}
 		m.scroll, m.steered, m.current = ui.Scroll{}, false, 0
 	}
-	m.subject = subject
+	m.subject, m.current = subject, max(min(m.current, len(subject.Trees)-1), 0)
 	m.rebuild()
 }
 
 // Follow brings the innermost changed symbol around a line into sight.
 func (m *Model) Follow(side change.Side, line int) {
+	if m.subject.Elsewhere != "" {
+		return
+	}
 	current, least := m.current, ui.Far
 	for i, tree := range m.subject.Trees {
-		s := tree.changed.Symbol
+		s := &tree.changed.Symbol
 		if side == change.Old && tree.changed.Side != change.Old {
-			s = tree.changed.Before
+			s = &tree.changed.Before
 		} else if side != tree.changed.Side {
 			continue
 		}
@@ -72,6 +80,16 @@ func (m *Model) Follow(side change.Side, line int) {
 		m.current, m.steered = current, false
 		m.rebuild()
 	}
+}
+
+// Untraced returns the index of an open symbol whose callers have yet to be found, or -1.
+func (m *Model) Untraced() int {
+	for _, r := range m.rows {
+		if r.tree >= 0 && r.open && r.depth == 0 && !m.subject.Trees[r.tree].Traced() {
+			return r.tree
+		}
+	}
+	return -1
 }
 
 // Resize sets the pane's size.
@@ -215,7 +233,7 @@ func (m *Model) View(focused bool) []ui.Line {
 	lines := []ui.Line{ui.Title("Impact", legend, m.width, focused)}
 	first, end := m.scroll.Window(len(m.rows), m.height-1)
 	for i := first; i < end; i++ {
-		line := m.rows[i].draw(m.width)
+		line := m.rows[i].draw(m.width, path.Dir(m.subject.File))
 		if i == m.scroll.Cursor && focused {
 			line = ui.Selected(line, m.width, true)
 		}

@@ -1,6 +1,17 @@
 package impactpane
 
-import "ripple/tui/internal/ui"
+import (
+	"path"
+
+	"ripple/tui/internal/ui"
+)
+
+const (
+	// crowd is the most symbols that start open. In a hunk with more, only the current one does.
+	crowd = 6
+	// around is how many symbols are listed on each side of the current one.
+	around = 60
+)
 
 // row is one row of the pane.
 type row struct {
@@ -63,18 +74,21 @@ func (m *Model) list(b budget, choices map[string]bool) *lister {
 		l.prose(&node{prose: ui.Line{ui.Muted.Text(m.subject.Note)}}, "note", "", ui.Far)
 	}
 	l.checks()
-	for i, tree := range m.subject.Trees {
-		l.tree = i
-		l.symbol(tree)
+	if m.subject.Elsewhere != "" {
+		l.blank()
+		l.prose(&node{prose: ui.Line{ui.Muted.Bolder().Text(m.subject.Elsewhere)}}, "elsewhere", "", 1)
+	}
+	first, end := max(m.current-around, 0), min(m.current+around, len(m.subject.Trees))
+	for l.tree = first; l.tree < end; l.tree++ {
+		l.symbol(m.subject.Trees[l.tree])
 	}
 	l.tree = -1
-	if siblings := section("Siblings", siblingNodes(m.subject.Siblings)); siblings != nil {
-		l.blank()
-		siblings.open = true
-		l.add(siblings, "", "", "", 0, false)
+	if more := len(m.subject.Trees) - (end - first); more > 0 {
+		l.prose(&node{prose: ui.Line{ui.Faint.Textf("and %d more, which come up as the cursor nears them", more)}}, "more", "", 2)
 	}
-	if b.lists {
-		l.essential = len(l.rows)
+	if siblings := siblingSection(m.subject.Siblings); siblings != nil {
+		l.blank()
+		l.add(siblings, "", "", "", 0, false)
 	}
 	return l
 }
@@ -97,7 +111,6 @@ func (l *lister) blank() {
 }
 
 func (l *lister) symbol(t *Tree) {
-	const crowd = 6 // in a hunk with more symbols than this, only the current one is open
 	key, current := t.head.key, l.tree == l.current
 	open := l.isOpen(key, current || len(l.subject.Trees) <= crowd)
 	if open {
@@ -120,12 +133,17 @@ func (l *lister) symbol(t *Tree) {
 		}
 		l.add(s, key, "", "", 1, false)
 	}
+	if l.lists {
+		l.essential = len(l.rows)
+	}
 }
 
 func (l *lister) details(t *Tree, key string) {
 	for _, signature := range t.signatures {
 		if changed := len(t.signatures) > 1; l.roomy && changed {
 			l.prose(signature, key, "  ", 4)
+		} else if l.lists {
+			l.prose(signature, key, "  ", 2)
 		} else if l.roomy || changed {
 			l.prose(signature, key, "  ", 1)
 		}
@@ -199,7 +217,8 @@ func (l *lister) children(nodes []*node, parent, under string, depth int, branch
 	}
 }
 
-func (r row) draw(width int) ui.Line {
+// draw names the folder of a place only when it is not home.
+func (r row) draw(width int, home string) ui.Line {
 	guide := ui.Line{ui.Faint.Text(r.guide)}.ClipStart(width / 2)
 	line := append(ui.Line{ui.Space(1)}, guide...)
 	n := r.node
@@ -212,10 +231,13 @@ func (r row) draw(width int) ui.Line {
 	case n.show == nil:
 		line = append(line, ui.Faint.Text("▸ "))
 	}
-	line = append(line, n.label...)
-	tags := r.tags()
-	place := fitPlace(n.place, width-2-line.Width()-tags.Width(), width)
-	return ui.Spread(line.Clip(width-place.Width()-tags.Width()).Then(tags...), place, width)
+	tags, end := r.tags(), n.figure
+	room := width - 2 - line.Width() - tags.Width()
+	if end == nil && n.show != nil {
+		end = place(n.show.File, n.show.Line, home, room-n.label.Width()-n.aside.Width()).ClipStart(max(room-n.label.Width(), width/3))
+	}
+	line = append(append(line, n.label.ClipMiddle(room-end.Width())...), tags...)
+	return ui.Spread(line.Then(n.aside...), append(ui.Line{ui.Space(1)}, end...).Then(ui.Space(1)), width)
 }
 
 // tags returns what follows a label and outlasts it in a narrow pane.
@@ -234,10 +256,13 @@ func (r row) tags() ui.Line {
 	return tags
 }
 
-// fitPlace shortens a place to the room left by the name beside it, but not below a quarter of the row.
-func fitPlace(place ui.Line, room, width int) ui.Line {
-	if len(place) == 0 {
-		return ui.Line{ui.Space(1)}
+// place names a line by its file, after the file's folder if that is another and there is room.
+func place(file string, line int, home string, room int) ui.Line {
+	short := ui.Line{ui.Faint.Text(ui.Place(path.Base(file), line))}
+	if folder := path.Dir(file); folder != home && folder != "." {
+		if long := append(ui.Line{ui.Faint.Text(path.Base(folder) + "/")}, short...); long.Width() <= room {
+			return long
+		}
 	}
-	return append(ui.Line{ui.Space(1)}, place.ClipStart(max(room, width/4))...).Then(ui.Space(1))
+	return short
 }

@@ -3,13 +3,14 @@ package impactpane
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
 	"ripple/internal/change"
 	"ripple/internal/impact"
 	"ripple/internal/symbol"
 	"ripple/themes"
+	"ripple/tui/internal/document"
+	"ripple/tui/internal/highlight"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/ui"
 )
@@ -18,11 +19,12 @@ import (
 type node struct {
 	// key tells the node from its siblings, and stays the same when the tree is built afresh.
 	key string
-	// label, then tags, and place stand at the two ends of the row. A node with prose is that text, wrapped.
-	label, tags, place ui.Line
-	prose              ui.Line
-	show               *intent.Show
-	children           []*node
+	// A row is label, tags and, if there is room, aside. It ends in figure or, when that is nil, the place of show.
+	label, tags, aside, figure ui.Line
+	// A node with prose is that text, wrapped.
+	prose    ui.Line
+	show     *intent.Show
+	children []*node
 	// open says whether the children show until the user decides.
 	open bool
 	// caller is set on a calling definition. Its node shows its first use, and sites holds the others.
@@ -53,7 +55,15 @@ type Tree struct {
 	summary    *node
 	// settled is true when the search is complete and found callers, so the summary only repeats the tree.
 	settled bool
+	// over is true once the search has ended, well or badly.
+	over bool
 }
+
+// Traced reports whether the search for callers has ended.
+func (t *Tree) Traced() bool { return t.over }
+
+// Changed returns the tree's symbol.
+func (t *Tree) Changed() impact.Changed { return t.changed }
 
 // Facts is what is known of a changed symbol so far.
 type Facts struct {
@@ -66,23 +76,27 @@ type Facts struct {
 
 // Build arranges the facts.
 func Build(f Facts) *Tree {
-	t := &Tree{changed: f.Changed, settled: f.Done && f.Err == nil && !f.Partial && len(f.Callers) > 0}
+	t := &Tree{changed: f.Changed, over: f.Done || f.Err != nil, settled: f.Done && f.Err == nil && !f.Partial && len(f.Callers) > 0}
 	t.head = &node{
 		key: fmt.Sprint(f.Side, f.Name, f.Kind, f.Signature), open: true,
 		label: ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name)}, tags: ui.Line{changeWord(f.Change)},
 		show:     showSymbol(f.Symbol, f.Side, "changed"),
-		children: callerNodes(f.Callers),
+		children: callerNodes(f.Callers), figure: ui.Line{},
 	}
-	if f.Done {
-		t.head.place = ui.Line{ui.Risk(f.Risk.Score).Textf("risk %d", f.Risk.Score)}
+	if f.Done && f.Risk.Score > 0 {
+		t.head.figure = ui.Line{ui.Risk(f.Risk.Score).Textf("risk %d", f.Risk.Score)}
 	}
 	t.signatures = signatureNodes(f.Changed)
 	t.summary = &node{key: "summary", prose: summarise(f)}
+	tests := section("Tests", testNodes(f.Tests, f.Symbol, f.Side))
+	if tests != nil && f.MoreTests {
+		tests.tags = ui.Line{ui.Faint.Text(" or more")}
+	}
 	t.sections = slices.DeleteFunc([]*node{
-		section("Calls", calleeNodes(f.Callees, f.Side)),
+		section("Callees", calleeNodes(f.Callees, f.Side)),
 		section("Hierarchy", kinNodes(f.Hierarchy, f.Side)),
-		section("Tests", testNodes(f.Tests, f.Side)),
 		section("Entry points", entryNodes(f.Entries, f.Side)),
+		tests,
 		section("Why this risk", reasonNodes(f.Risk.Reasons)),
 	}, func(n *node) bool { return n == nil })
 	return t
@@ -115,14 +129,25 @@ func signatureNodes(c impact.Changed) []*node {
 		return []*node{{key: "signature", prose: ui.Line{ui.Muted.Text(c.Signature)}}}
 	}
 	return []*node{
-		{key: "before", prose: ui.Line{ui.Bad.Text("- " + c.Before.Signature)}},
-		{key: "after", prose: ui.Line{ui.Good.Text("+ " + c.Signature)}},
+		{key: "before", prose: signature(c, change.Old, ui.Bad.Text("- "), themes.DeletedWord)},
+		{key: "after", prose: signature(c, change.New, ui.Good.Text("+ "), themes.AddedWord)},
 	}
+}
+
+// signature draws one side's signature in the colour of its sign, with its changed words marked.
+func signature(c impact.Changed, side change.Side, sign ui.Span, word themes.Role) ui.Line {
+	texts := document.Sides[string]{Old: c.Before.Signature, New: c.Signature}
+	var marks []highlight.Mark
+	for _, r := range document.ChangedWords(texts.Old, texts.New, side) {
+		marks = append(marks, highlight.Mark{Start: r.Start, End: r.End, Bg: word})
+	}
+	text := *texts.On(side)
+	return append(ui.Line{sign}, highlight.Line(text, []highlight.Token{{End: int32(len(text)), Role: sign.Style.Fg}}, marks)...)
 }
 
 // summarise counts the callers in words. It says that there are none only when the search was complete.
 func summarise(f Facts) ui.Line {
-	direct, updated, files := 0, 0, map[string]bool{}
+	direct, possible, updated, files := 0, 0, 0, map[string]bool{}
 	for _, c := range f.Callers {
 		files[c.File] = true
 		if c.Depth == 1 && c.Confidence != symbol.Possible {
@@ -130,6 +155,8 @@ func summarise(f Facts) ui.Line {
 			if c.Updated {
 				updated++
 			}
+		} else if c.Depth == 1 {
+			possible++
 		}
 	}
 	noun := "call"
@@ -144,8 +171,12 @@ func summarise(f Facts) ui.Line {
 		return ui.Line{ui.Faint.Textf("looking for callers… %d so far", len(f.Callers))}
 	case f.Partial:
 		return line.Then(ui.Warning.Text(" · partial: there may be more"))
+	case len(f.Callers) == 0 && f.TestCase:
+		return ui.Line{ui.Muted.Text("a test, called by its runner")}
 	case len(f.Callers) == 0:
 		return ui.Line{ui.Muted.Textf("no %ss found in this repository", noun)}
+	case direct == 0:
+		return ui.Line{ui.Muted.Textf("no sure %s; %d possible, by name alone", noun, possible)}
 	}
 	return line
 }
@@ -157,10 +188,6 @@ func section(title string, children []*node) *node {
 	return &node{key: title, label: ui.Line{ui.Muted.Bolder().Text(title), ui.Faint.Textf(" %d", len(children))}, children: children}
 }
 
-func placeLabel(file string, line int) ui.Line {
-	return ui.Line{ui.Faint.Text(ui.Place(path.Base(file), line))}
-}
-
 func showSymbol(s symbol.Symbol, side change.Side, note string) *intent.Show {
 	return &intent.Show{Place: impact.Place{File: s.File, Line: s.Line, Side: side}, Name: ui.LastName(s.Name), Note: note}
 }
@@ -168,7 +195,7 @@ func showSymbol(s symbol.Symbol, side change.Side, note string) *intent.Show {
 func symbolNode(s symbol.Symbol, side change.Side, note string, tags ...ui.Span) *node {
 	return &node{
 		key: ui.Place(s.File, s.Line) + note, label: ui.Line{ui.Plain.Text(s.Name)}, tags: tags,
-		place: placeLabel(s.File, s.Line), show: showSymbol(s, side, note),
+		show: showSymbol(s, side, note),
 	}
 }
 
@@ -177,7 +204,7 @@ func calleeNodes(edges []symbol.Edge, side change.Side) []*node {
 	seen := map[symbol.Symbol]bool{}
 	for _, e := range edges {
 		switch {
-		case seen[e.To] || e.To.File == "":
+		case seen[e.To] || e.To.File == "" || e.To == e.From:
 		case e.Confidence == symbol.Possible:
 			possible = append(possible, symbolNode(e.To, side, "possibly called by "+e.From.Name, ui.Warning.Text(" possible")))
 		default:
@@ -199,10 +226,12 @@ func kinNodes(h symbol.Hierarchy, side change.Side) []*node {
 	return nodes
 }
 
-func testNodes(tests []symbol.Symbol, side change.Side) []*node {
+func testNodes(tests []symbol.Symbol, of symbol.Symbol, side change.Side) []*node {
 	var nodes []*node
 	for _, test := range tests {
-		nodes = append(nodes, symbolNode(test, side, "a test that reaches the change"))
+		if test != of {
+			nodes = append(nodes, symbolNode(test, side, "a test that reaches the change"))
+		}
 	}
 	return nodes
 }
@@ -212,7 +241,7 @@ func entryNodes(entries []impact.Entry, side change.Side) []*node {
 	for _, entry := range entries {
 		n := symbolNode(entry.Symbol, side, "entry point "+entry.Label)
 		if entry.Label != entry.Name {
-			n.label = append(ui.Line{ui.Accent.Text(entry.Label + " ")}, n.label...)
+			n.label, n.aside = ui.Line{ui.Accent.Text(entry.Label)}, ui.Line{ui.Muted.Text(" " + entry.Name)}
 		}
 		nodes = append(nodes, n)
 	}
@@ -227,16 +256,27 @@ func reasonNodes(reasons []string) []*node {
 	return nodes
 }
 
-func siblingNodes(siblings []impact.Sibling) []*node {
-	var nodes []*node
+// siblingSection lists siblings under their reasons. Only a short list starts open.
+func siblingSection(siblings []impact.Sibling) *node {
+	const short = 4
+	all := section("Siblings", make([]*node, len(siblings)))
+	if all == nil {
+		return nil
+	}
+	all.children, all.open = nil, true
 	for _, s := range siblings {
-		nodes = append(nodes, &node{
-			key:   ui.Place(s.File, s.Line) + s.Why,
-			label: ui.Line{ui.Plain.Text(cmp.Or(s.In.Name, s.File)), ui.Muted.Text(" " + s.Why)}, place: placeLabel(s.File, s.Line),
+		at := slices.IndexFunc(all.children, func(n *node) bool { return n.key == s.Why })
+		if at < 0 {
+			at, all.children = len(all.children), append(all.children, &node{key: s.Why, label: ui.Line{ui.Muted.Text(s.Why)}})
+		}
+		reason := all.children[at]
+		reason.children = append(reason.children, &node{
+			key: ui.Place(s.File, s.Line), label: ui.Line{ui.Plain.Text(cmp.Or(s.In.Name, s.File))},
 			show: &intent.Show{Place: impact.Place{File: s.File, Line: s.Line, Side: change.New}, Note: s.Why},
 		})
+		reason.tags, reason.open = ui.Line{ui.Faint.Textf(" ×%d", len(reason.children))}, len(reason.children) <= short
 	}
-	return nodes
+	return all
 }
 
 func checkNodes(checks []impact.Check) []*node {
@@ -244,8 +284,8 @@ func checkNodes(checks []impact.Check) []*node {
 	for _, c := range checks {
 		nodes = append(nodes, &node{
 			key:   ui.Place(c.File, c.Line) + c.Rule + c.Symbol,
-			label: ui.Line{ui.Level(c.Level), ui.Plain.Text(" " + c.Rule)}, place: placeLabel(c.File, c.Line),
-			show: &intent.Show{Place: c.Place, Name: ui.LastName(c.Symbol), Note: c.Message},
+			label: ui.Line{ui.Level(c.Level), ui.Plain.Text(" " + c.Rule)},
+			show:  &intent.Show{Place: c.Place, Name: ui.LastName(c.Symbol), Note: c.Message},
 		})
 	}
 	return nodes

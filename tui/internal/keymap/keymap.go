@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ripple/internal/config"
@@ -28,6 +29,8 @@ type Action[M any] struct {
 	Rank int
 	// Hinted narrows when the footer shows it, if it is not nil.
 	Hinted func(M) bool
+	// Repeats is true when a count typed before its key runs it that many times.
+	Repeats bool
 }
 
 // Lacks says what is lacking for the action to run now, or returns "".
@@ -51,7 +54,11 @@ type Map[M any] struct {
 	byKey   map[string]*Action[M]
 	leaders map[string]bool
 	pending string
+	count   int
 }
+
+// maxCount bounds a count, and with it the work of one key press.
+const maxCount = 999
 
 // Error is a fault in the user's keys for an action.
 type Error struct{ Action, Problem string }
@@ -118,21 +125,36 @@ func (k *Map[M]) bind(key string, action *Action[M]) *Action[M] {
 	return nil
 }
 
-// Press returns the action that a key completes, or nil.
-func (k *Map[M]) Press(key string) *Action[M] {
+// Press returns the action that a key completes, or nil, and how many times to run it.
+// Digits that are bound to nothing make up that count.
+func (k *Map[M]) Press(key string) (action *Action[M], times int) {
 	leader := k.pending
 	k.pending = ""
-	if action := k.byKey[leader+" "+key]; action != nil {
-		return action
+	if action = k.byKey[leader+" "+key]; action == nil {
+		action = k.byKey[key]
 	}
-	if k.leaders[key] {
+	digit, err := strconv.Atoi(key)
+	switch {
+	case action == nil && k.leaders[key]:
 		k.pending = key
+		return nil, 0
+	case action == nil && err == nil:
+		k.count = min(k.count*10+digit, maxCount)
+		return nil, 0
+	case action != nil && action.Repeats:
+		times = k.count
 	}
-	return k.byKey[key]
+	k.count = 0
+	return action, max(times, 1)
 }
 
-// Pending returns the first key of an unfinished sequence, or "".
-func (k *Map[M]) Pending() string { return k.pending }
+// Pending returns the count and the first key of an unfinished sequence, or "".
+func (k *Map[M]) Pending() string {
+	if k.count > 0 {
+		return strconv.Itoa(k.count) + k.pending
+	}
+	return k.pending
+}
 
 // Bound reports whether a key runs an action or starts a sequence.
 func (k *Map[M]) Bound(key string) bool { return k.byKey[key] != nil || k.leaders[key] }

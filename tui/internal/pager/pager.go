@@ -138,7 +138,7 @@ func (m *Model) View(focused bool) []ui.Line {
 	for at := m.top; at < m.end(); at++ {
 		line := m.rows[at].Line.Clip(m.inner())
 		if at == m.cursor {
-			line = ui.Selected(line, m.inner(), focused)
+			line = ui.Selected(line, min(m.rows[at].Line.Width(), m.inner()), focused)
 		}
 		lines = append(lines, append(ui.Line{ui.Space(2)}, line...))
 	}

@@ -28,7 +28,7 @@ func (s *sheet) add(lines ...ui.Line) { s.rows = append(s.rows, pager.Rows(lines
 func (s *sheet) text(style ui.Style, text string) { s.add(ui.Paragraphs(style, text, s.width)...) }
 
 func (s *sheet) link(line ui.Line, open func()) {
-	s.rows = append(s.rows, pager.Row{Line: line, Open: open})
+	s.rows = append(s.rows, pager.Row{Line: line.Fit(s.width), Open: open})
 }
 
 func (s *sheet) heading(title string, detail ...ui.Span) {
@@ -58,20 +58,48 @@ type KeyGroup struct {
 	Keys  []Key
 }
 
-// Help lists every key, in as many columns as fit.
+// marks explains what the panes draw.
+var marks = []struct {
+	mark ui.Span
+	help string
+}{
+	{ui.Accent.Text("○"), "a caller that the change left alone"}, {ui.Good.Text("●"), "a caller that the change updated"},
+	{ui.Warning.Text("possible"), "matched by its name alone"}, {ui.Faint.Text("×3"), "three calls from one caller"},
+	{ui.Warning.Text("▲5"), "risk, from 0 to 10"}, {ui.Warning.Text("●2"), "findings in a file"},
+	{ui.Good.Text("✓"), "viewed"}, {ui.Moved.Text("+ -"), "lines that only moved"},
+}
+
+// Help lists every key and mark, in as many columns as fit.
 func Help(groups []KeyGroup, width int) []pager.Row {
-	const keysWidth, least, between = 13, 48, 3
+	const least, between = 50, 3
 	columns := make([][]ui.Line, max((width+between)/(least+between), 1))
 	each := (width+between)/len(columns) - between
-	for _, group := range groups {
+	add := func(title string, labels []ui.Span, helps []string) {
 		shortest := slices.MinFunc(indexes(len(columns)), func(a, b int) int { return len(columns[a]) - len(columns[b]) })
-		column := append(columns[shortest], heading(group.Title, nil, each))
-		for _, key := range group.Keys {
-			label := ui.Line{ui.Warning.Text(keymap.Labels(key.Keys, " ") + " ")}
-			column = append(column, label.Fit(max(keysWidth, label.Width())).Then(ui.Plain.Text(key.Help)))
+		column := append(slices.Clip(columns[shortest]), heading(title, nil, each))
+		widest := slices.MaxFunc(labels, func(a, b ui.Span) int { return a.Width() - b.Width() })
+		for i, label := range labels {
+			lead := ui.Line{label}.Fit(max(widest.Width(), 6) + 2)
+			for _, row := range ui.Paragraphs(ui.Plain, helps[i], each-lead.Width()) {
+				column, lead = append(column, lead.Then(row...)), ui.Line{ui.Space(lead.Width())}
+			}
 		}
 		columns[shortest] = append(column, nil)
 	}
+	var labels []ui.Span
+	var helps []string
+	for _, group := range groups {
+		for _, key := range group.Keys {
+			labels, helps = append(labels, ui.Warning.Text(keymap.Labels(key.Keys, " "))), append(helps, key.Help)
+		}
+		add(group.Title, labels, helps)
+		labels, helps = nil, nil
+	}
+	for _, m := range marks {
+		labels, helps = append(labels, m.mark), append(helps, m.help)
+	}
+	add("Marks", labels, helps)
+
 	s := sheet{width: width}
 	for y := range len(slices.MaxFunc(columns, func(a, b []ui.Line) int { return len(a) - len(b) })) {
 		var row ui.Line
@@ -82,7 +110,8 @@ func Help(groups []KeyGroup, width int) []pager.Row {
 		}
 		s.add(row)
 	}
-	s.text(ui.Muted, "The mouse scrolls, clicks and drags over a range; hold Shift to select text. The [keys] table of config.toml remaps any key.")
+	s.text(ui.Muted, "A count repeats a move, as in 5j. The mouse scrolls, drags over a range and, with a second click, follows a name; "+
+		"hold Shift to select text. The [keys] table of config.toml remaps any key.")
 	return s.rows
 }
 

@@ -32,8 +32,11 @@ func Copy(ctx context.Context, out io.Writer, text string) {
 	remote := os.Getenv("SSH_TTY") != "" || os.Getenv("SSH_CONNECTION") != ""
 	desktop := runtime.GOOS != "linux" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("WSL_DISTRO_NAME") != ""
 	if !remote && desktop {
-		done := make(chan error, 1)
-		go func() { done <- clipboard.WriteAll(text) }()
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			_ = clipboard.WriteAll(text) // another way may have worked
+		}()
 		select {
 		case <-done:
 		case <-time.After(patience): // such as xclip with a display that does not answer

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"github.com/charmbracelet/lipgloss"
 
 	"ripple/themes"
@@ -32,10 +34,24 @@ func (c Canvas) Draw(r Rect, rows []Line, bg themes.Role) {
 		if y-r.Y < len(rows) {
 			row = rows[y-r.Y]
 		}
-		under := c.Rows[y]
-		left := under.Cut(0, r.X).Fit(r.X)
-		c.Rows[y] = append(append(left, row.Fit(r.W).On(bg)...), under.Cut(r.X+r.W, c.width)...)
+		c.Rows[y] = overlay(c.Rows[y], r.X, row.Clip(r.W), r.W, bg)
 	}
+}
+
+// overlay puts a row on a background, padded to a width, at a column of another. It copies each span only
+// once, since every span of a frame passes through here.
+func overlay(under Line, x int, row Line, width int, bg themes.Role) Line {
+	left, right := under, Line(nil)
+	if under.Width() > x {
+		left, right = under.Cut(0, x), under.Cut(x+width, Far)
+	}
+	out := append(append(make(Line, 0, len(left)+len(row)+len(right)+2), left...), Space(x-left.Width()))
+	start := len(out)
+	out = append(append(out, row...), Space(width-row.Width()))
+	for i := start; i < len(out); i++ {
+		out[i].Style.Bg = cmp.Or(out[i].Style.Bg, bg)
+	}
+	return append(out, right...)
 }
 
 // Dim makes all that has been drawn recede behind a dialog.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"ripple/internal/change"
 	"ripple/internal/finding"
@@ -105,3 +106,18 @@ func Level(level impact.Level) Span {
 
 // LastName returns "Method" for "Type.Method": the word that stands in the code.
 func LastName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
+// NameIndex returns where a name first stands in text as a whole word, or -1.
+func NameIndex(text, name string) int {
+	for at := 0; ; at++ {
+		i := strings.Index(text[at:], name)
+		if i < 0 || name == "" {
+			return -1
+		}
+		at += i
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		if after, _ := utf8.DecodeRuneInString(text[at+len(name):]); !InName(before) && !InName(after) {
+			return at
+		}
+	}
+}

@@ -7,7 +7,9 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/clipperhouse/displaywidth"
 
@@ -78,7 +80,14 @@ type Span struct {
 // Space makes a span of n blanks.
 func Space(n int) Span { return Span{text: spaces(n), width: max(n, 0)} }
 
-func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+var blanks = strings.Repeat(" ", 512)
+
+func spaces(n int) string {
+	if n > len(blanks) {
+		return strings.Repeat(" ", n)
+	}
+	return blanks[:max(n, 0)]
+}
 
 // Width returns the number of columns that the span takes.
 func (s Span) Width() int { return s.width }
@@ -121,7 +130,9 @@ func (l Line) String() string {
 }
 
 // Then returns the line followed by more spans.
-func (l Line) Then(more ...Span) Line { return append(l[:len(l):len(l)], more...) }
+func (l Line) Then(more ...Span) Line {
+	return append(append(make(Line, 0, len(l)+len(more)+1), l...), more...)
+}
 
 // Cut keeps the columns from first up to end.
 func (l Line) Cut(first, end int) Line {
@@ -159,10 +170,22 @@ func (l Line) ClipStart(width int) Line {
 	return append(Line{Faint.Text("…")}, l.Cut(full-width+1, full)...)
 }
 
+// ClipMiddle is like [Line.Clip] but keeps both ends, as suits names that start alike.
+func (l Line) ClipMiddle(width int) Line {
+	full := l.Width()
+	if full <= width || width < 12 {
+		return l.Clip(width)
+	}
+	return append(l.Clip(width/2+1), l.Cut(full-(width-1)/2, full)...)
+}
+
 // Fit clips or pads the line to exactly width columns.
 func (l Line) Fit(width int) Line {
-	l = l.Clip(width)
-	return l.Then(Space(width - l.Width()))
+	short := width - l.Width()
+	if short > 0 {
+		return l.Then(Space(short))
+	}
+	return slices.Clip(l.Clip(width))
 }
 
 // Spread puts left and right at the two ends of width columns. Left gives way first.
@@ -191,3 +214,15 @@ func (l Line) On(bg themes.Role) Line {
 
 // Lit lifts the line's backgrounds a little.
 func (l Line) Lit() Line { return l.Restyle(func(s *Style) { s.Lit = true }) }
+
+// WordAt returns the name that covers a column, or "".
+func (l Line) WordAt(column int) string {
+	left, right := l.Cut(0, column).String(), l.Cut(column, Far).String()
+	if right = strings.TrimSuffix(right, strings.TrimLeftFunc(right, InName)); right == "" {
+		return ""
+	}
+	return strings.TrimPrefix(left, strings.TrimRightFunc(left, InName)) + right
+}
+
+// InName reports whether a character can be part of a name in code.
+func InName(r rune) bool { return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -54,8 +54,8 @@ func Run(ctx context.Context, folders []string, gitDir string, changed func()) {
 			changed()
 		case <-ticks:
 			happened = true
-		case <-faults: // such as an overflow, in which events were lost
-			happened = true
+		case err := <-faults: // such as an overflow, in which events were lost
+			happened = err != nil
 		case event := <-events:
 			happened = matters(watcher, event, gitDir)
 		}

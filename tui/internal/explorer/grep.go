@@ -1,0 +1,75 @@
+package explorer
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ripple/internal/change"
+	"ripple/internal/impact"
+	"ripple/tui/internal/input"
+	"ripple/tui/internal/intent"
+	"ripple/tui/internal/picker"
+	"ripple/tui/internal/ui"
+)
+
+func (m *Model) askGrep() {
+	m.dialog = &input.Prompt{
+		Field: input.NewField(m.trail.view.Sought()), Label: "Search the repository for: ", Changed: func(string) {},
+		Done: func(text string) { m.grep(text, false) },
+	}
+}
+
+// pickWord offers a line's words to be sought as text.
+func (m *Model) pickWord(line string) {
+	var items []picker.Item
+	for word := range strings.FieldsFuncSeq(line[:min(len(line), 1000)], func(r rune) bool { return !ui.InName(r) }) {
+		if !slices.ContainsFunc(items, func(i picker.Item) bool { return i.Text == word }) {
+			items = append(items, picker.Item{Text: word, Choose: func() { m.grep(word, true) }})
+		}
+	}
+	list := picker.New("The graph knows no name here. Search the repository for", items, 0)
+	list.Empty = "This line has no words. Esc closes this list."
+	m.dialog = list
+}
+
+// grep lists the lines of the head that hold a text, or with whole, a word.
+func (m *Model) grep(text string, whole bool) {
+	const most = 2000
+	if text == "" {
+		return
+	}
+	head := m.change.session.Change.Head
+	m.listPlaces(fmt.Sprintf("Lines with %q", text), func(ctx context.Context) (items []picker.Item, partial bool, err error) {
+		err = linesWith(ctx, head, text, func(at impact.Place, line string) bool {
+			if !whole || ui.NameIndex(line, text) >= 0 {
+				items = append(items, m.placeItem(intent.Show{Place: at, Name: text, Note: "holds the text"}, line))
+			}
+			return len(items) < most
+		})
+		return items, len(items) == most, err
+	})
+}
+
+// linesWith calls found, until it returns false, with each line of a text file that holds a text.
+func linesWith(ctx context.Context, snapshot change.Snapshot, text string, found func(impact.Place, string) bool) error {
+	entries, err := snapshot.Entries()
+	var content []byte
+	for i := 0; i < len(entries) && err == nil && ctx.Err() == nil; i++ {
+		if !entries[i].Mode.IsFile() {
+			continue
+		}
+		if content, err = snapshot.Read(entries[i], content); !bytes.Contains(content, []byte(text)) || len(content) > change.MaxSize || isBinary(content) {
+			continue
+		}
+		at := impact.Place{File: entries[i].Path, Side: change.New}
+		for line := range strings.Lines(string(content)) {
+			if at.Line++; strings.Contains(line, text) && !found(at, line) {
+				return nil
+			}
+		}
+	}
+	return err
+}
