@@ -1,12 +1,7 @@
 package main
 
 import (
-	"bufio"
-	"encoding/json"
-
 	"github.com/spf13/cobra"
-
-	"ripple/internal/symbol"
 )
 
 func init() { register(newGraph) }
@@ -20,25 +15,7 @@ func newGraph() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		out := bufio.NewWriterSize(cmd.OutOrStdout(), 256<<10)
-		lines := json.NewEncoder(out)
-		err = session.Analysis().Head.Edges(cmd.Context(), nil, func(e symbol.Edge) error {
-			return lines.Encode(edgeJSON{e.Relation, e.File, e.Line, e.Name, e.To.File, e.To.Line, e.Confidence})
-		})
-		if err != nil {
-			return err
-		}
-		return out.Flush()
+		return writeWholeGraph(cmd.Context(), cmd.OutOrStdout(), session.Analysis().Head, nil)
 	}
 	return cmd
-}
-
-type edgeJSON struct {
-	Kind       symbol.Relation   `json:"kind"`
-	File       string            `json:"file"`
-	Line       int               `json:"line"`
-	Name       string            `json:"name"`
-	DefFile    string            `json:"def_file"`
-	DefLine    int               `json:"def_line"`
-	Confidence symbol.Confidence `json:"confidence"`
 }

@@ -155,7 +155,9 @@ func namesIn(line string, d eval.Def, file string, isSource, qualified bool) boo
 		return quoted(line, name) && (distinctive(name) && !isLabel(line) || qualified || reflects(line))
 	}
 	return distinctive(name) || qualified || !isTemplate(file) && slices.ContainsFunc([]string{"handler", "callback", "function", "method", "class", "task", "entry"},
-		func(key string) bool { return strings.Contains(strings.ToLower(line), key) && strings.HasSuffix(strings.TrimRight(line, "\"', \r"), name) })
+		func(key string) bool {
+			return strings.Contains(strings.ToLower(line), key) && strings.HasSuffix(strings.TrimRight(line, "\"', \r"), name)
+		})
 }
 
 func inPlaceholder(line, name string) bool {

@@ -123,7 +123,9 @@ func (p *pass) mustImplement(t eval.Def, wasComplete bool) (bool, error) {
 		return false, err
 	}
 	has := func(role facts.Role) bool {
-		return slices.ContainsFunc(uses[0], func(hit query.Hit) bool { return hit.Role == role && !p.excused(hit.Site) && hit.Site.Name() == t.Name() })
+		return slices.ContainsFunc(uses[0], func(hit query.Hit) bool {
+			return hit.Role == role && !p.excused(hit.Site) && hit.Site.Name() == t.Name()
+		})
 	}
 	return has(facts.Call) || wasComplete && !has(facts.Inherit), nil
 }

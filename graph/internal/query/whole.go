@@ -13,8 +13,9 @@ import (
 const (
 	// maxGuesses is the number of namesakes above which an unresolved call gets no possible edges.
 	maxGuesses = 8
-	// batchFiles is how many files are resolved before their edges are handed out.
-	batchFiles = 64
+	// pieceSites is how many references of a file one worker resolves at a time,
+	// and batchPieces how many such pieces are resolved before their edges are handed out.
+	pieceSites, batchPieces = 1024, 64
 )
 
 // memberIndex lists every method of the snapshot by its name. Only the whole graph builds it.
@@ -48,27 +49,59 @@ func (q *Query) Load(ctx context.Context, progress func()) ([]*eval.Unit, error)
 	return slices.DeleteFunc(units, func(u *eval.Unit) bool { return u == nil }), err
 }
 
+// piece is a part of one file's edges: those of some references, or with none, those of its structure.
+type piece struct {
+	unit  *eval.Unit
+	sites []eval.Site
+	last  bool
+	edges []symbol.Edge
+}
+
 // Graph hands out every edge of some loaded files, file by file.
 func (q *Query) Graph(ctx context.Context, units []*eval.Unit, emit func(symbol.Edge) error) error {
 	q.indexMembers(units)
 	folders := map[string]bool{".": true}
-	edges := make([][]symbol.Edge, batchFiles)
-	for batch := range slices.Chunk(units, batchFiles) {
-		for i, u := range batch {
-			edges[i] = appendFolders(edges[i][:0], u.Source.Path, folders)
-		}
-		if err := q.Each(ctx, len(batch), func(e *eval.Eval, i int) { edges[i] = q.appendEdges(ctx, edges[i], e, batch[i]) }); err != nil {
-			return err
-		}
-		for _, ofFile := range edges[:len(batch)] {
-			for _, edge := range ofFile {
-				if err := emit(edge); err != nil {
+	batch := make([]piece, 0, batchPieces)
+	for _, u := range units {
+		parts := slices.AppendSeq([][]eval.Site{nil}, slices.Chunk(References(u, 0, u.Decls[0].End), pieceSites))
+		for i, sites := range parts {
+			batch = batch[:len(batch)+1]
+			p := &batch[len(batch)-1]
+			if *p = (piece{u, sites, i == len(parts)-1, p.edges[:0]}); i == 0 {
+				p.edges = appendFolders(p.edges, u.Source.Path, folders)
+			}
+			if len(batch) == batchPieces {
+				if err := q.handOut(ctx, batch, emit); err != nil {
 					return err
 				}
+				batch = batch[:0]
 			}
 		}
 	}
-	return nil
+	return q.handOut(ctx, batch, emit)
+}
+
+func (q *Query) handOut(ctx context.Context, batch []piece, emit func(symbol.Edge) error) error {
+	err := q.Each(ctx, len(batch), func(e *eval.Eval, i int) {
+		if p := &batch[i]; p.sites == nil {
+			p.edges = q.appendStructure(ctx, p.edges, e, p.unit)
+		} else {
+			q.Edges(e, p.sites, false, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
+		}
+	})
+	for i := 0; i < len(batch) && err == nil; i++ {
+		p := &batch[i]
+		for j := 0; j < len(p.edges) && err == nil; j++ {
+			err = emit(p.edges[j])
+		}
+		if p.last {
+			p.unit.Forget()
+		}
+		if cap(p.edges) > 2*pieceSites {
+			p.edges = nil
+		}
+	}
+	return err
 }
 
 func (q *Query) indexMembers(units []*eval.Unit) {
@@ -98,7 +131,7 @@ func structural(relation symbol.Relation, from, to symbol.Symbol, name string) s
 	return symbol.Edge{Relation: relation, File: from.File, Line: from.Line, Column: 1, Name: name, From: from, To: to, Confidence: symbol.Exact}
 }
 
-func (q *Query) appendEdges(ctx context.Context, edges []symbol.Edge, e *eval.Eval, u *eval.Unit) []symbol.Edge {
+func (q *Query) appendStructure(ctx context.Context, edges []symbol.Edge, e *eval.Eval, u *eval.Unit) []symbol.Edge {
 	var describe Describer
 	for _, d := range Listed(u) {
 		holder := e.Owner(d)
@@ -111,7 +144,5 @@ func (q *Query) appendEdges(ctx context.Context, edges []symbol.Edge, e *eval.Ev
 			edges = append(edges, structural(symbol.Implements, Symbol(t), describe.symbol(d), d.Name()))
 		}
 	}
-	q.Edges(e, References(u, 0, u.Decls[0].End), false, func(edge symbol.Edge) { edges = append(edges, edge) })
-	u.Forget()
 	return edges
 }

@@ -12,6 +12,11 @@ typedef struct {
   uint32_t context[3];
 } TSTreeCursor;
 
+extern void *ts_parser_new(void);
+extern void ts_parser_delete(void *parser);
+extern bool ts_parser_set_language(void *parser, const void *language);
+extern void ts_parser_set_timeout_micros(void *parser, uint64_t);
+extern void *ts_parser_parse_string(void *parser, const void *old_tree, const char *, uint32_t);
 extern TSNode ts_tree_root_node(const void *tree);
 extern uint32_t ts_node_descendant_count(TSNode);
 extern uint32_t ts_node_start_byte(TSNode);
@@ -26,7 +31,17 @@ extern bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 extern bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 extern bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
-uint32_t flat_count(const void *tree) { return ts_node_descendant_count(ts_tree_root_node(tree)); }
+Parsed flat_parse(Arena *arena, const void *language, const char *src, uint32_t length, uint64_t limit) {
+  arena_use(arena);
+  void *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  ts_parser_set_timeout_micros(parser, limit);
+  Parsed parsed = {.tree = ts_parser_parse_string(parser, NULL, src, length)};
+  ts_parser_delete(parser); // some grammars' scanners allocate from the heap
+  arena_use(NULL);
+  if (parsed.tree != NULL) parsed.count = ts_node_descendant_count(ts_tree_root_node(parsed.tree));
+  return parsed;
+}
 
 FlatResult flat_walk(const void *tree, FlatNode *out, uint32_t room, uint32_t max_depth) {
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));

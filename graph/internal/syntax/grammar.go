@@ -8,7 +8,7 @@ package syntax
 import "C"
 
 import (
-	"context"
+	"runtime"
 	"slices"
 	"sort"
 	"strings"
@@ -39,10 +39,10 @@ type Grammar struct {
 	// than the grammar with older syntax of equal length, and reports whether it did.
 	Mend func(t *Tree, src []byte) bool
 
-	once    sync.Once
-	kinds   []kind
-	fields  []string
-	parsers sync.Pool
+	once   sync.Once
+	kinds  []kind
+	fields []string
+	raw    unsafe.Pointer
 }
 
 type kind struct {
@@ -59,21 +59,23 @@ func (g *Grammar) load() {
 		g.kinds = append(g.kinds, kind{name, named && !comment, comment, named && slices.Contains(g.Strings, name)})
 	}
 	g.kinds = append(g.kinds, kind{name: "ERROR", named: true}, kind{})
-	raw := cPointer(unsafe.Pointer(language))
+	g.raw = *(*unsafe.Pointer)(unsafe.Pointer(language)) // go-tree-sitter keeps the C object as its first field
 	g.fields = []string{""}
-	for id := range C.ts_language_field_count(raw) {
-		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(raw, C.uint16_t(id+1))))
-	}
-	g.parsers.New = func() any {
-		parser := sitter.NewParser()
-		parser.SetLanguage(language)
-		parser.SetOperationLimit(int(parseLimit.Microseconds()))
-		return parser
+	for id := range C.ts_language_field_count(g.raw) {
+		g.fields = append(g.fields, C.GoString(C.ts_language_field_name_for_id(g.raw, C.uint16_t(id+1))))
 	}
 }
 
-// cPointer returns the C object that a go-tree-sitter struct keeps as its first field.
-func cPointer(wrapper unsafe.Pointer) unsafe.Pointer { return *(*unsafe.Pointer)(wrapper) }
+type arena struct{ c *C.Arena }
+
+var arenas = sync.OnceValue(func() *sync.Pool {
+	C.arena_install()
+	return &sync.Pool{New: func() any {
+		a := &arena{C.arena_new()}
+		runtime.AddCleanup(a, func(c *C.Arena) { C.arena_delete(c) }, a.c)
+		return a
+	}}
+})
 
 // Parse parses src as if the sorted spans in skip were not there; positions still count them.
 // It returns nil if the parser gives up.
@@ -93,19 +95,17 @@ func (g *Grammar) Parse(src []byte, skip []Span) *Tree {
 }
 
 func (g *Grammar) parse(src []byte, skip []Span) *Tree {
-	parser := g.parsers.Get().(*sitter.Parser)
-	defer g.parsers.Put(parser)
-	// A context that can be cancelled races with the end of the parse, and breaks the parser for good.
-	parsed, err := parser.ParseCtx(context.Background(), nil, without(src, skip))
-	if err != nil {
-		parser.Reset() // else the next parse would resume this one
+	a, text := arenas().Get().(*arena), without(src, skip)
+	defer func() {
+		C.arena_reset(a.c)
+		arenas().Put(a)
+	}()
+	parsed := C.flat_parse(a.c, g.raw, (*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(len(text)), C.uint64_t(parseLimit.Microseconds()))
+	if parsed.tree == nil {
 		return nil
 	}
-	defer parsed.Close()
-
-	raw := cPointer(unsafe.Pointer(parsed.BaseTree))
-	nodes := make([]node, C.flat_count(raw)+1)
-	walk := C.flat_walk(raw, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(len(nodes)), maxDepth)
+	nodes := make([]node, parsed.count+1)
+	walk := C.flat_walk(parsed.tree, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(len(nodes)), maxDepth)
 	nodes = nodes[:walk.count]
 	errorKind := uint16(len(g.kinds) - 2)
 	for i := range nodes {

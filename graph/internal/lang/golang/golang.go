@@ -61,7 +61,9 @@ func Language() *eval.Language {
 
 func isTestFile(path string) bool { return strings.HasSuffix(path, "_test.go") }
 
-func hasFolder(path, name string) bool { return strings.Contains("/"+path, "/"+name+"/") }
+func hasFolder(path, name string) bool {
+	return strings.HasPrefix(path, name+"/") || strings.Contains(path, "/"+name+"/")
+}
 
 func isPublic(d eval.Def) bool {
 	return d.Unit.String(d.Unit.Package) != "main" && !hasFolder(d.Unit.Source.Path, "internal")

@@ -188,7 +188,7 @@ func imported(e *eval.Eval, at eval.Site, name string) (b eval.Binding) {
 		case alias.Name() == "*":
 			b = b.Merge(e.Member(at, pkg, name, 0))
 		case !alias.Is(facts.Implicit) || pkg.File != nil:
-		case pkg.Kind == eval.KindModule && slices.ContainsFunc(e.In(pkg.Name, at.Language()), named(name)):
+		case pkg.Kind == eval.KindModule && isNamed(e.World, at.Language(), pkg.Name, name):
 			return eval.Is(pkg)
 		case pkg.Kind == eval.KindExternal && strings.Contains(strings.ReplaceAll(strings.ToLower(pkg.Name), "-", ""), name):
 			b = b.Merge(eval.Is(pkg))
@@ -197,10 +197,18 @@ func imported(e *eval.Eval, at eval.Site, name string) (b eval.Binding) {
 	return b
 }
 
-func named(pkg string) func(*eval.File) bool {
-	return func(f *eval.File) bool {
-		return len(f.MayHold([]source.Word{source.NewWord(pkg)})) > 0 && f.Outline() != nil && packageName(f.Outline()) == pkg
+type packagesKey string
+
+// isNamed reports whether a folder holds a package of this name.
+func isNamed(w *eval.World, language *eval.Language, dir, name string) bool {
+	if path.Base(dir) != name && eval.Memo(w, packagesKey(dir), func() bool { return declaresPackage(w, language, dir, path.Base(dir)) }) {
+		return false
 	}
+	return declaresPackage(w, language, dir, name)
+}
+
+func declaresPackage(w *eval.World, language *eval.Language, dir, name string) bool {
+	return slices.ContainsFunc(w.In(dir, language), func(f *eval.File) bool { return f.MayDeclare(packageKey(name)) })
 }
 
 // absent returns the binding of a name that a folder was not seen to declare: missing, unless a file that holds the word is broken.

@@ -9,6 +9,7 @@ import (
 
 // The keys that skim lists besides bare names, so that a lookup parses only the file that it needs.
 func topKey(name string) string              { return "." + name }
+func packageKey(name string) string          { return "package " + name }
 func methodKey(receiver, name string) string { return receiver + "." + name }
 
 // skimmer finds a file's declared names and its bodies from its tokens alone.
@@ -41,6 +42,8 @@ func skim(src []byte) source.Outline {
 			declaring, inFunc = true, inFunc && depth > 0
 		case ",", "type", "var", "const":
 			declaring = true
+		case "package":
+			s.Names, declaring = append(s.Names, packageKey(s.Next())), false
 		case "func":
 			if depth == 0 && declaring {
 				inFunc = true

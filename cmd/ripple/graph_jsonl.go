@@ -1,0 +1,47 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"runtime/debug"
+	"strconv"
+
+	"ripple/graph"
+	"ripple/internal/symbol"
+)
+
+// writeWholeGraph prints every edge of a graph as a line of JSON.
+func writeWholeGraph(ctx context.Context, w io.Writer, g *graph.Graph, progress func(done, total int)) error {
+	// The heap is mostly facts, which hold no pointers, so collecting it often costs little.
+	defer debug.SetGCPercent(debug.SetGCPercent(50))
+	out := bufio.NewWriterSize(w, 256<<10)
+	if err := g.Edges(ctx, progress, func(e symbol.Edge) error { return writeEdge(out, &e) }); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// writeEdge spells the JSON out, since a large graph has millions of edges.
+func writeEdge(out *bufio.Writer, e *symbol.Edge) error {
+	line := appendString(append(out.AvailableBuffer(), `{"kind":`...), string(e.Relation))
+	line = appendString(append(line, `,"file":`...), e.File)
+	line = strconv.AppendInt(append(line, `,"line":`...), int64(e.Line), 10)
+	line = appendString(append(line, `,"name":`...), e.Name)
+	line = appendString(append(line, `,"def_file":`...), e.To.File)
+	line = strconv.AppendInt(append(line, `,"def_line":`...), int64(e.To.Line), 10)
+	line = appendString(append(line, `,"confidence":`...), string(e.Confidence))
+	_, err := out.Write(append(line, "}\n"...))
+	return err
+}
+
+func appendString(line []byte, s string) []byte {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			quoted, _ := json.Marshal(s) // a string always encodes
+			return append(line, quoted...)
+		}
+	}
+	return append(append(append(line, '"'), s...), '"')
+}
