@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"context"
 	"sync"
 
 	"ripple/graph/internal/changed"
@@ -11,7 +12,17 @@ import (
 // Analysis is the graph of both sides of a change. It is safe for concurrent use.
 type Analysis struct {
 	Base, Head *Graph
-	set        func() *changed.Set
+	// History may be set before the first question. Without it, no risk counts churn and no merge is tried.
+	History History
+	set     func() *changed.Set
+}
+
+// History is what the repository of a change knows beyond its two sides.
+type History interface {
+	// Churn lists, for each path, those of the last commits before the base that changed it.
+	Churn(ctx context.Context, c *change.Change, paths []string, commits int) (map[string][]change.Commit, error)
+	// MergeWithTrunk returns the change from the trunk to its merge with c, or nil if the trunk has not moved.
+	MergeWithTrunk(ctx context.Context, c *change.Change) (merged *change.Change, conflicts []string, err error)
 }
 
 // Analyse returns the analysis of a change. It reads nothing yet.

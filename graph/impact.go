@@ -1,12 +1,15 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/check"
+	"ripple/graph/internal/flow"
 	"ripple/graph/internal/radius"
+	"ripple/graph/internal/risk"
 	"ripple/graph/internal/sibling"
 	"ripple/internal/change"
 	"ripple/internal/impact"
@@ -64,7 +67,10 @@ func (a *Analysis) Radius(ctx context.Context, c impact.Changed, depth int, sofa
 	if err := finder.Widen(ctx, reach); err != nil {
 		return impact.Radius{}, err
 	}
-	return reach[0].Describe(), nil
+	described := reach[0].Describe()
+	breaks, err := check.Breaks(ctx, check.Scope{Set: a.set(), Symbols: []changed.Symbol{reach[0].Symbol}})
+	described.Risk = risk.Evidence{Checks: breaks, Churn: a.churn(ctx, []string{cmp.Or(c.Before.File, c.File)})}.Of(described)
+	return described, err
 }
 
 // Siblings returns code that neither calls a hunk nor is called by it, but bears on it.
@@ -77,42 +83,8 @@ func (a *Analysis) Siblings(ctx context.Context, file *change.File, hunk *change
 	return sibling.Find(ctx, a.set(), f, hunk)
 }
 
-// Report returns the impact of the whole change, with callers to a depth.
-func (a *Analysis) Report(ctx context.Context, depth int) (*impact.Report, error) {
+// Flows returns the entry points of the head, each with its calls to a depth and on to whatever the change alters.
+func (a *Analysis) Flows(ctx context.Context, depth int) ([]impact.Flow, error) {
 	defer a.Head.store.Flush()
-	symbols, err := a.set().Symbols(ctx)
-	if err != nil {
-		return nil, err
-	}
-	finder := radius.Finder{Set: a.set(), Depth: depth}
-	reach, err := finder.Callers(ctx, symbols)
-	if err == nil {
-		err = finder.Widen(ctx, reach)
-	}
-	if err != nil {
-		return nil, err
-	}
-	report := &impact.Report{}
-	report.Checks, err = check.All(ctx, check.Scope{Set: a.set(), Symbols: symbols, Edited: a.set().Files(), Reach: reach, Depth: depth})
-	if err != nil {
-		return nil, err
-	}
-	for _, r := range reach {
-		report.Symbols, report.Partial = append(report.Symbols, r.Describe()), report.Partial || r.Trail.Partial
-	}
-	for _, f := range a.set().Files() {
-		report.Files = append(report.Files, impact.File{File: f.File, Analysed: f.Analysed()})
-		report.ReadingOrder = append(report.ReadingOrder, f.Path)
-	}
-	return report, nil
-}
-
-// Breaks returns the checks of a report that prove a break, and spares the work for all else.
-func (a *Analysis) Breaks(ctx context.Context) ([]impact.Check, error) {
-	defer a.Head.store.Flush()
-	symbols, err := a.set().Symbols(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return check.Breaks(ctx, check.Scope{Set: a.set(), Symbols: symbols, Edited: a.set().Files()})
+	return flow.All(ctx, a.set(), depth)
 }

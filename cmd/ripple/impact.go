@@ -8,17 +8,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
+	"ripple/internal/coverage"
 	"ripple/internal/impact"
+	"ripple/internal/text"
 )
 
 func init() { register(newImpact) }
 
 // impactFlags holds the choices of `ripple impact`.
 type impactFlags struct {
-	depth  int
-	failOn string
-	all    bool
-	json   *bool
+	depth    int
+	failOn   string
+	order    string
+	coverage []string
+	all      bool
+	json     *bool
 }
 
 func newImpact() *cobra.Command {
@@ -29,6 +33,8 @@ func newImpact() *cobra.Command {
 	target, f := addTargetFlags(cmd), impactFlags{json: addJSONFlag(cmd)}
 	cmd.Flags().IntVar(&f.depth, "depth", app.DefaultDepth, "follow callers `N` levels up")
 	cmd.Flags().StringVar(&f.failOn, "fail-on", "", "exit with status 1 on a check of this `LEVEL` or worse: break or warning")
+	cmd.Flags().StringVar(&f.order, "order", "", "list files and symbols in this `ORDER`: risk, reading or path (default risk, and path in JSON)")
+	cmd.Flags().StringArrayVar(&f.coverage, "coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
 	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller, where there are many")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.validate(cmd); err != nil {
@@ -52,6 +58,8 @@ func (f impactFlags) validate(cmd *cobra.Command) error {
 	switch level := impact.Level(f.failOn); {
 	case f.depth < 1:
 		return fmt.Errorf("--depth is %d; it must be 1 or more", f.depth)
+	case !slices.Contains([]string{"", "risk", "reading", "path"}, f.order):
+		return fmt.Errorf("--order is %q; it must be risk, reading or path", f.order)
 	case cmd.Flags().Changed("fail-on") && level != impact.Break && level != impact.Warning:
 		return fmt.Errorf("--fail-on is %q; it must be break or warning", f.failOn)
 	}
@@ -59,9 +67,20 @@ func (f impactFlags) validate(cmd *cobra.Command) error {
 }
 
 func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
+	profile, err := coverage.Read(directory(cmd), f.coverage...)
+	if err != nil {
+		return err
+	}
 	report, err := session.Impact(cmd.Context(), f.depth)
 	if err != nil {
 		return err
+	}
+	if len(f.coverage) > 0 {
+		profile.Mark(report, session.Change.Head)
+	}
+	f.sort(report)
+	for _, note := range report.Notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), text.Line(note))
 	}
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	if *f.json {
@@ -79,6 +98,22 @@ func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
 	return f.gate(cmd, report)
 }
 
+// sort puts the files and the symbols of a report in the order that was asked for.
+func (f impactFlags) sort(report *impact.Report) {
+	switch {
+	case f.order == "reading":
+		rank := map[string]int{}
+		for i, path := range report.ReadingOrder {
+			rank[path] = i
+		}
+		slices.SortStableFunc(report.Files, func(a, b impact.File) int { return rank[a.Path] - rank[b.Path] })
+		slices.SortStableFunc(report.Symbols, func(a, b impact.Radius) int { return rank[a.File] - rank[b.File] })
+	case f.order == "risk", f.order == "" && !*f.json:
+		slices.SortStableFunc(report.Files, func(a, b impact.File) int { return b.Risk - a.Risk })
+		slices.SortStableFunc(report.Symbols, func(a, b impact.Radius) int { return b.Risk.Score - a.Risk.Score })
+	}
+}
+
 // gate trips on the checks that --fail-on names, and says what it could not see.
 func (f impactFlags) gate(cmd *cobra.Command, report *impact.Report) error {
 	if f.failOn == "" {
@@ -91,7 +126,7 @@ func (f impactFlags) gate(cmd *cobra.Command, report *impact.Report) error {
 		}
 	}
 	if len(unread) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s not analysed, so the gate cannot vouch for: %s\n", count(len(unread), "file"), firstFew(unread))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s not analysed, so the gate cannot vouch for: %s\n", text.Count(len(unread), "file"), firstFew(unread))
 	}
 	tripped := slices.DeleteFunc(slices.Clone(report.Checks), func(c impact.Check) bool {
 		return c.Level != impact.Break && c.Level != impact.Level(f.failOn)

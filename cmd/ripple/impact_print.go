@@ -42,8 +42,11 @@ func (p impactPrinter) print(title string) {
 		p.line(0, "Nothing has changed.")
 		return
 	}
-	p.line(0, "%s, %s changed; %s", count(len(r.Files), "file"), count(len(r.Symbols), "symbol"), tally(r.Checks))
-	p.line(0, "%s", riskWords(r.Risk))
+	p.line(0, "%s, %s changed; %s", text.Count(len(r.Files), "file"), text.Count(len(r.Symbols), "symbol"), tally(r.Checks))
+	for _, reason := range r.Risk.Reasons {
+		p.line(1, "%s", reason)
+	}
+	p.line(0, "Risk %d/10", r.Risk.Score)
 	if len(r.Checks) > 0 {
 		p.section("Checks")
 	}
@@ -66,6 +69,9 @@ func (p impactPrinter) print(title string) {
 	for _, command := range r.TestCommands {
 		p.line(1, "%s", command)
 	}
+	if len(r.TestCommands) > 0 && slices.ContainsFunc(r.Symbols, func(s impact.Radius) bool { return s.MoreTests }) {
+		p.line(1, "# Not every chain of calls could be followed, so other tests may reach it too.")
+	}
 }
 
 func (p impactPrinter) file(f impact.File) {
@@ -84,6 +90,17 @@ func (p impactPrinter) file(f impact.File) {
 		notes = append(notes, "not analysed")
 	}
 	p.line(1, "%s  (%s)", name, strings.Join(notes, ", "))
+	var runs []string
+	for i := 0; i < len(f.Uncovered); i++ {
+		first := f.Uncovered[i]
+		for i+1 < len(f.Uncovered) && f.Uncovered[i+1] == f.Uncovered[i]+1 {
+			i++
+		}
+		runs = append(runs, strings.TrimSuffix(fmt.Sprintf("%d-%d", first, f.Uncovered[i]), fmt.Sprint("-", first)))
+	}
+	if len(runs) > 0 {
+		p.line(2, "changed lines that no test ran: %s", strings.Join(runs, ", "))
+	}
 }
 
 func (p impactPrinter) symbol(s impact.Radius) {
@@ -154,7 +171,7 @@ func (p impactPrinter) callers(all []impact.Caller, children map[int][]int, pare
 		limit   int
 	}{{"caller", product, hubCallers}, {"test caller", tests, fewNames}, {"possible caller", guesses, fewNames}} {
 		if len(group.members) > group.limit && !p.all {
-			p.line(depth, "%s: %s", count(len(group.members), group.noun), byFolder(all, group.members))
+			p.line(depth, "%s: %s", text.Count(len(group.members), group.noun), byFolder(all, group.members))
 			continue
 		}
 		for _, i := range group.members {
@@ -219,14 +236,7 @@ func tally(checks []impact.Check) string {
 	for _, c := range checks {
 		levels[c.Level]++
 	}
-	return count(levels[impact.Break], "break") + ", " + count(levels[impact.Warning], "warning")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return text.Count(levels[impact.Break], "break") + ", " + text.Count(levels[impact.Warning], "warning")
 }
 
 // firstFew names the start of a list, and counts the rest.

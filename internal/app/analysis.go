@@ -17,7 +17,9 @@ const maxCandidates = 40
 // Analysis returns the graph of both sides of the change. It reads nothing until it is asked something.
 func (s *Session) Analysis() *graph.Analysis {
 	return part(s, func() *graph.Analysis {
-		return graph.Analyse(s.Change, graph.Cache{Dir: config.CacheDir(), Repository: s.Repo.CommonDir()})
+		a := graph.Analyse(s.Change, graph.Cache{Dir: config.CacheDir(), Repository: s.Repo.CommonDir()})
+		a.History = s.Repo
+		return a
 	})
 }
 

@@ -4,6 +4,8 @@
 package impact
 
 import (
+	"fmt"
+
 	"ripple/internal/change"
 	"ripple/internal/symbol"
 )
@@ -50,7 +52,9 @@ type Radius struct {
 	Entries []Entry
 	// MoreTests is true when the search for those stopped early, so that others may reach it too.
 	MoreTests bool
-	Risk      Risk
+	// Tested is true when any test code reaches it or may, be that a case or not.
+	Tested bool
+	Risk   Risk
 	// Partial is true when Callers is incomplete.
 	Partial bool
 }
@@ -64,9 +68,21 @@ type Risk struct {
 // Entry is a place where a program starts to run: a main, an HTTP route, a CLI command or a handler.
 type Entry struct {
 	symbol.Symbol
+	Way Way
 	// Label says how it is entered, such as "main" or "GET /users".
 	Label string
 }
+
+// Way is the kind of an entry point.
+type Way string
+
+// The ways into a program. A Handler is run by a framework for a request, a message, an event or a timer.
+const (
+	Main    Way = "main"
+	Route   Way = "route"
+	Command Way = "command"
+	Handler Way = "handler"
+)
 
 // Sibling is code that neither calls a hunk nor is called by it, but bears on it.
 type Sibling struct {
@@ -102,6 +118,20 @@ type Check struct {
 	Cause   Place
 	Symbol  string
 	Message string
+	// OnTrunk is true when only the trunk has the broken line, which is then numbered as it would be once merged.
+	OnTrunk bool
+}
+
+// BreaksOnMerge is the rule of what breaks only once a change is merged with its trunk.
+const BreaksOnMerge = "breaks-on-merge"
+
+// InChange returns the check at a place that the change's own two sides have: a line of the trunk gives way to its cause.
+func (c Check) InChange() Check {
+	if c.OnTrunk {
+		c.Message = fmt.Sprintf("%s (%s:%d)", c.Message, c.File, c.Line)
+		c.Place, c.OnTrunk = c.Cause, false
+	}
+	return c
 }
 
 // File is the graph's account of one changed file.
@@ -110,6 +140,8 @@ type File struct {
 	// Analysed is false when the graph could not read the file: its callers are unknown, not absent.
 	Analysed bool
 	Risk     int
+	// Uncovered lists the added lines that a coverage profile says no test ran.
+	Uncovered []int
 }
 
 // Report is the impact of a whole change.
@@ -122,5 +154,7 @@ type Report struct {
 	ReadingOrder []string
 	// TestCommands run just the tests that reach the change.
 	TestCommands []string
-	Partial      bool
+	// Notes are what the user should know about this report, a sentence each.
+	Notes   []string
+	Partial bool
 }

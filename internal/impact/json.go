@@ -19,14 +19,15 @@ type ReportJSON struct {
 }
 
 type fileJSON struct {
-	Path     string        `json:"path"`
-	OldPath  string        `json:"old_path"`
-	Status   change.Status `json:"status"`
-	Added    int           `json:"added"`
-	Deleted  int           `json:"deleted"`
-	Binary   bool          `json:"binary"`
-	Analysed bool          `json:"analysed"`
-	Risk     int           `json:"risk"`
+	Path      string        `json:"path"`
+	OldPath   string        `json:"old_path"`
+	Status    change.Status `json:"status"`
+	Added     int           `json:"added"`
+	Deleted   int           `json:"deleted"`
+	Binary    bool          `json:"binary"`
+	Analysed  bool          `json:"analysed"`
+	Risk      int           `json:"risk"`
+	Uncovered []int         `json:"uncovered"`
 }
 
 type placeJSON struct {
@@ -66,6 +67,7 @@ type callerJSON struct {
 
 type entryJSON struct {
 	placeJSON
+	Kind  Way    `json:"kind"`
 	Label string `json:"label"`
 }
 
@@ -80,6 +82,7 @@ type checkJSON struct {
 	CauseFile string      `json:"cause_file"`
 	CauseLine int         `json:"cause_line"`
 	CauseSide change.Side `json:"cause_side"`
+	OnTrunk   bool        `json:"on_trunk"`
 }
 
 // JSON returns the report, ready to be marshalled.
@@ -102,7 +105,7 @@ func each[T, J any](items []T, convert func(T) J) []J {
 }
 
 func (f File) json() fileJSON {
-	j := fileJSON{Path: f.Path, OldPath: f.OldPath, Status: f.Status, Analysed: f.Analysed, Risk: f.Risk}
+	j := fileJSON{Path: f.Path, OldPath: f.OldPath, Status: f.Status, Analysed: f.Analysed, Risk: f.Risk, Uncovered: list(f.Uncovered)}
 	if d, err := f.Diff(); err == nil { // a file that cannot be read is not analysed, which says so
 		j.Added, j.Deleted, j.Binary = d.Added, d.Deleted, d.Binary
 	}
@@ -117,14 +120,16 @@ func (r Radius) json() symbolJSON {
 		placeJSON: placeOf(r.Symbol), Kind: r.Kind, Side: r.Side, Change: r.Change, OldName: r.Before.Name, OldFile: r.Before.File,
 		Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Callers: each(r.Callers, Caller.json),
 		Supers: each(r.Hierarchy.Supers, kin), Subs: each(r.Hierarchy.Subs, kin), Tests: each(r.Tests, placeOf), MoreTests: r.MoreTests,
-		Entries: each(r.Entries, func(e Entry) entryJSON { return entryJSON{placeOf(e.Symbol), e.Label} }),
+		Entries: each(r.Entries, Entry.json),
 	}
 }
+
+func (e Entry) json() entryJSON { return entryJSON{placeOf(e.Symbol), e.Way, e.Label} }
 
 func (c Caller) json() callerJSON {
 	return callerJSON{placeJSON{c.From.Name, c.File, c.Line}, c.Depth, c.Confidence, c.From.Test, c.Via, c.Relation, c.Side, c.Updated, c.Parent}
 }
 
 func (c Check) json() checkJSON {
-	return checkJSON{c.Rule, c.Level, c.File, c.Line, c.Side, c.Symbol, c.Message, c.Cause.File, c.Cause.Line, c.Cause.Side}
+	return checkJSON{c.Rule, c.Level, c.File, c.Line, c.Side, c.Symbol, c.Message, c.Cause.File, c.Cause.Line, c.Cause.Side, c.OnTrunk}
 }

@@ -22,7 +22,7 @@ func (r *Review) SetChecks(checks []impact.Check, whole bool) error {
 		doc.Head = cmp.Or(doc.Head, r.change.HeadCommit)
 		fresh := make([]record, len(checks))
 		for i, check := range checks {
-			fresh[i], _ = r.record(findingOf(check))
+			fresh[i], _ = r.record(findingOf(check.InChange()))
 			fresh[i].Subject = check.Symbol
 		}
 		if current := doc.merge(fresh, sameCheck); whole {

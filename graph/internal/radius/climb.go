@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"ripple/graph/internal/changed"
+	"ripple/graph/internal/entry"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
@@ -32,8 +34,9 @@ type ascent struct {
 }
 
 // climb follows the callers of all symbols together, level by level, for as long as the allowance lasts.
-func climb(ctx context.Context, q *query.Query, all []*Reach, allowance *Allowance) error {
+func climb(ctx context.Context, set *changed.Set, q *query.Query, all []*Reach, allowance *Allowance) error {
 	var ascents []*ascent
+	e := q.NewEval()
 	paid := map[eval.Key]bool{} // the definitions whose uses are known
 	for _, r := range all {
 		a := &ascent{Reach: r, seen: map[eval.Key]bool{}}
@@ -42,7 +45,8 @@ func climb(ctx context.Context, q *query.Query, all []*Reach, allowance *Allowan
 			paid[step.Of.Key()] = true
 		}
 		if r.How != impact.Cosmetic {
-			a.visit(r.Def())
+			a.visit(e, r.Def())
+			a.enterInline(e, set)
 			ascents = append(ascents, a)
 		}
 	}
@@ -103,22 +107,22 @@ func (a *ascent) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, frugal boo
 				a.Tested = a.Tested || query.IsTest(hit.Site.In())
 				a.Complete = a.Complete && query.IsTest(hit.Site.In())
 			default:
-				a.enter(e, hit.Site)
-				a.visit(query.Around(hit.Site))
+				a.enter(entry.Through(e, hit.Site, d))
+				a.visit(e, query.Around(hit.Site))
 			}
 		}
-		a.enterAt(e, d)
 	}
 	if frugal && a.Tested && len(a.frontier) > 0 {
 		a.frontier, a.Complete = nil, false
 	}
 }
 
-func (a *ascent) visit(d eval.Def) {
+func (a *ascent) visit(e *eval.Eval, d eval.Def) {
 	if a.seen[d.Key()] {
 		return
 	}
 	a.seen[d.Key()] = true
+	a.enter(entry.Declared(e, d))
 	test := query.IsTest(d)
 	a.Tested, a.Passed = a.Tested || test, append(a.Passed, d)
 	switch {
@@ -128,10 +132,29 @@ func (a *ascent) visit(d eval.Def) {
 		a.frontier = append(a.frontier, d)
 		// What a function makes, such as a closure or an object literal, is handed on by that function.
 		if d.Parent().Around(facts.Function).Ok() || d.Parent().Kind() == facts.Type && d.Parent().Name() == "" {
-			a.visit(eval.Def{Unit: d.Unit, ID: d.Unit.Listed(d.Decl().Parent)})
+			a.visit(e, eval.Def{Unit: d.Unit, ID: d.Unit.Listed(d.Decl().Parent)})
 		}
 	}
 }
 
-func (a *ascent) enter(*eval.Eval, eval.Site)  {}
-func (a *ascent) enterAt(*eval.Eval, eval.Def) {}
+func (a *ascent) enter(points []entry.Point) {
+	for _, p := range points {
+		if described := p.Describe(); !slices.Contains(a.Entries, described) {
+			a.Entries = append(a.Entries, described)
+		}
+	}
+}
+
+// enterInline adds the entry points whose handlers are written inside the symbol, if the change alters them.
+func (a *ascent) enterInline(e *eval.Eval, set *changed.Set) {
+	d := a.Def()
+	f := set.File(d.Unit.Source.Path, a.Side())
+	if f == nil {
+		return
+	}
+	a.enter(slices.DeleteFunc(slices.Clone(entry.Registered(e, d.Unit)), func(p entry.Point) bool {
+		return !slices.ContainsFunc(p.Runs, func(run eval.Def) bool {
+			return run.Within(d) && f.On(a.Side()).Altered(d.Unit.Line(run.Decl().Start), d.Unit.Line(run.Decl().End-1))
+		})
+	}))
+}

@@ -31,7 +31,7 @@ type Reach struct {
 func (r *Reach) Describe() impact.Radius {
 	described := impact.Radius{
 		Changed: r.Symbol.Describe(), Callers: r.Callers, Hierarchy: r.Hierarchy,
-		Entries: r.Entries, MoreTests: !r.Complete, Partial: r.Trail.Partial,
+		Entries: r.Entries, MoreTests: !r.Complete, Tested: r.Tested, Partial: r.Trail.Partial,
 	}
 	for _, test := range r.Tests {
 		described.Tests = append(described.Tests, query.Symbol(test))
@@ -154,7 +154,7 @@ func (r *Reach) prepend(direct []impact.Caller) {
 // Widen fills in the rest of each reach: its kin, its tests and its entry points.
 func (f Finder) Widen(ctx context.Context, all []*Reach) error {
 	for _, side := range []change.Side{change.New, change.Old} {
-		if err := climb(ctx, f.Query(side), on(all, side), Allow(f.Head, f.Depth)); err != nil {
+		if err := climb(ctx, f.Set, f.Query(side), on(all, side), Allow(f.Head, f.Depth)); err != nil {
 			return err
 		}
 		if err := findKin(ctx, f.Query(side), on(all, side), Allow(f.Head, f.Depth)); err != nil {

@@ -1,0 +1,133 @@
+package graph
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ripple/graph/internal/check"
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/query"
+	"ripple/graph/internal/radius"
+	"ripple/graph/internal/risk"
+	"ripple/graph/internal/runner"
+	"ripple/internal/change"
+	"ripple/internal/impact"
+	"ripple/internal/text"
+)
+
+// Report returns the impact of the whole change, with callers to a depth.
+func (a *Analysis) Report(ctx context.Context, depth int) (*impact.Report, error) {
+	defer a.Head.store.Flush()
+	scope, err := a.scope(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, s := range scope.Symbols {
+		paths = append(paths, a.set().File(s.Def().Unit.Source.Path, s.Side()).PathOn(change.Old))
+	}
+	churn := make(chan map[string][]change.Commit, 1)
+	go func() { churn <- a.churn(ctx, paths) }()
+
+	report, err := a.report(ctx, scope, depth)
+	if past := <-churn; err == nil {
+		risk.Assess(report, past)
+	}
+	return report, err
+}
+
+// report returns all of a report but its risks.
+func (a *Analysis) report(ctx context.Context, scope check.Scope, depth int) (report *impact.Report, err error) {
+	finder := radius.Finder{Set: a.set(), Depth: depth}
+	if scope.Reach, err = finder.Callers(ctx, scope.Symbols); err != nil {
+		return nil, err
+	}
+	if err := finder.Widen(ctx, scope.Reach); err != nil {
+		return nil, err
+	}
+	scope.Depth, report = depth, &impact.Report{}
+	if report.Checks, err = check.All(ctx, scope); err != nil {
+		return nil, err
+	}
+	if err := a.checkMerge(ctx, report); err != nil {
+		report.Notes = append(report.Notes, fmt.Sprintf("The merge with %s was not checked: %v", a.set().Change.Trunk, err))
+	}
+	for _, r := range scope.Reach {
+		report.Symbols, report.Partial = append(report.Symbols, r.Describe()), report.Partial || r.Trail.Partial
+	}
+	for _, f := range scope.Edited {
+		report.Files = append(report.Files, impact.File{File: f.File, Analysed: f.Analysed()})
+	}
+	report.ReadingOrder, report.TestCommands = a.readingOrder(report), runner.Commands(a.Head.query.World, a.tests(scope.Reach))
+	return report, ctx.Err()
+}
+
+// Breaks returns the checks of a report that prove a break, and spares the work for all else.
+func (a *Analysis) Breaks(ctx context.Context) ([]impact.Check, error) {
+	defer a.Head.store.Flush()
+	scope, err := a.scope(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return check.Breaks(ctx, scope)
+}
+
+func (a *Analysis) scope(ctx context.Context) (check.Scope, error) {
+	symbols, err := a.set().Symbols(ctx)
+	return check.Scope{Set: a.set(), Symbols: symbols, Edited: a.set().Files()}, err
+}
+
+// churn returns the recent commits of some paths. It only weighs in a risk, so history that cannot be read counts as none.
+func (a *Analysis) churn(ctx context.Context, paths []string) map[string][]change.Commit {
+	if a.History == nil || len(paths) == 0 {
+		return nil
+	}
+	churn, _ := a.History.Churn(ctx, a.set().Change, paths, risk.Window)
+	return churn
+}
+
+// checkMerge adds what breaks only once the change is merged with a trunk that has moved.
+func (a *Analysis) checkMerge(ctx context.Context, report *impact.Report) error {
+	if a.History == nil {
+		return nil
+	}
+	own := a.set().Change
+	merged, conflicts, err := a.History.MergeWithTrunk(ctx, own)
+	if merged == nil || err != nil {
+		return err
+	}
+	if len(conflicts) > 0 {
+		report.Notes = append(report.Notes, fmt.Sprintf("Merging with %s would conflict in %s, where what it breaks is unknown: %s.",
+			own.Trunk, text.Count(len(conflicts), "file"), strings.Join(conflicts[:min(len(conflicts), 5)], ", ")))
+	}
+	scope, err := a.Another(merged).scope(ctx)
+	if err != nil {
+		return err
+	}
+	found, err := check.OnMerge(ctx, a.set(), report.Checks, scope, conflicts)
+	// The merge takes in the whole change, but the user's paths may narrow what they ask about.
+	found = slices.DeleteFunc(found, func(c impact.Check) bool { return a.set().File(c.Cause.File, c.Cause.Side) == nil })
+	report.Checks = check.Sort(append(report.Checks, found...))
+	return err
+}
+
+// tests returns the tests of the head that reach any changed symbol.
+func (a *Analysis) tests(all []*radius.Reach) (tests []eval.Def) {
+	seen := map[eval.Key]bool{}
+	for _, r := range all {
+		for _, test := range r.Tests {
+			if seen[test.Key()] {
+				continue
+			}
+			if seen[test.Key()] = true; r.Side() == change.Old {
+				test = a.set().Pair(test, change.Old).After
+			}
+			if test.Ok() && query.IsTest(test) {
+				tests = append(tests, test)
+			}
+		}
+	}
+	return tests
+}

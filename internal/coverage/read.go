@@ -1,0 +1,113 @@
+package coverage
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxSize is the size in bytes above which a profile is refused.
+const maxSize = 1 << 30
+
+var errFormat = errors.New("it is neither a Go coverprofile nor an lcov file")
+
+// Read reads and merges profiles. Their names start from dir.
+func Read(dir string, names ...string) (Profile, error) {
+	p := Profile{}
+	for _, name := range names {
+		file := name
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(dir, file)
+		}
+		if err := p.readFile(file); err != nil {
+			if inner, ok := errors.AsType[*fs.PathError](err); ok {
+				err = inner.Err
+			}
+			return nil, fmt.Errorf("cannot read the coverage in %q: %w; give --coverage the file that `go test -coverprofile` or an lcov reporter wrote", name, err)
+		}
+	}
+	return p, nil
+}
+
+func (p Profile) readFile(name string) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	if info, err := file.Stat(); err == nil && info.Size() > maxSize {
+		return fmt.Errorf("it is larger than %d MB", maxSize>>20)
+	}
+	return p.parse(transform.NewReader(io.LimitReader(file, maxSize), unicode.BOMOverride(transform.Nop)))
+}
+
+// goBlock matches FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT.
+var goBlock = regexp.MustCompile(`^(.+):(([1-9]\d{0,8})\.\d+,([1-9]\d{0,8})\.\d+)\s+(\d+)\s+(\d+)$`)
+
+func (p Profile) parse(in io.Reader) error {
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, 1<<20)
+	isGo, known, file := false, false, ""
+	for n := 1; lines.Scan(); n++ {
+		line, ok := strings.TrimSpace(lines.Text()), true
+		switch key, value, _ := strings.Cut(line, ":"); {
+		case line == "" || line[0] == '#':
+		case key == "mode":
+			isGo, known = true, true
+		case key == "SF" || key == "TN":
+			isGo, known, file = false, true, clean(value)
+		case !known:
+			return errFormat
+		case isGo:
+			ok = p.addBlock(line)
+		case key == "DA":
+			ok = p.addLine(file, value)
+		}
+		if !ok {
+			return fmt.Errorf("line %d is not a record of coverage", n)
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) || lines.Err() == nil && !known {
+		return errFormat
+	}
+	return lines.Err()
+}
+
+func clean(file string) string {
+	return path.Clean(strings.ReplaceAll(strings.TrimSpace(file), `\`, "/"))
+}
+
+func (p Profile) addBlock(line string) bool {
+	m := goBlock.FindStringSubmatch(line)
+	if m == nil {
+		return false
+	}
+	first, _ := strconv.Atoi(m[3])
+	last, _ := strconv.Atoi(m[4])
+	if file := clean(m[1]); m[5] != "0" {
+		p[file] = append(p[file], span{first: first, last: last, ran: strings.Trim(m[6], "0") != "", loose: true, block: m[2]})
+	}
+	return true
+}
+
+// addLine reads LINE,COUNT[,CHECKSUM]. Some tools write a count as a float, and some a line 0.
+func (p Profile) addLine(file, record string) bool {
+	fields := strings.Split(record+",", ",")
+	line, lineErr := strconv.Atoi(strings.TrimSpace(fields[0]))
+	count, countErr := strconv.ParseFloat(strings.TrimSpace(fields[1]), 64)
+	if line > 0 {
+		p[file] = append(p[file], span{first: line, last: line, ran: count != 0})
+	}
+	return lineErr == nil && countErr == nil
+}
