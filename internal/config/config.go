@@ -39,6 +39,8 @@ type Config struct {
 	Theme string
 	// Themes holds the user's own themes by name, each a table of role = colour.
 	Themes map[string]map[string]string
+	// Split opens the explorer side by side, Wrap wraps its long lines, and Mouse lets it take the mouse.
+	Split, Wrap, Mouse bool
 	// Keys binds actions to keys.
 	Keys map[string][]string
 
@@ -61,7 +63,7 @@ type Endpoint struct {
 func Default() *Config {
 	return &Config{
 		Context: "graph", Budget: 4000, Verify: true, Tools: true, Parallel: 4, Timeout: 2 * time.Minute,
-		Rules:  ".ripple/rules.md",
+		Rules: ".ripple/rules.md", Mouse: true,
 		Themes: map[string]map[string]string{}, Keys: map[string][]string{}, places: map[string]string{},
 	}
 }

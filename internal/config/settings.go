@@ -35,6 +35,9 @@ func (c *Config) settings() []setting {
 		{"rules", "", word(&c.Rules)},
 		{"never_send", "", appendWords(&c.NeverSend)},
 		{"theme", "RIPPLE_THEME", word(&c.Theme)},
+		{"split", "", boolean(&c.Split)},
+		{"wrap", "", boolean(&c.Wrap)},
+		{"mouse", "", boolean(&c.Mouse)},
 	}
 }
 
