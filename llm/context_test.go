@@ -185,3 +185,23 @@ func TestNoSecretLeavesByAnyRoute(t *testing.T) {
 	}
 	expect(t, allText(server), "[REDACTED]", "is withheld", "!"+token[4:], "!hidden", "!"+modeltest.Key)
 }
+
+func TestACalledClassShowsTheConstructorThatItInherits(t *testing.T) {
+	f := newFixture(t, testrepo.Files{
+		"base.py": "class Base:\n    def __init__(self, n):\n        self.share = 100 / n\n",
+		"kind.py": "from base import Base\n\n\nclass Kind(Base):\n    pass\n",
+		"use.py":  "from kind import Kind\n\n\ndef make():\n    return None\n",
+	}, testrepo.Files{"use.py": "from kind import Kind\n\n\ndef make():\n    return Kind(0)\n"})
+	expect(t, f.prompts("graph")[0].User, "100 / n")
+}
+
+func TestDynamicCallsDoNotPushOutADirectOne(t *testing.T) {
+	const disk = "package p\n\ntype Saver interface{ Save() }\n\ntype Disk struct{}\n\nfunc (Disk) Save() { %s }\n"
+	far := strings.Repeat("\n", 9)
+	f := newFixture(t, testrepo.Files{
+		"go.mod": "module p\n", "disk.go": fmt.Sprintf(disk, ""),
+		"a.go": "package p\n\nfunc Many(s Saver) {\n" + strings.Repeat("\ts.Save()"+far, 12) + "}\n",
+		"z.go": "package p\n\nfunc One() {\n\tprintln(0)\n}\n",
+	}, testrepo.Files{"disk.go": fmt.Sprintf(disk, "println(1)"), "z.go": "package p\n\nfunc One() {\n\tDisk{}.Save()\n}\n"})
+	expect(t, f.prompts("graph")[0].User, "Disk{}.Save()")
+}

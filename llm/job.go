@@ -38,6 +38,7 @@ type run struct {
 	job Job
 	// doom is why no further request is made. Those in flight are paid for, and run on.
 	doom   atomic.Pointer[error]
+	lapse  atomic.Pointer[error]
 	faults atomic.Int32
 }
 

@@ -35,6 +35,8 @@ type Result struct {
 	Usage           Usage
 	// Faults counts the replies that had to be repaired for their form, and the findings whose file or quote does not exist.
 	Faults int
+	// Lapse is the first failure of a second pass or of the summing up, without which the review still stands.
+	Lapse error
 }
 
 // task is one unit's way through a review.
@@ -70,6 +72,9 @@ func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 		result.Summary, result.Score = run.sumUp(ctx, m, tasks)
 	}
 	result.Skipped, result.Usage, result.Faults = skipped, run.total(), int(run.faults.Load())
+	if lapse := run.lapse.Load(); lapse != nil {
+		result.Lapse = *lapse
+	}
 	return result, cmp.Or(ctx.Err(), err)
 }
 

@@ -30,6 +30,7 @@ func (r *run) sumUp(ctx context.Context, m *model, tasks []*task) (summary strin
 	whole, err := r.reduce(ctx, m, parts)
 	if err != nil {
 		r.emit(Event{Kind: Warning, Text: "the summary is that of the riskiest hunk alone: " + err.Error()})
+		r.lapse.CompareAndSwap(nil, &err)
 		whole = riskiest
 	}
 	return whole.Summary, whole.Score

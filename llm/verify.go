@@ -66,6 +66,7 @@ func (r *run) verify(ctx context.Context, m *model, unit prompt.Unit, f *finding
 	reply, err := r.askVerdict(ctx, m, unit, *f)
 	if err != nil {
 		f.Reason = "The second pass failed."
+		r.lapse.CompareAndSwap(nil, &err)
 		if ctx.Err() == nil {
 			r.about(unit)(Event{Kind: Warning, Text: "a finding stays unverified: " + err.Error()})
 		}

@@ -39,16 +39,22 @@ func (g *gatherer) surveyRadius(c impact.Changed) {
 }
 
 // sites returns a symbol's first n call sites, untouched ones first. Tests never push out the first n in real code,
-// and only a few of them count.
+// and only a few of them count. Nor do inferred and dynamic calls push out the first that are certain.
 func sites(r impact.Radius, n int) []impact.Caller {
 	const mostInTests = 5
 	var chosen []impact.Caller
-	inCode := 0
+	inCode, certain := 0, 0
 	for i, c := range r.Callers {
+		wanted := i < min(n, mostInTests)
 		if !c.From.Test {
 			inCode++
+			wanted = wanted || inCode <= n
 		}
-		if i < min(n, mostInTests) || !c.From.Test && inCode <= n {
+		if c.Confidence == symbol.Exact && c.Relation == symbol.Calls && c.Via == "" {
+			certain++
+			wanted = wanted || certain <= firstSites
+		}
+		if wanted {
 			chosen = append(chosen, c)
 		}
 	}

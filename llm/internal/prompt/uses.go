@@ -15,6 +15,8 @@ const (
 	longLines  = 40
 )
 
+var constructorNames = []string{"constructor", "__init__", "__construct", "initialize"}
+
 // use is a definition that a line in question names.
 type use struct {
 	definition
@@ -70,14 +72,25 @@ func (g *gatherer) addUse(u use) {
 	g.uses[i].called, g.uses[i].sure = g.uses[i].called || u.called, g.uses[i].sure || u.sure
 }
 
-// constructor returns the code that runs when a type is called, or the type if it has none of its own.
+// constructor returns the code that runs when a type is called: its own constructor, else one that it inherits, else the type.
 func (g *gatherer) constructor(d definition) definition {
-	outline, _ := g.analysis.Side(d.side).Outline(d.File)
-	own := d.Name[strings.LastIndexByte(d.Name, '.')+1:]
-	for _, s := range slices.Backward(outline) { // an implementation follows its overloads
-		if member, ok := strings.CutPrefix(s.Name, d.Name+"."); ok && slices.Contains([]string{"constructor", "__init__", own}, member) {
-			return definition{s, d.side}
+	const farthest = 5 // ancestors
+	for class, i := d, 0; i <= farthest; i++ {
+		onSide := g.analysis.Side(class.side)
+		outline, _ := onSide.Outline(class.File)
+		own := class.Name[strings.LastIndexByte(class.Name, '.')+1:]
+		for _, s := range slices.Backward(outline) { // an implementation follows its overloads
+			if member, ok := strings.CutPrefix(s.Name, class.Name+"."); ok && (member == own || slices.Contains(constructorNames, member)) {
+				return definition{s, class.side}
+			}
 		}
+		edges, err := onSide.EdgesIn(g.ctx, class.File, class.Line, class.Line)
+		g.check(err)
+		parent := slices.IndexFunc(edges, func(e symbol.Edge) bool { return e.Relation == symbol.Inherits })
+		if parent < 0 {
+			break
+		}
+		class.Symbol = edges[parent].To
 	}
 	return d
 }

@@ -15,13 +15,11 @@ import (
 
 	"ripple/graph"
 	"ripple/internal/change"
+	"ripple/internal/text"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
 )
-
-// pageBytes is about a thousand tokens.
-const pageBytes = 4000
 
 // Box holds what the tools read.
 type Box struct {
@@ -104,8 +102,8 @@ func (b Box) Call(ctx context.Context, name, json string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		text, err := page(lines, args.number("page", 1))
-		return b.Files.Prose(text), err
+		page, err := text.Page(lines, args.number("page", 1))
+		return b.Files.Prose(page), err
 	}
 	return "", fmt.Errorf("no tool named %q; the tools are %s", name, strings.Join(names, ", "))
 }
@@ -139,24 +137,6 @@ func (a arguments) side() change.Side {
 		return change.Old
 	}
 	return change.New
-}
-
-func page(lines []string, number int) (string, error) {
-	starts, size := []int{0}, 0
-	for i, line := range lines {
-		if size += len(line) + 1; size > pageBytes && i > starts[len(starts)-1] {
-			starts, size = append(starts, i), len(line)+1
-		}
-	}
-	pages := len(starts)
-	if number > pages {
-		return "", fmt.Errorf("there is no page %d; the last is %d", number, pages)
-	}
-	text := strings.Join(lines[starts[number-1]:append(starts, len(lines))[number]], "\n")
-	if number < pages {
-		text += fmt.Sprintf("\n(page %d of %d; ask again with page %d for more)", number, pages, number+1)
-	}
-	return text, nil
 }
 
 // Describe words a call for the user, as a command line.
