@@ -14,8 +14,8 @@ import (
 	"ripple/internal/finding"
 )
 
-// FromReview makes a case of a change in the repository at root: its accepted findings are the issues, and its
-// rejected ones the known false points. It leaves out the files that withheld reports.
+// FromReview makes a case of a change in the repository at root: its accepted findings and the user's comments
+// are the issues, and its rejected findings the known false points. It leaves out the files that withheld reports.
 func FromReview(root string, c *change.Change, findings []finding.Finding, withheld func(path string) bool) (Case, error) {
 	made := Case{Version: version, Labels: "from a user's decisions", Base: c.BaseCommit, Summary: []string{}}
 	if c.BaseCommit != "" {
@@ -26,7 +26,7 @@ func FromReview(root string, c *change.Change, findings []finding.Finding, withh
 		issue := Issue{strings.TrimSpace(f.Title + "\n" + f.Body), []Comment{{File: f.File, Line: f.Line, EndLine: f.EndLine, Side: string(f.Side)}}}
 		switch {
 		case withheld(f.File):
-		case f.State == finding.Accepted:
+		case f.State == finding.Accepted, f.State == finding.Open && f.Source == finding.User:
 			made.Issues, accepted = append(made.Issues, issue), append(accepted, f)
 		case f.State == finding.Rejected:
 			made.Rejected = append(made.Rejected, issue)

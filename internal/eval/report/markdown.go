@@ -91,21 +91,27 @@ func (t Table) markdown(lines []Line) string {
 	return out.String() + "\n"
 }
 
-// listed names the rows that have a reason. Those of one source with the same reason share an item.
-func (t Table) listed(heading string, reason func(Row) string) string {
+// Reasons names the rows that have a reason, in plain text. Those of one source with the same reason share a line.
+func (t Table) Reasons(reason func(Row) string) (lines []string) {
 	rows := slices.DeleteFunc(slices.Clone(t.Rows), func(r Row) bool { return reason(r) == "" })
-	if len(rows) == 0 {
-		return ""
-	}
-	out := "\n" + heading + "\n\n"
 	for _, same := range groupBy(rows, func(r Row) string { return r.Source + "\x00" + reason(r) }) {
 		which := strings.TrimSpace(same[0].Subject + " " + same[0].Variant)
 		if len(same) > 1 {
 			which += fmt.Sprintf(" and %d more", len(same)-1)
 		}
-		out += "- " + escape(fmt.Sprintf("%s, %s: %s", same[0].Source, cmp.Or(which, "all"), reason(same[0]))) + "\n"
+		lines = append(lines, text.Line(fmt.Sprintf("%s, %s: %s", same[0].Source, cmp.Or(which, "all"), reason(same[0]))))
 	}
-	return out
+	return lines
+}
+
+func (t Table) listed(heading string, reason func(Row) string) (list string) {
+	for _, line := range t.Reasons(reason) {
+		list += "- " + escape(line) + "\n"
+	}
+	if list == "" {
+		return ""
+	}
+	return "\n" + heading + "\n\n" + list
 }
 
 func (m Measure) describe(l Line) string {

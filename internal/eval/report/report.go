@@ -19,16 +19,16 @@ type Values map[string]float64
 // Row is one measurement, or the reason why there is none.
 type Row struct {
 	// Group gathers the rows that are totalled together. Source is the repository or the model.
-	Group  string `json:"group,omitempty"`
+	Group  string `json:"group"`
 	Source string `json:"source"`
 	// Subject is the commit, hunk, query or case, and Variant the way in which it was run.
 	Subject string `json:"subject"`
-	Variant string `json:"variant,omitempty"`
-	Values  Values `json:"values,omitempty"`
+	Variant string `json:"variant"`
+	Values  Values `json:"values"`
 	// Note says what was missed. Failed says what went wrong, and Skipped why there is nothing to measure.
-	Note    string `json:"note,omitempty"`
-	Failed  string `json:"failed,omitempty"`
-	Skipped string `json:"skipped,omitempty"`
+	Note    string `json:"note"`
+	Failed  string `json:"failed"`
+	Skipped string `json:"skipped"`
 }
 
 // Measured reports whether the row counts.
@@ -126,6 +126,30 @@ func (l Line) Figure(m Measure) float64 {
 		return math.NaN()
 	}
 	return m.Of(l.sum(func(i int) int { return i }))
+}
+
+// Figures is a line's figures by the names of their measures, less those with nothing under them.
+type Figures struct {
+	Source   string `json:"source"`
+	Variant  string `json:"variant"`
+	Rows     int    `json:"rows"`
+	Failures int    `json:"failed"`
+	Values   Values `json:"values"`
+}
+
+// Figures returns those of each of the table's lines.
+func (t Table) Figures() []Figures {
+	all := []Figures{}
+	for _, l := range t.Lines() {
+		figures := Figures{l.Source, l.Variant, len(l.Rows), l.Failures, Values{}}
+		for _, m := range t.Measures {
+			if figure := l.Figure(m); !math.IsNaN(figure) {
+				figures.Values[m.Name] = figure
+			}
+		}
+		all = append(all, figures)
+	}
+	return all
 }
 
 func (l Line) sum(pick func(i int) int) Values {

@@ -51,23 +51,30 @@ func (a *Answers) Called(file string, lines []int) (called []Definition) {
 	return called
 }
 
-// body chooses among a site's answers the one that runs: a constructor before its class, and then the longest,
-// which is the implementation among overloads. A class with no constructor is only its first line.
+// body chooses among a site's answers the one that runs: a constructor before its class, the last of some
+// overloads, which is their implementation, and else the longest. A class with no constructor is only its first line.
 func (a *Answers) body(site Site) (best Definition, ok bool) {
 	for _, def := range site.Defs {
 		d := a.define(def)
 		if d.Class {
 			d.End = d.Line
 		}
-		if !ok || best.Class && !d.Class || d.End-d.Line > best.End-best.Line {
+		overloads := d.File == best.File && !d.Class && a.names(d.Place, site.Name) && a.names(best.Place, site.Name)
+		if !ok || best.Class && !d.Class || overloads || d.End-d.Line > best.End-best.Line {
 			best, ok = d, true
 		}
 	}
 	return best, ok
 }
 
-// Around returns the innermost function around each of some lines, among those that anything calls.
-func (a *Answers) Around(file string, lines []int) (around []Definition) {
+// names reports whether a line gives a name its parameters.
+func (a *Answers) names(at Place, name string) bool {
+	lines := a.lines[at.File]
+	return 0 < at.Line && at.Line <= len(lines) && (strings.Contains(lines[at.Line-1], name+"(") || strings.Contains(lines[at.Line-1], name+"<"))
+}
+
+// Around returns the innermost function around each of some spans of lines, among those that anything calls.
+func (a *Answers) Around(file string, spans [][2]int) (around []Definition) {
 	var functions []Definition
 	for _, def := range slices.SortedFunc(slices.Values(a.defined[file]), Place.Compare) {
 		if d := a.define(def); !d.Class {
@@ -75,8 +82,8 @@ func (a *Answers) Around(file string, lines []int) (around []Definition) {
 		}
 	}
 	slices.Reverse(functions)
-	for _, line := range lines {
-		i := slices.IndexFunc(functions, func(d Definition) bool { return d.Line <= line && line <= d.End })
+	for _, span := range spans {
+		i := slices.IndexFunc(functions, func(d Definition) bool { return d.Line <= span[0] && span[1] <= d.End })
 		if i >= 0 && !slices.Contains(around, functions[i]) {
 			around = append(around, functions[i])
 		}

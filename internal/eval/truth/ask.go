@@ -47,14 +47,27 @@ func Languages() (names []string) {
 	return names
 }
 
+// Check returns an error unless language is one of [Languages].
+func Check(language string) error {
+	if !slices.Contains(Languages(), language) {
+		return fmt.Errorf("no compiler is known for %q; choose one of %s", language, strings.Join(Languages(), ", "))
+	}
+	return nil
+}
+
+// Setup describes all that a language's answers depend on, besides the repository.
+func Setup(language string) []string {
+	source, _ := oracles.ReadFile("oracles/" + languages[slices.Index(Languages(), language)].source) // it is embedded
+	return []string{string(source), goModule, typescript, pyright, os.Getenv(pythonVariable), os.Getenv(classpathVariable)}
+}
+
 // Ask returns what a language's compiler says about every call in the checkout at root, in order.
 // It writes nothing there: what it installs goes below home. The tools' own messages go to log.
 func Ask(ctx context.Context, language, root, home string, log io.Writer) ([]Site, error) {
-	i := slices.Index(Languages(), language)
-	if i < 0 {
-		return nil, fmt.Errorf("no compiler is known for %q; choose one of %s", language, strings.Join(Languages(), ", "))
+	if err := Check(language); err != nil {
+		return nil, err
 	}
-	o := languages[i]
+	o := languages[slices.Index(Languages(), language)]
 	paths, err := tracked(ctx, root, o.patterns)
 	if err != nil {
 		return nil, err

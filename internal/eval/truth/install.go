@@ -16,6 +16,12 @@ const (
 	pyright    = "pyright@1.1.414"
 )
 
+// These variables name a repository's third-party code: an interpreter that has its packages, and its jars.
+const (
+	pythonVariable    = "TRUTH_PYTHON"
+	classpathVariable = "TRUTH_CLASSPATH"
+)
+
 func installGo(ctx context.Context, w workshop) ([]string, error) {
 	const program = "oracle.exe" // Windows needs the ending, and no other system minds it
 	if err := w.write("go.mod", []byte(goModule)); err != nil {
@@ -36,11 +42,11 @@ func installTypeScript(ctx context.Context, w workshop) ([]string, error) {
 func installPython(ctx context.Context, w workshop) ([]string, error) {
 	python, _ := exec.LookPath("python3") // where there is none, the run says so
 	server := w.path("node_modules/pyright/langserver.index.js")
-	return []string{"python3", w.path("oracle.py"), server, cmp.Or(os.Getenv("TRUTH_PYTHON"), python)}, w.npm(ctx, pyright)
+	return []string{"python3", w.path("oracle.py"), server, cmp.Or(os.Getenv(pythonVariable), python)}, w.npm(ctx, pyright)
 }
 
 func installJava(_ context.Context, w workshop) ([]string, error) {
-	return []string{"java", "-Xmx3g", "-Xss16m", w.path("Oracle.java"), os.Getenv("TRUTH_CLASSPATH")}, nil
+	return []string{"java", "-Xmx3g", "-Xss16m", w.path("Oracle.java"), os.Getenv(classpathVariable)}, nil
 }
 
 // npm installs packages once, and runs none of their scripts.

@@ -2,9 +2,12 @@ package truth
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"ripple/internal/eval/sample"
 )
 
 // Edge is a line of `ripple graph --format jsonl`.
@@ -22,7 +25,7 @@ func (e Edge) Target() Place { return Place{e.DefFile, e.DefLine} }
 
 // ReadEdges reads one edge a line, plain or compressed by gzip.
 func ReadEdges(r io.Reader) ([]Edge, error) {
-	return readLines(r, func(e Edge) bool { return e.Kind != "" })
+	return readLines(r, "ripple graph --format jsonl", func(e Edge) bool { return e.Kind != "" })
 }
 
 // Tally is how a graph's calls compare with a compiler's.
@@ -48,6 +51,17 @@ func (t Tally) Precision() float64 { return float64(t.Right) / float64(max(t.Rig
 
 // Recall is the share of the internal sites that have a right edge, or 0 if there are none.
 func (t Tally) Recall() float64 { return float64(t.Sites-len(t.Missed)) / float64(max(t.Sites, 1)) }
+
+// Misses describes up to n missed sites and n wrong edges, spread over the repository.
+func (t Tally) Misses(n int) (lines []string) {
+	for _, site := range sample.Spread(t.Missed, n) {
+		lines = append(lines, fmt.Sprintf("missed %s %s, which is %v", site.Place, site.Name, site.Defs))
+	}
+	for _, m := range sample.Spread(t.Wrong, n) {
+		lines = append(lines, fmt.Sprintf("wrong  %s %s is not %s, but %s %v", m.Site.Place, m.Site.Name, m.Got, m.Site.Status, m.Site.Defs))
+	}
+	return lines
+}
 
 // Score judges the calls edges that have one of the confidences. Identical edges count once.
 func Score(sites []Site, edges []Edge, confidences ...string) Tally {

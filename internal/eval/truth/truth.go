@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 )
 
@@ -47,7 +48,21 @@ type Site struct {
 
 // ReadSites reads what [WriteSites] wrote, plain or compressed by gzip.
 func ReadSites(r io.Reader) ([]Site, error) {
-	return readLines(r, func(s Site) bool { return s.Status == Internal || s.Status == External || s.Status == Unknown })
+	return readLines(r, "ripple eval truth", func(s Site) bool { return s.Status == Internal || s.Status == External || s.Status == Unknown })
+}
+
+// ReadFile reads a file with [ReadSites] or [ReadEdges].
+func ReadFile[T any](name string, read func(io.Reader) ([]T, error)) ([]T, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("%w; correct the path", err)
+	}
+	defer file.Close() //nolint:errcheck // only read
+	rows, err := read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return rows, nil
 }
 
 // WriteSites writes one JSON object a line.
@@ -62,7 +77,7 @@ func WriteSites(w io.Writer, sites []Site) error {
 	return buffer.Flush()
 }
 
-func readLines[T any](r io.Reader, valid func(T) bool) (rows []T, err error) {
+func readLines[T any](r io.Reader, maker string, valid func(T) bool) (rows []T, err error) {
 	buffer := bufio.NewReader(r)
 	r = buffer
 	if magic, _ := buffer.Peek(2); string(magic) == "\x1f\x8b" {
@@ -75,7 +90,7 @@ func readLines[T any](r io.Reader, valid func(T) bool) (rows []T, err error) {
 		if err := in.Decode(&row); errors.Is(err, io.EOF) {
 			return rows, nil
 		} else if err != nil || !valid(row) {
-			return nil, fmt.Errorf("row %d is not in the expected format", len(rows)+1)
+			return nil, fmt.Errorf("row %d is not in the expected format; make the file with `%s`", len(rows)+1, maker)
 		}
 		rows = append(rows, row)
 	}
