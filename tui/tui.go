@@ -33,9 +33,9 @@ func Run(ctx context.Context, session *app.Session, options Options) error {
 	// Ctrl-C in the user's editor signals this process too, and must not end it. Bubble Tea handles signals.
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
-	out := os.Stdout
+	out := terminal.NewOutput(os.Stdout)
 	guarded := make(chan func(), 1)
-	go func() { guarded <- terminal.Guard(out) }()
+	go func() { guarded <- terminal.Guard(out.File) }()
 
 	width, height, err := term.GetSize(int(out.Fd()))
 	if err != nil || width <= 0 || height <= 0 {
@@ -43,14 +43,14 @@ func Run(ctx context.Context, session *app.Session, options Options) error {
 	}
 	model, err := explorer.New(ctx, session, explorer.Options{
 		Settings: options.Settings, Depth: options.Depth, Arguments: options.Arguments, Width: width, Height: height,
-		Colors: terminal.Depth(os.Getenv), Dark: terminal.SeemsDark(os.Getenv), Terminal: out, Watch: true,
+		Colors: terminal.Depth(os.Getenv), Dark: terminal.SeemsDark(os.Getenv), Terminal: out.File, Painted: out.Painted, Watch: true,
 	})
 	release := <-guarded
 	defer release()
 	if err != nil {
 		return err
 	}
-	_, err = tea.NewProgram(model, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120)).Run()
+	_, err = tea.NewProgram(model, tea.WithOutput(out), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120)).Run()
 	fmt.Fprint(out, model.Farewell())
 	switch {
 	case errors.Is(err, tea.ErrProgramPanic):

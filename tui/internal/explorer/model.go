@@ -40,6 +40,8 @@ type Options struct {
 	Dark          bool
 	// Terminal takes what is sent beside the frames: the clipboard's text and the question about colours.
 	Terminal io.Writer
+	// Painted, if it is not nil, is closed once the first frame is out. No job competes with that frame.
+	Painted <-chan struct{}
 	// Watch reloads the change when its files change.
 	Watch bool
 }
@@ -93,7 +95,7 @@ type Model struct {
 
 // New returns an explorer with its cursor on the first hunk. It reads only the files up to that hunk.
 func New(ctx context.Context, session *app.Session, options Options) (*Model, error) {
-	m := &Model{options: options, jobs: jobs.New(ctx), files: filepane.New(), impact: impactpane.New()}
+	m := &Model{options: options, jobs: jobs.New(ctx, options.Painted), files: filepane.New(), impact: impactpane.New()}
 	if err := m.configure(); err != nil {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ type Post func(apply func())
 // Runner runs jobs. Its methods belong to the UI loop, apart from [Runner.Ready].
 type Runner struct {
 	ctx        context.Context
+	gate       <-chan struct{}
 	running    map[string]job
 	generation int
 	lastQueued chan struct{}
@@ -37,11 +38,11 @@ type post struct {
 	apply      func()
 }
 
-// New returns a runner whose jobs end with ctx.
-func New(ctx context.Context) *Runner {
+// New returns a runner whose jobs end with ctx. None starts until gate, if there is one, is closed.
+func New(ctx context.Context, gate <-chan struct{}) *Runner {
 	idle := make(chan struct{})
 	close(idle)
-	return &Runner{ctx: ctx, running: map[string]job{}, lastQueued: idle, ready: make(chan struct{}, 1)}
+	return &Runner{ctx: ctx, gate: gate, running: map[string]job{}, lastQueued: idle, ready: make(chan struct{}, 1)}
 }
 
 // Stream starts a job that posts its results as it goes. It cancels any earlier job of that name.
@@ -61,6 +62,9 @@ func (r *Runner) Stream(name string, work func(context.Context, Post)) {
 			}
 			send(func() { r.Cancel(name) })
 		}()
+		if r.gate != nil {
+			<-r.gate
+		}
 		work(ctx, send)
 	}()
 }
