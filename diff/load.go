@@ -75,6 +75,14 @@ func (l *loader) compare(ctx context.Context, t Target) (*comparison, error) {
 func (l *loader) finish(ctx context.Context, c *comparison, t Target) (*change.Change, error) {
 	c.Key, c.Title = cmp.Or(t.Key, c.Key), cmp.Or(t.Title, c.Title)
 	c.BaseCommit, c.HeadCommit = store.Hex(c.base), store.Hex(c.head)
+	if branch, ok := strings.CutPrefix(c.Key, "branch/"); ok {
+		c.FormerKeys = func() (keys []string) {
+			for _, name := range l.parents().Abandoned(context.Background(), branch) {
+				keys = append(keys, "branch/"+name)
+			}
+			return keys
+		}
+	}
 	if c.Commits == nil {
 		c.Commits = sync.OnceValues(func() ([]change.Commit, error) { return l.commits(c.base, c.head) })
 	}

@@ -59,7 +59,7 @@ func newComment() *cobra.Command {
 			return err
 		}
 		f.File = session.RootPath(f.File, f.Side)
-		if f, err = saved.Comment(f); err != nil {
+		if f, err = session.Comment(cmd.Context(), saved, f); err != nil {
 			return err
 		}
 		if *asJSON {

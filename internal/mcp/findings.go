@@ -49,12 +49,12 @@ type remark struct {
 	Suggestion string           `json:"suggestion,omitempty" jsonschema:"code to replace the lines with"`
 }
 
-func (v view) comment(_ context.Context, r remark) (string, error) {
+func (v view) comment(ctx context.Context, r remark) (string, error) {
 	saved, err := v.Findings()
 	if err != nil {
 		return "", err
 	}
-	f, err := saved.Comment(finding.Finding{
+	f, err := v.Comment(ctx, saved, finding.Finding{
 		File: v.fromRoot(r.File), Line: r.Line, EndLine: r.EndLine, Side: r.Side, Source: finding.Model,
 		Severity: r.Severity, Title: r.Title, Body: r.Body, Suggestion: r.Suggestion,
 	})

@@ -46,6 +46,9 @@ func (s Store) Open(c *change.Change) (*Review, error) { return s.open(c, new(hi
 func (s Store) open(c *change.Change, h *history) (*Review, error) {
 	r := &Review{store: s, change: c, history: h, locator: newLocator(c)}
 	r.view.Store(new(view))
+	if err := s.adopt(c); err != nil {
+		return r, err
+	}
 	_, err := r.Refresh()
 	return r, err
 }
