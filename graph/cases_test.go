@@ -25,11 +25,7 @@ import (
 // Calls must match both ways, so an edge to a decoy fails the case. So must @via and @test.
 // Of the other relations, only the edges to what some marker of that relation names are compared.
 func TestCases(t *testing.T) {
-	paths, err := filepath.Glob("testdata/cases/*/*.txtar")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
-	for _, path := range paths {
+	for _, path := range casePaths(t) {
 		t.Run(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "testdata/cases/"), ".txtar"), func(t *testing.T) {
 			t.Parallel()
 			c := readCase(t, path)

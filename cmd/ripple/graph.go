@@ -15,7 +15,7 @@ func newGraph() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return writeWholeGraph(cmd.Context(), cmd.OutOrStdout(), session.Analysis().Head, nil)
+		return writeWholeGraph(cmd, session.Analysis().Head)
 	}
 	return cmd
 }

@@ -2,22 +2,24 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
-	"io"
 	"runtime/debug"
 	"strconv"
+
+	"github.com/spf13/cobra"
 
 	"ripple/graph"
 	"ripple/internal/symbol"
 )
 
 // writeWholeGraph prints every edge of a graph as a line of JSON.
-func writeWholeGraph(ctx context.Context, w io.Writer, g *graph.Graph, progress func(done, total int)) error {
+func writeWholeGraph(cmd *cobra.Command, g *graph.Graph) error {
 	// The heap is mostly facts, which hold no pointers, so collecting it often costs little.
 	defer debug.SetGCPercent(debug.SetGCPercent(50))
-	out := bufio.NewWriterSize(w, 256<<10)
-	if err := g.Edges(ctx, progress, func(e symbol.Edge) error { return writeEdge(out, &e) }); err != nil {
+	reading := showProgress(cmd, "Reading")
+	defer reading.stop()
+	out := bufio.NewWriterSize(cmd.OutOrStdout(), 256<<10)
+	if err := g.Edges(cmd.Context(), reading.count, func(e symbol.Edge) error { return writeEdge(out, &e) }); err != nil {
 		return err
 	}
 	return out.Flush()

@@ -39,6 +39,7 @@ func newSymbolCommand(name, short string, answer func(question) error) *cobra.Co
 		if err != nil {
 			return err
 		}
+		defer showProgress(cmd, "Searching").stop()
 		symbols, err := session.Lookup(cmd.Context(), args[0])
 		if err != nil {
 			return err

@@ -1,0 +1,147 @@
+package graph
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"ripple/internal/change"
+	"ripple/internal/symbol"
+)
+
+func callsTo(edges []symbol.Edge, name string) (count int) {
+	for _, e := range edges {
+		if e.Relation == symbol.Calls && e.To.Name == name {
+			count++
+		}
+	}
+	return count
+}
+
+func TestExtremeSourceStillGivesItsCalls(t *testing.T) {
+	const depth = 10_000
+	frames := map[string]string{
+		"a.go":   "package a\nfunc f(x any) any { return x }\nfunc g() {}\nfunc main() { _ = %s\ng() }\n",
+		"a.ts":   "function f(x) { return x }\nfunction g() {}\nconst v = %s\ng()\n",
+		"a.py":   "def f(x): return x\ndef g(): pass\nv = %s\ng()\n",
+		"A.java": "class A { A f(Object x) { return this; }\nvoid m() { Object v = %s; g(); }\nvoid g() {} }\n",
+	}
+	expressions := map[string]string{
+		"nested calls":  strings.Repeat("f(", depth) + "1" + strings.Repeat(")", depth),
+		"parentheses":   strings.Repeat("(", depth) + "1" + strings.Repeat(")", depth),
+		"chain":         "f(1)" + strings.Repeat(".f(1)", depth),
+		"sum":           "f(1)" + strings.Repeat(" + f(1)", depth),
+		"megabyte line": `"` + strings.Repeat("word ", 200_000) + `"`,
+	}
+	for path, frame := range frames {
+		for name, expression := range expressions {
+			t.Run(path+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				edges := allEdges(t, New(change.Memory{path: fmt.Sprintf(frame, expression)}, Cache{}))
+				if count := callsTo(edges, "g") + callsTo(edges, "A.g"); count != 1 {
+					t.Errorf("g is called %d times, want 1", count)
+				}
+			})
+		}
+	}
+}
+
+func TestCyclesEnd(t *testing.T) {
+	files := change.Memory{
+		"a.ts":   "import { B, y } from './b'\nexport * from './b'\nexport class A extends B { m() { this.n() } }\nexport const x = y\nx.z()\ntype T = T[] | T\n",
+		"b.ts":   "import { A, x } from './a'\nexport * from './a'\nexport class B extends A { n() {} }\nexport const y = x\n",
+		"a.py":   "from b import *\nclass A(B):\n    def m(self): self.n()\nx = y\nx.z()\n",
+		"b.py":   "from a import *\nclass B(A):\n    def n(self): pass\ny = x\n",
+		"A.java": "class A extends B { void m() { n(); } }\nclass B<T extends T> extends A { void n() {} }\n",
+		"a.go":   "package a\ntype A struct{ *B }\ntype B struct{ *A }\nfunc (B) n() {}\nfunc m(a A) { a.n() }\nvar x, y = y, x\ntype C C\n",
+	}
+	if count := callsTo(allEdges(t, New(files, Cache{})), "B.n"); count != 4 {
+		t.Errorf("B.n is called %d times, want once in each language", count)
+	}
+}
+
+func casePaths(t *testing.T) []string {
+	paths, err := filepath.Glob("testdata/cases/*/*.txtar")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	return paths
+}
+
+// Source that is cut or shuffled at random must still give an answer, and the same one lazily as whole.
+func TestDamagedSourceGivesOneAnswer(t *testing.T) {
+	for i, path := range casePaths(t) {
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(uint64(i), 0))
+			whole := readCase(t, path).files
+			for range 8 {
+				files := maps.Clone(whole)
+				name := slices.Sorted(maps.Keys(files))[random.IntN(len(files))]
+				lines := strings.SplitAfter(files[name], "\n")
+				a, b := random.IntN(len(lines)), random.IntN(len(lines))
+				if random.IntN(2) == 0 {
+					lines[a], lines[b] = lines[b], lines[a]
+				} else {
+					lines[a] = lines[a][:random.IntN(len(lines[a])+1)] + "\n"
+				}
+				files[name] = strings.Join(lines, "")
+				if assertLazyAgrees(t, files, allEdges(t, New(files, Cache{}))); t.Failed() {
+					t.Fatalf("with %s as:\n%s", name, files[name])
+				}
+			}
+		})
+	}
+}
+
+func TestTheCacheChangesNoAnswer(t *testing.T) {
+	files, cache := readCase(t, "testdata/cases/go/interfaces.txtar").files, Cache{Dir: t.TempDir()}
+	want := allEdges(t, New(files, Cache{}))
+	check := func(state string) {
+		if got := allEdges(t, New(files, cache)); !slices.Equal(got, want) {
+			t.Errorf("with %s cache: %d edges, want %d", state, len(got), len(want))
+		}
+	}
+	check("an empty")
+	check("a full")
+	stored, _ := filepath.Glob(filepath.Join(cache.Dir, "*", "*"))
+	if len(stored) == 0 {
+		t.Fatal("nothing was stored")
+	}
+	for _, path := range stored {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := 0; i < len(data)/2; i += 97 {
+			data[i]++
+		}
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	check("a corrupt")
+}
+
+func TestCancelledWorkIsAnErrorAndSpoilsNoLaterAnswer(t *testing.T) {
+	g := New(readCase(t, "testdata/cases/go/returned_value.txtar").files, Cache{})
+	found, err := g.Find(t.Context(), "Box.Send")
+	if err != nil || len(found) != 1 {
+		t.Fatalf("found %v, %v", found, err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := g.Callers(ctx, found[0], 1); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled search gave %v", err)
+	}
+	if reach, err := g.Callers(t.Context(), found[0], 1); err != nil || len(reach.Callers) != 1 {
+		t.Errorf("the next search gave %v, %v", reach, err)
+	}
+}
