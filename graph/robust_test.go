@@ -141,7 +141,7 @@ func TestCancelledWorkIsAnErrorAndSpoilsNoLaterAnswer(t *testing.T) {
 	if _, err := g.Callers(ctx, found[0], 1); !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled search gave %v", err)
 	}
-	if reach, err := g.Callers(t.Context(), found[0], 1); err != nil || len(reach.Callers) != 1 {
+	if reach, err := g.Callers(t.Context(), found[0], 1); err != nil || len(reach.Callers) == 0 || reach.Partial {
 		t.Errorf("the next search gave %v, %v", reach, err)
 	}
 }
