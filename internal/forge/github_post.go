@@ -12,6 +12,7 @@ import (
 
 	"ripple/internal/export"
 	"ripple/internal/finding"
+	"ripple/internal/text"
 )
 
 // pending is the state of a review that only its author can see. GitHub allows each user one at a time.
@@ -132,7 +133,7 @@ func (g *gitHub) planReviews(ctx context.Context, p *Plan, findings []finding.Fi
 			return nil
 		}
 		if submission.Verdict == export.Draft {
-			p.Notes = append(p.Notes, fmt.Sprintf("A draft has no room for %s outside the diff; a later post sends the rest.", count(len(review.Left), "finding")))
+			p.Notes = append(p.Notes, fmt.Sprintf("A draft has no room for %s outside the diff; a later post sends the rest.", text.Count(len(review.Left), "finding")))
 			return nil
 		}
 		findings, submission = review.Left, Submission{Verdict: export.Comment}
@@ -148,7 +149,7 @@ func (g *gitHub) planReview(p *Plan, review export.GitHubReview, verdict export.
 		})
 	}
 	p.show(wholeRequest, review.Body)
-	p.Actions = append(p.Actions, fmt.Sprintf("Send one review with %s, as %q.", count(len(review.Comments), "inline comment"), verdict))
+	p.Actions = append(p.Actions, fmt.Sprintf("Send one review with %s, as %q.", text.Count(len(review.Comments), "inline comment"), verdict))
 	if !p.Empty() { // GitHub asks for a second between writes
 		p.then(func(ctx context.Context) error { return p.client.transport.wait(ctx, time.Second) })
 	}

@@ -11,6 +11,7 @@ import (
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
 
 	"ripple/internal/export"
+	"ripple/internal/text"
 )
 
 // gitLabPost is one post to a merge request. GitLab has no call that posts a review:
@@ -50,9 +51,9 @@ func (g *gitLab) plan(ctx context.Context, plan *Plan) error {
 		p.Notes = append(p.Notes, fmt.Sprintf("Your other drafts there (%d) stay as they are, unpublished.", p.others))
 	}
 	if submission.Verdict == export.Draft && len(notes) > 0 {
-		p.Actions = append(p.Actions, fmt.Sprintf("Leave %s as drafts.", count(len(notes), "comment")))
+		p.Actions = append(p.Actions, fmt.Sprintf("Leave %s as drafts.", text.Count(len(notes), "comment")))
 	} else if n := len(notes) + len(p.drafts); submission.Verdict != export.Draft && n > 0 {
-		p.Actions = append(p.Actions, fmt.Sprintf("Publish %s.", count(n, "comment")))
+		p.Actions = append(p.Actions, fmt.Sprintf("Publish %s.", text.Count(n, "comment")))
 		p.then(p.publish)
 	}
 	p.planVerdict(ctx)

@@ -82,7 +82,7 @@ func (p *Plan) checkHead(head string) error {
 func (p *Plan) unposted(found map[string]bool) ([]finding.Finding, Submission) {
 	findings := slices.DeleteFunc(slices.Clone(p.post.Findings), func(f finding.Finding) bool { return found[f.ID] })
 	if n := len(p.post.Findings) - len(findings); n > 0 {
-		p.Notes = append(p.Notes, fmt.Sprintf("Already there, and not sent again: %s.", count(n, "finding")))
+		p.Notes = append(p.Notes, fmt.Sprintf("Already there, and not sent again: %s.", text.Count(n, "finding")))
 	}
 	submission := p.post.Submission
 	if found[submission.Key()] {
@@ -160,13 +160,6 @@ func (p *Plan) Send(ctx context.Context) (string, error) {
 		export.Approve: "Approved", export.RequestChanges: "Requested changes on",
 	}[p.post.Verdict]
 	return text.Line(strings.TrimSpace(fmt.Sprintf("%s %s. %s", done, p.name(), p.Request.Address))), nil
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func lineName(path string, first, last int, old bool) string {

@@ -178,18 +178,26 @@ func (r Reader) Log(ctx context.Context, v Version, span Span, limit int) (commi
 // Churn lists, newest first, which of the last commits on the line of first parents changed each path.
 func (r Reader) Churn(ctx context.Context, start store.ID, paths []string, commits int) (map[string][]store.ID, error) {
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	churn := map[string][]store.ID{}
-	c, err := r.History.Commit(start)
-	trees := treeCache{objects: r.History.Store}
-	for ; err == nil && commits > 0 && len(c.Parents) > 0; commits-- {
-		var parent *store.Commit
-		if parent, err = r.History.Commit(c.Parents[0]); err != nil {
-			break
+	var ids, roots []store.ID
+	for id := start; id != "" && len(ids) <= commits; {
+		c, err := r.History.Commit(id)
+		if err != nil {
+			return nil, err
 		}
+		ids, roots, id = append(ids, c.ID), append(roots, c.Tree), ""
+		if len(c.Parents) > 0 {
+			id = c.Parents[0]
+		}
+	}
+	var err error
+	if r.History.Partial() { // a clone without trees would otherwise fetch them one by one
+		err = r.History.Prefetch(ctx, roots)
+	}
+	churn, trees := map[string][]store.ID{}, treeCache{objects: r.History.Store}
+	for i := 1; i < len(roots) && err == nil; i++ {
 		if err = ctx.Err(); err == nil {
-			err = trees.changed(parent.Tree, c.Tree, 0, paths, func(path string) { churn[path] = append(churn[path], c.ID) })
+			err = trees.changed(roots[i], roots[i-1], 0, paths, func(path string) { churn[path] = append(churn[path], ids[i-1]) })
 		}
-		c = parent
 	}
 	return churn, err
 }
