@@ -87,8 +87,12 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 			}
 			continue
 		}
-		e.reach(&found, at, receiver, v, ancestor)
 		mayBeHidden := (b.Status == Uncertain || b.Status == Foreign) && language.Rules.Dynamic && !ancestor.Def.IsStub()
+		promised := ancestor.Def.Is(facts.Interface) && slices.ContainsFunc(found.Targets, func(t Target) bool { return t.Is(facts.Abstract) })
+		if mayBeHidden && b.Status == Foreign && promised && !v.Def.Is(facts.Interface|facts.Abstract) {
+			break // the class must have it, so it gets it from outside
+		}
+		e.reach(&found, at, receiver, v, ancestor)
 		found.Likely = found.Likely || ancestor.Likely || mayBeHidden
 		if language.Rules.Dynamic && !slices.ContainsFunc(found.Targets, Target.declaredOutright) {
 			if above := e.declaredAbove(at, receiver, v, lineage[i+1:], name); above.Status == Found {

@@ -16,7 +16,7 @@ func (x *extractor) expr(n syntax.Node, expect lower.Expectation) facts.ExprID {
 	case "identifier":
 		return x.Name(n, facts.Read, 0)
 	case "attribute":
-		object, name := x.expr(n.Field("object"), nil), n.Field("attribute")
+		object, name := x.object(n.Field("object")), n.Field("attribute")
 		if name.Text() == "__class__" {
 			return x.Of(facts.OpTypeOf, object)
 		}
@@ -129,6 +129,10 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	first := arguments.First()
 	switch name := lastName(function); {
 	case function.Text() == "super":
+		if first.Ok() && (x.class == nil || first.Text() != x.Text(x.class.Name)) {
+			x.expr(first.Next(), nil)
+			return x.Word(facts.OpSpecial, superOp, x.Of(facts.OpCast, x.expr(first, nil)))
+		}
 		x.expr(arguments, nil)
 		return x.Group(facts.OpSuper)
 	case function.Text() == "type" && arguments.Count() == 1:

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"slices"
+
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/lower"
 	"ripple/graph/internal/syntax"
@@ -29,8 +31,8 @@ func (x *extractor) ifStatement(n syntax.Node) {
 	}
 }
 
-// maxConditions bounds how far into a chain of conditions narrowing looks.
-const maxConditions = 6
+// maxConditions bounds how far into a chain of conditions narrowing looks, and maxNarrowed how many dotted names it recalls.
+const maxConditions, maxNarrowed = 6, 16
 
 // tested returns the variable and the classes of isinstance(variable, classes).
 func tested(n syntax.Node) (variable, classes syntax.Node, ok bool) {
@@ -49,9 +51,29 @@ func (x *extractor) narrow(n syntax.Node, holds bool, from, to uint32, depth int
 	case n.Kind() == "boolean_operator" && n.Has("and") == holds:
 		x.narrow(n.Field("left"), holds, from, to, depth+1)
 		x.narrow(n.Field("right"), holds, from, to, depth+1)
+	case holds && n.Field("function").Text() == "isinstance" && variable.Kind() == "attribute":
+		x.narrowed = append(x.narrowed, narrowedPath{variable.Text(), x.alternatives(classes, 0), from, to})
 	case ok && to > from:
 		x.refine(variable, x.alternatives(classes, 0), holds, from, to)
 	}
+}
+
+// narrowedPath is a dotted name that is known to be of some classes between two offsets.
+type narrowedPath struct {
+	text     string
+	classes  facts.ExprID
+	from, to uint32
+}
+
+// object lowers what comes before a dot.
+func (x *extractor) object(n syntax.Node) facts.ExprID {
+	value := x.expr(n, nil)
+	for _, p := range slices.Backward(x.narrowed[max(len(x.narrowed)-maxNarrowed, 0):]) {
+		if p.from <= n.Start() && n.Start() < p.to && p.text == n.Text() {
+			return x.Of(facts.OpNarrow, value, p.classes)
+		}
+	}
+	return value
 }
 
 func (x *extractor) refine(variable syntax.Node, classes facts.ExprID, holds bool, from, to uint32) {

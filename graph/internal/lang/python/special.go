@@ -14,6 +14,7 @@ const (
 	indexOp    = "index"    // List[0] if X is a tuple, else List[1]
 	assignedOp = "assigned" // X, which was assigned to a variable that is declared to be List[0]
 	excludeOp  = "exclude"  // X, where it is not like List[0]
+	superOp    = "super"    // X, seen as its supertypes
 	fixtureOp  = "fixture"  // what the fixture X gives
 )
 
@@ -33,6 +34,10 @@ func special(e *eval.Eval, at eval.Site) *eval.Value {
 			return e.Value(at.List()[0])
 		}
 		return v
+	case superOp:
+		above := *v
+		above.Super, above.Self = v.Kind == eval.KindInstance, v
+		return &above
 	case excludeOp:
 		classes := e.Value(at.List()[0]).Options()
 		rest := slices.DeleteFunc(slices.Clone(v.Options()), func(option *eval.Value) bool {

@@ -27,9 +27,10 @@ type frame struct {
 	outer     map[string]bool
 	seen      map[string]bool
 	// self is the name of a method's receiver, and class the class that it is of.
-	self   string
-	class  *lower.Decl
-	yields []facts.ExprID
+	self     string
+	class    *lower.Decl
+	yields   []facts.ExprID
+	narrowed []narrowedPath
 }
 
 func (x *extractor) block(n syntax.Node) {
