@@ -13,7 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"ripple/internal/app"
+	"ripple/internal/change"
 	"ripple/internal/config"
+	"ripple/internal/impact"
 	"ripple/tui/internal/explorer"
 	"ripple/tui/internal/terminal"
 )
@@ -25,6 +27,8 @@ type Options struct {
 	Depth int
 	// Arguments is the target as it was typed, for the commands that the explorer names.
 	Arguments string
+	// Coverage, if it is not nil, marks in a report the added lines that no test ran.
+	Coverage func(report *impact.Report, head change.Snapshot) error
 }
 
 // Run shows a change until the user quits, and then prints what was accepted. Standard output must be a
@@ -42,7 +46,8 @@ func Run(ctx context.Context, session *app.Session, options Options) error {
 		width, height = 80, 24
 	}
 	model, err := explorer.New(ctx, session, explorer.Options{
-		Settings: options.Settings, Depth: options.Depth, Arguments: options.Arguments, Width: width, Height: height,
+		Settings: options.Settings, Depth: options.Depth, Arguments: options.Arguments, Coverage: options.Coverage,
+		Width: width, Height: height,
 		Colors: terminal.Depth(os.Getenv), Dark: terminal.SeemsDark(os.Getenv), Terminal: out.File, Painted: out.Painted, Watch: true,
 	})
 	release := <-guarded
@@ -50,7 +55,7 @@ func Run(ctx context.Context, session *app.Session, options Options) error {
 	if err != nil {
 		return err
 	}
-	_, err = tea.NewProgram(model, tea.WithOutput(out), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(120)).Run()
+	_, err = tea.NewProgram(model, tea.WithOutput(out), tea.WithAltScreen(), tea.WithFPS(120)).Run()
 	fmt.Fprint(out, model.Farewell())
 	switch {
 	case errors.Is(err, tea.ErrProgramPanic):

@@ -11,6 +11,9 @@ import (
 	"golang.org/x/term"
 
 	"ripple/internal/app"
+	"ripple/internal/change"
+	"ripple/internal/coverage"
+	"ripple/internal/impact"
 	"ripple/internal/quietterm"
 	"ripple/tui"
 )
@@ -36,6 +39,8 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 	addModelFlags(cmd)
 	depth := cmd.Flags().Int("depth", app.DefaultDepth, "show callers `N` levels deep")
 	theme := cmd.Flags().String("theme", "", "use the theme called `NAME` (default: by the terminal's background)")
+	split := cmd.Flags().Bool("split", false, "show the old and the new code side by side")
+	profiles := cmd.Flags().StringArray("coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *depth < 1 {
 			return fmt.Errorf("--depth %d shows no callers; give 1 or more", *depth)
@@ -48,7 +53,7 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 			if err != nil {
 				return err
 			}
-			return printImpact(cmd, session)
+			return impactFlags{depth: *depth, coverage: *profiles, json: new(false)}.run(cmd, session)
 		}
 		target.Hasty = true
 		session, err := target.load(cmd, args)
@@ -62,7 +67,20 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 		if err != nil {
 			return err
 		}
-		return tui.Run(cmd.Context(), session, tui.Options{Settings: settings, Depth: *depth, Arguments: typedTarget(cmd, args, target)})
+		if cmd.Flags().Changed("split") {
+			settings.Split = *split
+		}
+		options := tui.Options{Settings: settings, Depth: *depth, Arguments: typedTarget(cmd, args, target)}
+		if len(*profiles) > 0 {
+			options.Coverage = func(report *impact.Report, head change.Snapshot) error { // read afresh, as tests may run again
+				profile, err := coverage.Read(directory(cmd), *profiles...)
+				if err == nil {
+					profile.Mark(report, head)
+				}
+				return err
+			}
+		}
+		return tui.Run(cmd.Context(), session, options)
 	}
 	return cmd
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"testing"
 
+	"ripple/internal/forge/forgetest"
 	"ripple/internal/modeltest"
 	"ripple/internal/testrepo"
 	"ripple/internal/testterm"
@@ -29,7 +30,7 @@ func TestTerminal(t *testing.T) {
 		"main job at 80x24": func(d desk) { mainJob(d, 80, 24) }, "main job at 180x50": func(d desk) { mainJob(d, 180, 50) },
 		"version": versionAsksNothing, "light terminal": lightTerminal, "piped patch": pipedPatch, "live reload": liveReload,
 		"editor": editorAtTheLine, "restored": restoredHoweverItEnds, "suspend": suspendAndResume, "resize": resizeToOneCell,
-		"bad settings": badSettings,
+		"bad settings": badSettings, "request": threadsAndPost, "coverage": coverageMarks,
 	} {
 		t.Run(name, func(t *testing.T) { steps(newDesk(t, binary)) })
 	}
@@ -253,4 +254,41 @@ func badSettings(d desk) {
 		d.repo.At(d.home).Write(testrepo.Files{"ripple/config.toml": content})
 		d.open(d.command(nil), 400, 10, nil).ends(2).press("", want)
 	}
+}
+
+func threadsAndPost(d desk) {
+	server := forgetest.GitHub()
+	defer server.Close()
+	d.repo.Git("update-ref", "refs/pull/7/head", "topic")
+	d.repo.Git("remote", "add", "origin", server.URL+"/acme/shop.git")
+	d.repo.Git("config", "url.file://"+d.repo.Dir+".insteadOf", server.URL+"/acme/shop.git")
+	_, hunks, _ := strings.Cut(d.repo.Git("diff", "main"), "\n@@")
+	server.Base, server.Head = d.repo.Git("rev-parse", "main"), d.repo.Git("rev-parse", "topic")
+	server.Files = []forgetest.File{{Path: "price/price.go", OldPath: "price/price.go", Patch: "@@" + hunks}}
+	server.Notes = []forgetest.Note{{ID: 1, Author: "grace", Path: "price/price.go", New: 5, Body: "Is the order on purpose?"}}
+	writes := func() (n int) {
+		server.Do(func() { n = len(server.Writes) })
+		return n
+	}
+
+	env := []string{"GH_HOST=" + server.URL, "GH_ENTERPRISE_TOKEN=" + forgetest.Token, "PATH=" + os.Getenv("PATH")}
+	w := d.open(d.command(env, server.URL+"/acme/shop/pull/7"), 120, 40, nil).press("", "percent/100*gross", "grace", "Is the order on purpose?")
+	w.press("cThis was right.\r", "✓ accepted").press("P", "Request changes").press("Request\r", "whole review").press("\r", "Send what follows", "This was right.")
+	if writes() > 0 {
+		d.Error("it posted before it was told to")
+	}
+	w.press("\r", "Requested changes")
+	w.press("L", "me: This was right.").press("\x1b", "? help", "percent/100*gross")
+	w.must(w.Until("the posted comment to show once", func() bool { return strings.Count(w.Screen(), "This was right.") == 1 }))
+	w.press("q").ends(0)
+	server.Do(func() {
+		if last := server.Notes[len(server.Notes)-1]; last.Old != 5 || !strings.Contains(last.Body, "This was right.") || len(server.Verdicts) != 1 {
+			d.Errorf("the forge holds %+v and %v", server.Notes, server.Verdicts)
+		}
+	})
+}
+
+func coverageMarks(d desk) {
+	d.repo.At(d.home).Write(testrepo.Files{"cover.out": "mode: set\nexample.com/shop/price/price.go:4.34,6.2 1 0\n"})
+	d.open(d.command(nil, "--coverage", filepath.Join(d.home, "cover.out"), "--split"), 180, 30, nil).press("", "5 +░", "1 not run").press("q").ends(0)
 }

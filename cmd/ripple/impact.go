@@ -49,11 +49,6 @@ func newImpact() *cobra.Command {
 	return cmd
 }
 
-// printImpact prints what `ripple impact` does with no flags.
-func printImpact(cmd *cobra.Command, session *app.Session) error {
-	return impactFlags{depth: app.DefaultDepth, json: new(false)}.run(cmd, session)
-}
-
 func (f impactFlags) validate(cmd *cobra.Command) error {
 	switch level := impact.Level(f.failOn); {
 	case f.depth < 1:

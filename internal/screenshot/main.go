@@ -11,6 +11,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -27,8 +28,8 @@ import (
 )
 
 var (
-	output = flag.String("o", "docs/screenshot.svg", "write the picture to this `FILE`: .png, .svg or .txt")
-	size   = flag.String("size", "140x38", "the terminal's columns and rows")
+	output = flag.String("o", "docs/screenshot.png", "write the picture to this `FILE`: .png, .svg or .txt")
+	size   = flag.String("size", "136x34", "the terminal's columns and rows")
 	keys   = flag.String("keys", "", `keys to press, with spaces between them and Go's escapes, such as "\t \r \x1b \x20"`)
 	zoom   = flag.String("zoom", "1.5", "the PNG's scale")
 )
@@ -51,7 +52,7 @@ func take() error {
 	}
 	command, err := stage(dir)
 	if err == nil {
-		err = shoot(command, *keys)
+		err = shoot(command, cmp.Or(*keys, sceneKeys))
 	}
 	return errors.Join(err, os.RemoveAll(dir))
 }

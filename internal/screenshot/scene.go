@@ -15,12 +15,15 @@ import (
 	"ripple/internal/testrepo"
 )
 
+// sceneKeys go to the changed signature, and preview the call that it breaks.
+const sceneKeys = `] \t`
+
 //go:embed scene.txtar
 var scene []byte
 
 // stage builds ripple and commits the scene in dir. It returns the command that explores the scene's branch.
 func stage(dir string) (*exec.Cmd, error) {
-	binary, repo := filepath.Join(dir, "ripple"), filepath.Join(dir, "shop")
+	binary, repo := filepath.Join(dir, "bin", "ripple"), filepath.Join(dir, "shop")
 	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "./cmd/ripple").CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("%w: %s", err, out)
 	}

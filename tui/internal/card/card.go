@@ -5,6 +5,7 @@ package card
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"ripple/internal/change"
@@ -27,6 +28,8 @@ type Card struct {
 	At impact.Place
 	// Finding is nil for a thread.
 	Finding *finding.Finding
+	// Echoes is the id of a finding, if the card is a thread that holds nothing but that finding as it was posted.
+	Echoes string
 
 	title, heading ui.Line
 	tone           ui.Style
@@ -66,12 +69,25 @@ func ForFinding(f finding.Finding, at impact.Place) *Card {
 		c.title = c.title.Then(ui.Faint.Textf(" · lines %d–%d", f.Line, f.EndLine))
 	}
 	if !strings.HasPrefix(f.Body, f.Title) {
-		c.heading = ui.Line{ui.Strong.Text(f.Title)}
+		c.heading = withCode(f.Title, ui.Strong)
 	}
 	if f.Suggestion != "" {
 		c.suggestion = smallDiff(f.File, f.Quote, f.Suggestion)
 	}
 	return c
+}
+
+// withCode shows a title's `quoted` parts as code. The rest is no Markdown: it may hold a name like __init__.
+func withCode(title string, style ui.Style) ui.Line {
+	parts := strings.Split(title, "`")
+	if len(parts)%2 == 0 {
+		parts = []string{title}
+	}
+	line := make(ui.Line, len(parts))
+	for i, part := range parts {
+		line[i] = [...]ui.Style{style, {Fg: themes.Type}}[i%2].Text(part)
+	}
+	return line
 }
 
 // Label says how grave a finding is and who made it.
@@ -105,6 +121,7 @@ func ForThread(id string, posts []Post, resolved, outdated bool) *Card {
 func (c *Card) AtItsLine() *Card {
 	moved := *c
 	moved.At = impact.Place{File: c.Finding.File, Line: max(c.Finding.Line, c.Finding.EndLine), Side: c.Finding.Side}
+	moved.drawnWidth = 0
 	return &moved
 }
 
@@ -122,12 +139,15 @@ func (c *Card) Evidence() []finding.Evidence {
 	if f == nil {
 		return nil
 	}
+	elsewhere := slices.DeleteFunc(slices.Clone(f.Evidence), c.hangsUnder)
 	if f.File == c.At.File && max(f.Line, f.EndLine) == c.At.Line {
-		return f.Evidence
+		return elsewhere
 	}
 	own := finding.Evidence{File: f.File, Line: f.Line, Side: cmp.Or(f.Side, change.New), Note: f.Title}
-	return append([]finding.Evidence{own}, f.Evidence...)
+	return append([]finding.Evidence{own}, elsewhere...)
 }
+
+func (c *Card) hangsUnder(e finding.Evidence) bool { return e.File == c.At.File && e.Line == c.At.Line }
 
 // smallDiff shows replaced and its replacement as deleted and added lines, less their common indentation.
 func smallDiff(file, replaced, replacement string) []ui.Line {
@@ -165,7 +185,7 @@ func (c *Card) Draw(width int, selected bool, hints ui.Line) []ui.Line {
 		if c.Finding.State == finding.Open {
 			mark = ui.Warning.Text("! " + c.Finding.Rule)
 		}
-		return []ui.Line{ui.Line{ui.Faint.Text("╰ "), mark, ui.Space(2), ui.Muted.Text(c.Finding.Title)}.Clip(width)}
+		return []ui.Line{ui.Line{ui.Faint.Text("╰ "), mark, ui.Space(2)}.Then(withCode(c.Finding.Title, ui.Muted)...).Clip(width)}
 	}
 	if c.drawnWidth != width {
 		c.drawnWidth, c.drawn = width, c.content(width-4)
@@ -201,6 +221,9 @@ func (c *Card) content(width int) []ui.Line {
 		}
 	}
 	for _, e := range c.Finding.Evidence {
+		if c.hangsUnder(e) {
+			continue
+		}
 		line := ui.Line{ui.Accent.Text(ui.Place(e.File, e.Line)), ui.Muted.Text(" " + e.Note)}
 		rows = append(rows, ui.Indent(line.Wrap(width-2), ui.Faint.Text("↳ "), ui.Space(2))...)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"ripple/internal/impact"
+	"ripple/internal/text"
 	"ripple/themes"
 	"ripple/tui/internal/ui"
 )
@@ -19,6 +20,8 @@ type Totals struct {
 	Added, Deleted      int
 	Open, Accepted      int
 	Breaks              int
+	// Uncovered counts the added lines that no test ran.
+	Uncovered int
 	// Risk is nil until the graph has looked at the whole change.
 	Risk *impact.Risk
 }
@@ -49,14 +52,15 @@ func (t Totals) parts() []ui.Line {
 			parts = append(parts, spans)
 		}
 	}
-	add(t.Breaks > 0, ui.Bad.Bolder().Text("✗ "+ui.Count(t.Breaks, "break")))
+	add(t.Breaks > 0, ui.Bad.Bolder().Text("✗ "+text.Count(t.Breaks, "break")))
 	add(t.Read < t.Files, ui.Muted.Textf("reading %d/%d", t.Read, t.Files))
 	add(t.Open > 0, ui.Warning.Textf("● %d open", t.Open))
 	add(t.Accepted > 0, ui.Good.Textf("✓ %d accepted", t.Accepted))
 	if t.Risk != nil {
 		add(t.Risk.Score > 0, ui.Risk(t.Risk.Score).Textf("▲ risk %d", t.Risk.Score))
 	}
-	files := ui.Count(t.Files, "file")
+	add(t.Uncovered > 0, ui.Warning.Textf("%s %d not run", ui.NotRun, t.Uncovered))
+	files := text.Count(t.Files, "file")
 	if t.Viewed > 0 {
 		files = fmt.Sprintf("%d/%d viewed", t.Viewed, t.Files)
 	}

@@ -61,7 +61,7 @@ func Arrange(w Wants) Layout {
 		l.stack(w)
 	}
 	if code := l.Pane[Code]; w.Preview {
-		l.Pane[Code], l.Preview = cutTop(code, code.H*2/5)
+		l.Pane[Code], l.Preview = cutTop(code, max(code.H*2/5, code.H-max(code.H/2, 12)))
 	}
 	return l
 }

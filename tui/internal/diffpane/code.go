@@ -3,6 +3,7 @@ package diffpane
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -110,7 +111,10 @@ func (m *Model) drawSide(s *section, row document.Row, side change.Side, width i
 	if m.twoNumbers() {
 		numbers = number(int(row.Old)) + number(int(row.New))
 	}
-	gutter := ui.Line{look.tone.Text(numbers + look.sign + " ")}
+	gutter := ui.Line{look.tone.Text(numbers + look.sign), ui.Space(1)}
+	if _, notRun := slices.BinarySearch(s.Uncovered, line); notRun && side == change.New {
+		gutter[1] = ui.Warning.Text(ui.NotRun)
+	}
 	room := width - gutter.Width()
 
 	code := m.styled(s, row, side, look.word, room)

@@ -61,7 +61,11 @@ func (m *Model) tops() (highest, lowest offset, tall bool) {
 	top, bottom := m.clearance()
 	spare := m.height - bottom - m.heightOf(m.cursor)
 	cursor := offset{m.cursor, 0}
-	return m.backward(cursor, max(spare, top)), m.backward(cursor, min(spare, top)), spare < top
+	highest, lowest = m.backward(cursor, max(spare, top)), m.backward(cursor, min(spare, top))
+	if head := (offset{position{m.cursor.file, fileHead, 0, 0}, 0}); lowest.before(head) {
+		lowest = head // a file's own header may stand at the very top
+	}
+	return highest, lowest, spare < top
 }
 
 // reveal scrolls as little as keeps the cursor in sight.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ripple/internal/change"
+	"ripple/internal/text"
 	"ripple/themes"
 	"ripple/tui/internal/ui"
 )
@@ -169,12 +170,12 @@ func (m *Model) gap(s *section, hunk int) ui.Line {
 	lead := ui.Space(m.gutterWidth(s) - 4)
 	if hunk == len(s.hunks()) {
 		if hidden := s.hidden(hunk); hidden > 0 && m.single == nil {
-			return ui.Line{lead, ui.Faint.Text("⋯   " + ui.Count(hidden, "more line"))}
+			return ui.Line{lead, ui.Faint.Text("⋯   " + text.Count(hidden, "more line"))}
 		}
 		return nil
 	}
 	h := &s.Doc.Hunks[hunk]
-	line := ui.Line{lead, ui.Faint.Text("⋯   " + ui.Count(s.hidden(hunk), "line"))}
+	line := ui.Line{lead, ui.Faint.Text("⋯   " + text.Count(s.hidden(hunk), "line"))}
 	if m.collapsed(s, hunk) {
 		mark := ui.Good.Text("✓   viewed")
 		if !s.HunkViewed(hunk) {
@@ -182,7 +183,7 @@ func (m *Model) gap(s *section, hunk int) ui.Line {
 		}
 		line = ui.Line{lead, mark, ui.Faint.Textf(" · line %d", h.Start.New+h.FirstChange)}
 		if n := s.cardsIn(hunk); n > 0 {
-			line = append(line, ui.Faint.Text(" · "), ui.Warning.Text(ui.Count(n, "remark")))
+			line = append(line, ui.Faint.Text(" · "), ui.Warning.Text(text.Count(n, "remark")))
 		}
 	}
 	if around, ok := s.Enclosing(change.New, h.Start.New+h.FirstChange); ok && (m.collapsed(s, hunk) || around.Line < h.Start.New-s.shown(hunk).above) {

@@ -26,6 +26,8 @@ type File struct {
 	Viewed []bool
 	// Risk is the graph's score, and Findings the number of findings that are open or accepted.
 	Risk, Findings int
+	// Uncovered lists, in order, the added lines that no test ran.
+	Uncovered []int
 }
 
 // Loaded reports whether reading the file has ended, well or badly.

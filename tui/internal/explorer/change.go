@@ -101,7 +101,7 @@ func (r reading) into(f *document.File) {
 // open shows another change, from its first hunk.
 func (m *Model) open(p prepared) {
 	m.jobs.Cancel(jobReload)
-	m.graph.report, m.graph.riskiest, m.graph.key = nil, nil, ""
+	m.graph.checked, m.graph.key = checked{}, ""
 	m.adopt(p)
 	m.trail.restart(m.diff)
 	m.focus = chrome.Code

@@ -3,7 +3,6 @@ package explorer
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"ripple/internal/app"
@@ -20,11 +19,9 @@ import (
 
 // graphState is what the graph has said about the change on screen.
 type graphState struct {
-	// report is nil until the whole change has been checked. After a reload it is the old one for a while.
-	report *impact.Report
-	asked  bool
-	// riskiest holds the report's riskiest symbols, for the pane to show beside a hunk that has none.
-	riskiest []*impactpane.Tree
+	// checked has no report until the whole change has been checked. After a reload it is the old one for a while.
+	checked
+	asked bool
 
 	// key names the hunk that the impact pane shows, and subject is what is known of it.
 	key     string
@@ -117,7 +114,7 @@ func (m *Model) noteFor(spot diffpane.Spot) string {
 func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bool) {
 	session, depth, file, hunk := m.change.session, m.options.Depth, spot.File.File, spot.File.Doc.Hunks[spot.Hunk].Source
 	const few = 6
-	review := m.keys.Key("review.hunk")
+	review, next := m.keys.Key("review.hunk"), m.keys.Key("hunk.next")
 	m.jobs.Stream(jobImpact, func(ctx context.Context, post jobs.Post) {
 		update := func(change func()) {
 			post(func() {
@@ -130,7 +127,7 @@ func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bo
 		if !analysed {
 			note = fmt.Sprintf("Callers are unknown: the graph cannot read this file's language. %s still reviews the hunk.", review)
 		} else if len(changed) == 0 {
-			note = "This hunk changes no definition."
+			note = fmt.Sprintf("This hunk changes no definition. %s goes to the next.", next)
 			if changed, _ = session.Analysis().Changed(file, nil); len(changed) > 0 {
 				elsewhere = "Elsewhere in this file"
 			}
@@ -171,72 +168,6 @@ func reach(ctx context.Context, session *app.Session, changed impact.Changed, de
 	if facts.Callees, err = session.Analysis().Side(changed.Side).Callees(ctx, changed.Symbol); err == nil {
 		show(impactpane.Build(facts))
 	}
-}
-
-// checksOn lists the checks that a hunk causes or suffers, the breaks first.
-func (m *Model) checksOn(spot diffpane.Spot) []impact.Check {
-	if m.graph.report == nil {
-		return nil
-	}
-	here := func(p impact.Place) bool {
-		return p.File == spot.File.PathOn(p.Side) && (spot.Hunk < 0 || spot.File.Doc.Nearest(p.Side, p.Line) == spot.Hunk)
-	}
-	var breaks, warnings []impact.Check
-	for _, check := range m.graph.report.Checks {
-		switch {
-		case !here(check.Cause) && !here(check.Place):
-		case check.Level == impact.Break:
-			breaks = append(breaks, check)
-		default:
-			warnings = append(warnings, check)
-		}
-	}
-	return slices.Concat(breaks, warnings)
-}
-
-// check runs the graph over the whole change, and saves what it finds as findings.
-func (m *Model) check() {
-	session, depth, isWhole := m.change.session, m.options.Depth, m.change.commit == 0
-	m.graph.asked = true
-	if session.Change.Provisional {
-		return // its renames would look like deletions that break things
-	}
-	var riskiest []*impactpane.Tree
-	jobs.Run(m.jobs, jobReport, func(ctx context.Context) (*impact.Report, error) {
-		report, err := session.Impact(ctx, depth)
-		if err == nil {
-			riskiest = riskiestOf(report)
-		}
-		return report, err
-	}, func(report *impact.Report, err error) {
-		if m.failed(err) {
-			return
-		}
-		m.graph.report, m.graph.riskiest = report, riskiest
-		m.graph.dirty = m.graph.dirty || !m.jobs.Running(jobImpact) || len(m.graph.subject.Trees) > 0
-		for _, f := range report.Files {
-			m.change.byPath[f.Path].Risk = f.Risk
-		}
-		if m.change.order != byPath {
-			m.listFiles()
-		}
-		m.refreshPage(pageOverview)
-		if isWhole { // what one commit breaks, a later one may mend
-			m.saveChecks(report)
-		}
-	})
-}
-
-// riskiestOf makes trees of the few riskiest symbols that have callers and are no test code.
-func riskiestOf(report *impact.Report) []*impactpane.Tree {
-	const few = 3
-	var trees []*impactpane.Tree
-	for _, r := range slices.SortedStableFunc(slices.Values(report.Symbols), func(a, b impact.Radius) int { return b.Risk.Score - a.Risk.Score }) {
-		if len(trees) < few && !r.Test && len(r.Callers) > 0 {
-			trees = append(trees, impactpane.Build(impactpane.Facts{Radius: r, Done: true}))
-		}
-	}
-	return trees
 }
 
 func (m *Model) outline(session *app.Session, f *document.File, side change.Side, job string) {

@@ -63,6 +63,12 @@ func (m *Model) repeat(action *action, times int) {
 	m.arrange()
 }
 
+func (m *Model) takeMouse() {
+	if m.options.Settings.Mouse {
+		m.send(tea.EnableMouseCellMotion)
+	}
+}
+
 const wheelRows = 3
 
 func (m *Model) mouse(event tea.MouseMsg) {

@@ -13,10 +13,13 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"ripple/internal/app"
+	"ripple/internal/change"
 	"ripple/internal/config"
+	"ripple/internal/impact"
 	"ripple/themes"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/diffpane"
+	"ripple/tui/internal/document"
 	"ripple/tui/internal/filepane"
 	"ripple/tui/internal/impactpane"
 	"ripple/tui/internal/intent"
@@ -34,6 +37,8 @@ type Options struct {
 	Depth int
 	// Arguments is the target as it was typed, for the commands that the explorer names.
 	Arguments string
+	// Coverage, if it is not nil, marks in a report the added lines that no test ran.
+	Coverage func(report *impact.Report, head change.Snapshot) error
 
 	Width, Height int
 	Colors        themes.Depth
@@ -101,6 +106,10 @@ func New(ctx context.Context, session *app.Session, options Options) (*Model, er
 	}
 	m.diff = diffpane.New(nil, m.keys.Key)
 	m.diff.CardHints = m.cardHints
+	m.diff.SetLayout(document.Layout{Split: options.Settings.Split})
+	if options.Settings.Wrap {
+		m.diff.ToggleWrap()
+	}
 	m.trail.view = m.diff
 	m.arrange()
 	m.open(prepare(session, nil))
@@ -115,6 +124,7 @@ func (m *Model) Init() tea.Cmd {
 	if m.look.automatic {
 		terminal.AskBackground(m.options.Terminal)
 	}
+	m.takeMouse()
 	m.sync()
 	return tea.Batch(m.awaitJobs, m.takeCommands(), pollStore())
 }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"ripple/internal/app"
 	"ripple/internal/change"
 	"ripple/tui/internal/document"
@@ -130,7 +128,7 @@ func carryOver(f, before *document.File, sameReview bool) {
 
 // resume picks up after the terminal was lent to the shell or the editor.
 func (m *Model) resume(err error) {
-	m.send(tea.EnableMouseCellMotion) // Bubble Tea does not turn it back on
+	m.takeMouse() // Bubble Tea does not turn it back on
 	m.failed(err)
 	if m.change.session.Change.Live {
 		m.reload()

@@ -13,6 +13,7 @@ import (
 	"ripple/internal/finding"
 	"ripple/internal/impact"
 	"ripple/internal/review"
+	"ripple/internal/text"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/jobs"
@@ -119,7 +120,8 @@ func (m *Model) hangCards() {
 		}
 	}
 	if m.change.commit == 0 { // threads name the lines of the whole change
-		m.diff.SetCards(slices.Concat(r.threads, hung))
+		echo := func(thread *card.Card) bool { return thread.Echoes != "" && m.cardByID(thread.Echoes) != nil }
+		m.diff.SetCards(append(slices.DeleteFunc(slices.Clone(r.threads), echo), hung...))
 	} else {
 		m.diff.SetCards(hung)
 	}
@@ -251,5 +253,5 @@ func (m *Model) toggleDismissed() {
 	r := &m.remarks
 	r.showDismissed = !r.showDismissed
 	m.hangCards()
-	m.say(fmt.Sprintf("%s that verification dismissed: %s.", ui.Count(r.count[finding.Dismissed], "finding"), map[bool]string{true: "shown", false: "hidden"}[r.showDismissed]))
+	m.say(fmt.Sprintf("%s that verification dismissed: %s.", text.Count(r.count[finding.Dismissed], "finding"), map[bool]string{true: "shown", false: "hidden"}[r.showDismissed]))
 }

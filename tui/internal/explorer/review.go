@@ -9,6 +9,7 @@ import (
 
 	"ripple/internal/change"
 	"ripple/internal/finding"
+	"ripple/internal/text"
 	"ripple/llm"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/chrome"
@@ -102,7 +103,7 @@ func (m *Model) reviewed(result llm.Result, err error) {
 		m.say(fmt.Sprintf("Nothing was sent. %s: %s", result.Skipped[0].File, result.Skipped[0].Why))
 		return
 	}
-	parts := []string{ui.Count(count[finding.Open]+count[finding.Accepted], "finding")}
+	parts := []string{text.Count(count[finding.Open]+count[finding.Accepted], "finding")}
 	if n := count[finding.Dismissed]; n > 0 {
 		parts = append(parts, fmt.Sprintf("%d dismissed (%s shows why)", n, m.keys.Key("finding.dismissed")))
 	}

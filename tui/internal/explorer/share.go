@@ -31,7 +31,7 @@ func (m *Model) copyAccepted() {
 		if n == 0 {
 			m.say(fmt.Sprintf("Nothing is accepted yet. %s accepts a finding, and %s writes a comment.", m.keys.Key("finding.accept"), m.keys.Key("comment")))
 		} else {
-			m.say(fmt.Sprintf("Copied %s as Markdown. `%s` prints the same.", ui.Count(n, "finding"), m.exportCommand()))
+			m.say(fmt.Sprintf("Copied %s as Markdown. `%s` prints the same.", text.Count(n, "finding"), m.exportCommand()))
 		}
 	})
 }
@@ -46,7 +46,7 @@ func (m *Model) copyHere() {
 	case spot.Card != nil && spot.Card.Finding != nil && !view.Selecting():
 		content, what = func() string { return session.Style().Markdown(*spot.Card.Finding) }, "the finding as Markdown"
 	case first > 0:
-		content, what = func() string { return strings.Join((*doc.Lines.On(side))[first-1:last], "\n") + "\n" }, ui.Count(last-first+1, "line")
+		content, what = func() string { return strings.Join((*doc.Lines.On(side))[first-1:last], "\n") + "\n" }, text.Count(last-first+1, "line")
 	}
 	view.Select(false)
 	jobs.Queue(m.jobs, func(ctx context.Context) (string, error) {
@@ -107,7 +107,7 @@ func farewell(findings []finding.Finding, export string) string {
 	switch {
 	case count[finding.Accepted] > 0:
 		return fmt.Sprintf("Accepted %s (%d open, %d rejected):\n%s`%s` prints them as Markdown, ready to paste.\n",
-			ui.Count(count[finding.Accepted], "finding"), count[finding.Open], count[finding.Rejected], list.String(), text.Line(export))
+			text.Count(count[finding.Accepted], "finding"), count[finding.Open], count[finding.Rejected], list.String(), text.Line(export))
 	case len(findings) > 0:
 		return fmt.Sprintf("No finding is accepted (%d open, %d rejected). Once some are, `%s` prints them.\n",
 			count[finding.Open], count[finding.Rejected], text.Line(export))

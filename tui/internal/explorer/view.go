@@ -110,13 +110,9 @@ func (m *Model) title() string {
 	return m.change.session.Change.Title
 }
 
-// about is the request's title, or the subject of the only commit.
+// about is the subject of the change's only commit.
 func (m *Model) about() string {
-	switch c := m.change; {
-	case c.commit > 0:
-	case m.remarks.request != nil:
-		return m.remarks.request.Title
-	case len(c.commits) == 1 && !c.session.Change.Live:
+	if c := m.change; c.commit == 0 && len(c.commits) == 1 && !c.session.Change.Live && m.remarks.request == nil {
 		return c.commits[0].Subject
 	}
 	return ""
@@ -131,6 +127,7 @@ func (m *Model) totals() chrome.Totals {
 		if f.Doc != nil {
 			t.Added, t.Deleted = t.Added+f.Doc.Diff.Added, t.Deleted+f.Doc.Diff.Deleted
 		}
+		t.Uncovered += len(f.Uncovered)
 		if f.AllViewed() {
 			t.Viewed++
 		}

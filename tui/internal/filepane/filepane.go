@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/internal/text"
 	"ripple/themes"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/intent"
@@ -170,7 +171,7 @@ func (m *Model) Sideways(delta int) intent.Intent {
 func (m *Model) View(focused bool) []ui.Line {
 	detail := ui.Line{ui.Faint.Text(m.order)}
 	if len(m.rows) >= m.height && m.order == "" {
-		detail = ui.Line{ui.Faint.Text(ui.Count(len(m.files), "file"))}
+		detail = ui.Line{ui.Faint.Text(text.Count(len(m.files), "file"))}
 	}
 	if m.filter != "" {
 		detail = ui.Line{ui.Warning.Text("/" + m.filter)}

@@ -9,6 +9,7 @@ import (
 
 	"ripple/internal/impact"
 	"ripple/internal/symbol"
+	"ripple/internal/text"
 	"ripple/themes"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/ui"
@@ -123,7 +124,7 @@ func grouped(callers []*node, limit int) []*node {
 	if n := possible - tests; n == len(rest) {
 		label = append(label, ui.Muted.Text(" in tests"))
 	} else if n > 0 {
-		label = append(label, ui.Faint.Text(" · "+ui.Count(n, "test")))
+		label = append(label, ui.Faint.Text(" · "+text.Count(n, "test")))
 	}
 	if n := len(rest) - possible; n > 0 {
 		label = append(label, ui.Faint.Textf(" · %d possible", n))
@@ -155,7 +156,7 @@ func byFolder(callers []*node) []*node {
 	var nodes []*node
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
 		members := folders[folder]
-		nodes = append(nodes, &node{key: folder, label: ui.Line{ui.Muted.Text(folder)}, figure: ui.Line{ui.Faint.Text(ui.Count(len(members), "caller"))}, children: members})
+		nodes = append(nodes, &node{key: folder, label: ui.Line{ui.Muted.Text(folder)}, figure: ui.Line{ui.Faint.Text(text.Count(len(members), "caller"))}, children: members})
 	}
 	slices.SortStableFunc(nodes, func(a, b *node) int { return len(b.children) - len(a.children) })
 	return nodes

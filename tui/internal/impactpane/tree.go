@@ -8,6 +8,7 @@ import (
 	"ripple/internal/change"
 	"ripple/internal/impact"
 	"ripple/internal/symbol"
+	"ripple/internal/text"
 	"ripple/themes"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/highlight"
@@ -97,7 +98,7 @@ func Build(f Facts) *Tree {
 		section("Hierarchy", kinNodes(f.Hierarchy, f.Side)),
 		section("Entry points", entryNodes(f.Entries, f.Side)),
 		tests,
-		section("Why this risk", reasonNodes(f.Risk.Reasons)),
+		reasonSection(f.Risk),
 	}, func(n *node) bool { return n == nil })
 	return t
 }
@@ -163,7 +164,7 @@ func summarise(f Facts) ui.Line {
 	if f.Kind != symbol.Function && f.Kind != symbol.Method {
 		noun = "use"
 	}
-	line := ui.Line{ui.Muted.Textf("%s, %d left alone · reaches %s", ui.Count(direct, noun), direct-updated, ui.Count(len(files), "file"))}
+	line := ui.Line{ui.Muted.Textf("%s, %d left alone · reaches %s", text.Count(direct, noun), direct-updated, text.Count(len(files), "file"))}
 	switch {
 	case f.Err != nil:
 		return ui.Line{ui.Bad.Text("Callers are unknown: " + f.Err.Error())}
@@ -185,7 +186,7 @@ func section(title string, children []*node) *node {
 	if len(children) == 0 {
 		return nil
 	}
-	return &node{key: title, label: ui.Line{ui.Muted.Bolder().Text(title), ui.Faint.Textf(" %d", len(children))}, children: children}
+	return &node{key: title, label: ui.Line{ui.Muted.Bolder().Text(title), ui.Faint.Textf(" (%d)", len(children))}, children: children}
 }
 
 func showSymbol(s symbol.Symbol, side change.Side, note string) *intent.Show {
@@ -248,12 +249,15 @@ func entryNodes(entries []impact.Entry, side change.Side) []*node {
 	return nodes
 }
 
-func reasonNodes(reasons []string) []*node {
+func reasonSection(risk impact.Risk) *node {
 	var nodes []*node
-	for _, reason := range reasons {
+	for _, reason := range risk.Reasons {
 		nodes = append(nodes, &node{key: reason, prose: ui.Line{ui.Muted.Text(reason)}})
 	}
-	return nodes
+	if len(nodes) == 0 || risk.Score == 0 {
+		return nil
+	}
+	return &node{key: "risk", label: ui.Line{ui.Muted.Bolder().Textf("Why risk %d", risk.Score)}, children: nodes}
 }
 
 // siblingSection lists siblings under their reasons. Only a short list starts open.

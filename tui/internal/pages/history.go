@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"ripple/internal/change"
+	"ripple/internal/text"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/highlight"
 	"ripple/tui/internal/pager"
@@ -60,6 +61,6 @@ func (s *sheet) commits(commits []change.Commit) {
 		}
 	}
 	if len(commits) > most {
-		s.text(ui.Faint, "and "+ui.Count(len(commits)-most, "more commit"))
+		s.text(ui.Faint, "and "+text.Count(len(commits)-most, "more commit"))
 	}
 }

@@ -67,6 +67,7 @@ var marks = []struct {
 	{ui.Warning.Text("possible"), "matched by its name alone"}, {ui.Faint.Text("×3"), "three calls from one caller"},
 	{ui.Warning.Text("▲5"), "risk, from 0 to 10"}, {ui.Warning.Text("●2"), "findings in a file"},
 	{ui.Good.Text("✓"), "viewed"}, {ui.Moved.Text("+ -"), "lines that only moved"},
+	{ui.Warning.Text(ui.NotRun), "no test ran it (with --coverage)"},
 }
 
 // Help lists every key and mark, in as many columns as fit.

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -12,13 +11,8 @@ import (
 	"ripple/internal/impact"
 )
 
-// Count returns a number with its noun, such as "1 file" or "3 files".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+// NotRun marks an added line that no test ran.
+const NotRun = "░"
 
 // Place returns "path:line", or the path alone for line 0.
 func Place(file string, line int) string {
