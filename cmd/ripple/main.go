@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 
+	_ "ripple/internal/headroom" // spares short commands a garbage collection
 	"ripple/internal/text"
 )
 
