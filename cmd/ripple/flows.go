@@ -38,6 +38,7 @@ func newFlows() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		defer showProgress(cmd, "Following calls").stop()
 		flows, err := session.Analysis().Flows(cmd.Context(), *depth)
 		if err != nil {
 			return err

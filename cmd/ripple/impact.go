@@ -66,6 +66,7 @@ func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
 	if err != nil {
 		return err
 	}
+	defer showProgress(cmd, "Finding callers").stop()
 	report, err := session.Impact(cmd.Context(), f.depth)
 	if err != nil {
 		return err
