@@ -90,6 +90,12 @@ func (e *Eval) callValue(at Site, callee *Value) *Value {
 	case KindNever:
 		return never
 	case KindExternal:
+		if args := at.List(); len(args) > 0 && at.Expr().IsCall() {
+			// Given a class, as in inject(Store) or container.get(Store), it most likely hands out one of those.
+			if class := e.Value(args[0]); class.isType() && class.Def.Ok() && class.ours() {
+				return Union(class.as(KindInstance), Unknown)
+			}
+		}
 		// Only what is handed to outside code can come back out of it.
 		if callee.ours() || slices.ContainsFunc(at.List(), func(arg Site) bool { return e.Value(arg).ours() }) {
 			return Unknown

@@ -83,7 +83,10 @@ func (e *Eval) pastRenames(b Binding) Binding {
 	}
 	defer e.leave()
 	behind := e.pastRenames(e.Resolve(value))
-	if t.Kind() == facts.Local || t.Is(facts.Implicit) && t.Decl().Pos == value.Expr().Pos {
+	// In { save }, the property gives way too, unless what it names is a function's own and so has no name outside.
+	shorthand := t.Is(facts.Implicit) && t.Decl().Pos == value.Expr().Pos
+	enclosed := func(renamed Target) bool { return renamed.Parent().Kind() == facts.Function }
+	if t.Kind() == facts.Local || shorthand && !slices.ContainsFunc(behind.Targets, enclosed) {
 		behind.Likely = behind.Likely || b.Likely || t.Is(facts.Inferred)
 		return behind
 	}

@@ -17,6 +17,9 @@ func importModule(e *eval.Eval, at eval.Site, spec string) eval.Binding {
 	found := locate(e.World, at.Unit.Source, spec)
 	if found.file == nil {
 		if found.status == eval.Foreign {
+			if stub := e.Stub(at.Language(), spec); stub != nil && spec != "builtin" {
+				return eval.Is(moduleOf(stub))
+			}
 			return eval.Is(eval.Outside(spec))
 		}
 		return eval.Binding{Status: found.status}
@@ -49,6 +52,9 @@ func moduleMember(e *eval.Eval, at eval.Site, module *eval.Value, name string, s
 	if module.Def.Ok() {
 		return e.Bind(module.Def.Children(name), space)
 	}
+	if module.File.IsStub() {
+		return stubMember(e, module, name, space)
+	}
 	found := export(e.World, module.File, name)
 	switch {
 	case len(found.defs) > 0:
@@ -57,6 +63,17 @@ func moduleMember(e *eval.Eval, at eval.Site, module *eval.Value, name string, s
 		return whole(e, module.File)
 	}
 	return eval.Binding{Status: found.status}
+}
+
+// stubMember binds a name of a library whose stub describes only what carries the repository's types.
+func stubMember(e *eval.Eval, module *eval.Value, name string, space facts.Space) eval.Binding {
+	if name == defaultExport {
+		return eval.Is(module)
+	}
+	if b := e.Bind(module.File.Whole().Top(name), space); b.Ok() {
+		return b
+	}
+	return eval.Is(eval.Outside(module.File.Path + "." + name))
 }
 
 // entry is where a module's export is declared, or else what is known of it.
@@ -132,75 +149,6 @@ func mayPassOn(f *eval.File) bool {
 	src, _ := f.Read(nil)
 	text := string(src)
 	return strings.Contains(text, "export *") || strings.Contains(text, "export*") || strings.Contains(text, "export type *") || strings.Contains(text, "exports")
-}
-
-func global(e *eval.Eval, at eval.Site, name string, space facts.Space) eval.Binding {
-	language, from := at.Language(), at.Unit.Source
-	switch name {
-	case "exports":
-		return whole(e, from)
-	case "module":
-		return eval.Unsure()
-	}
-	if b := e.Bind(e.Stub(language, "builtin").Whole().Top(name), space); b.Ok() {
-		return b
-	}
-	if isHostGlobal(name) || from.IsStub() {
-		return eval.Is(eval.Outside(name))
-	}
-	if b := e.Bind(ambient(e.World, language, name), space); b.Ok() {
-		return b
-	}
-	if isScript(at.Unit) { // scripts that lie side by side are likely to be loaded into one page
-		if b := e.Bind(globalsIn(e.In(from.Dir(), language), name), space); b.Ok() {
-			return b.Guess()
-		}
-		return eval.Unsure()
-	}
-	// It is no name of this repository, and so it is either an error or the host's.
-	status := eval.Missing
-	if at.Unit.Errors > 0 {
-		status = eval.Uncertain
-	}
-	return eval.Binding{Status: status, Value: eval.Outside(name)}
-}
-
-func isScript(u *eval.Unit) bool { return u.String(u.Package) == script }
-
-func globalsIn(files []*eval.File, name string) (defs []eval.Def) {
-	for _, f := range files {
-		defs = append(defs, eval.Keep(f.Declared(name), func(d eval.Def) bool { return d.Decl().Parent == 0 && isScript(d.Unit) })...)
-	}
-	return defs
-}
-
-type (
-	ambientKey     string
-	declarationKey struct{}
-)
-
-// ambient returns the global declarations of a name in the repository's .d.ts files.
-func ambient(w *eval.World, language *eval.Language, name string) []eval.Def {
-	files := eval.Memo(w, declarationKey{}, func() []*eval.File {
-		return slices.DeleteFunc(slices.Clone(w.All(language)), func(f *eval.File) bool { return !strings.HasSuffix(f.Path, ".d.ts") })
-	})
-	return eval.Memo(w, ambientKey(name), func() []eval.Def { return globalsIn(files, name) })
-}
-
-// isHostGlobal knows the globals of browsers and of Node.js that a repository is likeliest to shadow.
-func isHostGlobal(name string) bool {
-	switch name {
-	case "fetch", "require", "process", "console", "window", "document", "location", "history", "navigator", "crypto", "performance",
-		"setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval", "queueMicrotask", "structuredClone", "requestAnimationFrame",
-		"parseInt", "parseFloat", "isNaN", "isFinite", "escape", "unescape", "atob", "btoa", "encodeURI", "decodeURI", "encodeURIComponent",
-		"decodeURIComponent", "alert", "confirm", "prompt", "open", "close", "print", "stop", "name", "event", "self", "global", "globalThis",
-		"Error", "TypeError", "RangeError", "Date", "Math", "JSON", "RegExp", "Symbol", "Reflect", "Buffer", "URL", "URLSearchParams", "Request",
-		"Response", "Headers", "Blob", "File", "FormData", "Event", "EventTarget", "Node", "Element", "HTMLElement", "Text", "Comment", "Range",
-		"Image", "Worker", "WebSocket", "Storage", "Cache", "Location", "History", "Window", "Document", "AbortController", "TextEncoder", "TextDecoder",
-		"describe", "it", "test", "expect", "jest", "vi", "beforeEach", "afterEach", "beforeAll", "afterAll":
-		return true
-	}
-	return false
 }
 
 // visible keeps the search for what a module does not export inside it. Its exports are aliases, which widen it.
