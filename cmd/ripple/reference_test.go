@@ -11,6 +11,9 @@ import (
 	"github.com/spf13/pflag"
 )
 
+// flagWidth keeps the man page, which is made from the reference, within 80 columns.
+const flagWidth = 73
+
 const referenceStart = `# Commands
 
 <!-- Generated from the help of each command: UPDATE_GOLDEN=1 go test ./cmd/ripple -run CommandReference -->
@@ -74,5 +77,5 @@ func flagList(flags, listed *pflag.FlagSet) string {
 	if !own.HasAvailableFlags() {
 		return ""
 	}
-	return "```text\n" + own.FlagUsagesWrapped(100) + "```\n"
+	return "```text\n" + own.FlagUsagesWrapped(flagWidth) + "```\n"
 }

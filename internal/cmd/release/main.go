@@ -1,6 +1,6 @@
 // Command release builds ripple's archive in dist/: the binary, its manual, shell completions and the licences.
 //
-//	go run ./internal/release
+//	go run ./internal/cmd/release
 //
 // Invariant: it never runs the binary that it builds, so -os and -arch may name another system, given a C
 // compiler for that system in CC.
