@@ -76,7 +76,7 @@ func (p *pass) checkUse(s changed.Symbol, at eval.Site, exact bool) {
 	case !p.inDoubt(s, at, b):
 		return
 	}
-	if sure && exact {
+	if sure && exact && !p.doubted(at, s.Before) {
 		p.report(true, placeAt(at), s, "%s, but %s still %s it", fate(s), subject, verb)
 	} else {
 		p.report(false, placeAt(at), s, "%s, and %s seems to %s it still", fate(s), subject, verb[:len(verb)-1])
@@ -85,8 +85,8 @@ func (p *pass) checkUse(s changed.Symbol, at eval.Site, exact bool) {
 
 // inDoubt reports whether a use that is neither served nor provably lost is worth a warning.
 func (p *pass) inDoubt(s changed.Symbol, at eval.Site, b eval.Binding) bool {
-	if home := p.File(s.Before.Unit.Source.Path, change.Old); home != nil && home.New().Unit() != nil && home.New().Unit().Errors > s.Before.Unit.Errors {
-		return false // what could not be parsed only seems to be gone
+	if p.unparsed(s) {
+		return false
 	}
 	if b.Status == eval.Uncertain {
 		return !s.After.Ok() || s.Before.Name() != s.After.Name()

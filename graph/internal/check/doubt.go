@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
@@ -31,6 +32,18 @@ func (p *pass) excused(at eval.Site) bool {
 		holds(line-2, line, "raises(TypeError", "raises(AttributeError", "raises(ImportError", "Raises(TypeError", "Raises(AttributeError") ||
 		holds(line-reach, line, "try:") && holds(line, line+reach, "except ImportError", "except (ImportError", "except ModuleNotFoundError", "except AttributeError", "except NameError") ||
 		at.Head().Expr().Op == facts.OpName && holds(line-reach, line, "typeof "+at.Name()+" ")
+}
+
+// doubted reports whether a use's language knows of something unread that could serve it in place of was.
+func (p *pass) doubted(at eval.Site, was eval.Def) bool {
+	doubts := at.Language().Doubts
+	return doubts != nil && (doubts(p.head, at, was) || was.ID != 0 && was.World() != p.head.World && p.unparsed(changed.Symbol{Before: was}))
+}
+
+// unparsed reports whether the change leaves more errors in a symbol's file. What could not be parsed only seems to be gone.
+func (p *pass) unparsed(s changed.Symbol) bool {
+	home := p.File(s.Before.Unit.Source.Path, change.Old)
+	return home != nil && home.New().Unit() != nil && home.New().Unit().Errors > s.Before.Unit.Errors
 }
 
 // maxNamesakeFiles is how many files are parsed to learn whether something supplies a member at run time.

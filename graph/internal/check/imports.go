@@ -70,7 +70,7 @@ func (p *pass) checkOwnUses(f *changed.File, alias eval.Def) {
 		}
 		if missing, sure := absent(p.head, at); missing && !p.excused(at) {
 			if was, kept := p.Across(at, change.New); kept && slices.ContainsFunc(p.base.Resolve(was.Head()).Through, alias.Same) {
-				p.report(sure, placeAt(at), changed.Symbol{Before: alias}, "the import of %s was removed, but this line still uses it", alias.Name())
+				p.report(sure && !p.doubted(at, alias), placeAt(at), changed.Symbol{Before: alias}, "the import of %s was removed, but this line still uses it", alias.Name())
 			}
 		}
 	}
@@ -177,6 +177,6 @@ func (p *pass) checkImports(u *eval.Unit, blame func(spec string) *changed.File)
 			continue
 		}
 		file := changed.Symbol{Before: eval.Def{Unit: cause.Old().Unit()}, After: eval.Def{Unit: cause.New().Unit()}}
-		p.report(sure, placeAt(at), file, "%s, so this import of %s finds nothing", fate(file), at.Name())
+		p.report(sure && !p.doubted(at, file.Before), placeAt(at), file, "%s, so this import of %s finds nothing", fate(file), at.Name())
 	}
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -37,6 +38,7 @@ func findMismatches(p *pass) error {
 		for _, hit := range before[i] {
 			if at, kept := p.Across(hit.Site, change.Old); kept && direct(hit) {
 				p.checkCall(s, at)
+				p.checkLink(s, hit, at)
 			}
 		}
 	}
@@ -93,6 +95,7 @@ func (p *pass) checkCall(s changed.Symbol, at eval.Site) {
 	} else if !sure && !fitsFormer(p.head, at, s) {
 		return
 	}
+	sure = sure && !p.doubted(at, cmp.Or(s.Before, s.After))
 	subject := query.Name(query.Around(at))
 	switch {
 	case !s.After.Ok() && s.Before.Kind() == facts.Function:
@@ -102,6 +105,25 @@ func (p *pass) checkCall(s changed.Symbol, at eval.Site) {
 	default:
 		p.report(sure, placeAt(at), s, "%s has changed, and the call in %s %s", query.Name(s.Def()), subject, fault)
 	}
+}
+
+// checkLink reports a use whose declaration is still there, though its definition is gone or no longer agrees with it.
+func (p *pass) checkLink(s changed.Symbol, was query.Hit, at eval.Site) {
+	if at.Language().Link == nil || s.Before.Is(facts.Forward) || !p.base.Use(was.Site).Has(s.Before) {
+		return
+	}
+	use := p.head.Use(at)
+	if !use.Undefined {
+		return
+	}
+	sure := was.Confidence == symbol.Exact && !use.Likely && !p.doubted(at, s.Before)
+	subject, declared := query.Name(query.Around(at)), spell(placeOf(use.Targets[0].Def, change.New))
+	if s.After.Ok() && s.After.Name() == s.Before.Name() {
+		p.report(sure, placeAt(at), s, "%s uses %s as %s declares it, but it is now defined as `%s`", subject, query.Name(s.After), declared, query.Symbol(s.After).Signature)
+		return
+	}
+	p.report(sure, placeAt(at), s, "%s, but %s still uses it, and %s only declares it", fate(s), subject, declared)
+	p.found[len(p.found)-1].Rule = danglingReference
 }
 
 // fitsFormer reports whether a new call is written in the form that the symbol had in the base.

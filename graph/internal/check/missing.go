@@ -69,7 +69,7 @@ func (p *pass) checkDeclared(s changed.Symbol, seen map[eval.Key]bool) error {
 	seen[home.Key()] = true
 	subs, err := p.Head.Subs(p.ctx, home)
 	for _, t := range append(subs, query.Kin{Def: home}) {
-		if err == nil && !t.Is(facts.Interface|facts.Abstract|facts.Synonym) && t.Decl().Supers != 0 {
+		if err == nil && !t.Is(facts.Interface|facts.Abstract|facts.Synonym) && len(p.head.Supers(t.Def)) > 0 {
 			err = p.checkImplementer(s, t.Def)
 		}
 	}
@@ -115,7 +115,7 @@ func (p *pass) mustImplement(t eval.Def, wasComplete bool) (bool, error) {
 	if inheritsUnseen(p.head, t) || !wasComplete && t.Decl().Decorators != 0 {
 		return false, nil
 	}
-	if compiled(t.Unit.Source) {
+	if compiled(t.Unit.Source) && !t.Language().Rules.AbstractUnsaid {
 		return true, nil
 	}
 	uses, err := p.Head.Uses(p.ctx, []eval.Def{t}, nil)
@@ -124,10 +124,10 @@ func (p *pass) mustImplement(t eval.Def, wasComplete bool) (bool, error) {
 	}
 	has := func(role facts.Role) bool {
 		return slices.ContainsFunc(uses[0], func(hit query.Hit) bool {
-			return hit.Role == role && !p.excused(hit.Site) && hit.Site.Name() == t.Name()
+			return (hit.Role == role || role == facts.Call && hit.Role == facts.Construct) && !p.excused(hit.Site) && hit.Site.Name() == t.Name()
 		})
 	}
-	return has(facts.Call) || wasComplete && !has(facts.Inherit), nil
+	return has(facts.Call) || wasComplete && !has(facts.Inherit) && !t.Language().Rules.AbstractUnsaid, nil
 }
 
 // inheritsUnseen reports whether a class may get methods from code that the graph cannot read.
@@ -183,6 +183,10 @@ func unmet(e *eval.Eval, t eval.Def) (gaps []gap) {
 	for _, wanted := range abstracts(e, t) {
 		if e.Owner(wanted).Same(t) {
 			return nil // a class that declares an abstract member is abstract
+		}
+		// Where a block for each supertype joins it to the type, that block answers for its members alone.
+		if t.Decl().Supers == 0 && !slices.ContainsFunc(e.Supers(t), func(v *eval.Value) bool { return v.Def.Same(e.Owner(wanted)) }) {
+			continue
 		}
 		var offered []eval.Def
 		for _, ancestor := range e.Lineage(t) {

@@ -43,6 +43,14 @@ type Language struct {
 	Conforms func(e *Eval, t, iface Def) bool
 	// Convert judges an argument by the language's own conversions. It returns false to leave it to the types.
 	Convert func(e *Eval, arg, param *Value) (Fit, bool)
+	// Choose picks among overloads that all take a call's number of arguments, in place of the usual ranking.
+	Choose func(e *Eval, call Site, signatures []*Value) (chosen *Value, sure bool)
+	// Link joins the declaration that a use names to its definition, as a linker does.
+	// If there is none, the binding keeps the declaration and is Missing.
+	Link func(e *Eval, at Site, t Target) Binding
+	// Doubts reports whether what the graph cannot read, such as a macro, could make good a use that seems broken.
+	// was is what served it, in the world before.
+	Doubts func(e *Eval, at Site, was Def) bool
 	// Special evaluates an OpSpecial, as a type or as a value.
 	Special func(e *Eval, at Site) *Value
 	// Supplied binds an OpSupplied: a name that a framework looks up, as pytest does with fixtures.
@@ -83,6 +91,8 @@ type Rules struct {
 	Overloading bool
 	// Nominal means that a value fits only the types that its own declares as supertypes.
 	Nominal bool
+	// AbstractUnsaid means that a class which leaves a member abstract is abstract itself, without saying so.
+	AbstractUnsaid bool
 	// Lambdas lets a lambda stand for an interface with one abstract method.
 	Lambdas bool
 	// Dynamic means that code can add members at run time, so that a missing one is less sure to be an error.

@@ -44,7 +44,8 @@ func (e *Eval) choose(call Site, signatures []*Value) (chosen []*Value, sure boo
 		signatures = slices.DeleteFunc(slices.Clone(signatures), func(fn *Value) bool { return !fn.Def.Is(facts.Overload) })
 	}
 	hidden := func(fn *Value) bool { return fn.Def.Is(facts.Private) && fn.Def.Unit.Source != call.Unit.Source }
-	if slices.ContainsFunc(signatures, hidden) {
+	own := call.Language().Choose
+	if own == nil && slices.ContainsFunc(signatures, hidden) {
 		if open := slices.DeleteFunc(slices.Clone(signatures), hidden); len(open) > 0 {
 			signatures = open
 		}
@@ -58,6 +59,10 @@ func (e *Eval) choose(call Site, signatures []*Value) (chosen []*Value, sure boo
 		return signatures[:1], false
 	case 1:
 		return counted, true
+	}
+	if own != nil {
+		fn, sure := own(e, call, counted)
+		return []*Value{fn}, sure
 	}
 	args := mapped(call.List(), e.Value)
 	var candidates []candidate

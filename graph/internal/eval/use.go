@@ -11,12 +11,14 @@ type Use struct {
 	Binding
 	// Role is the reference's own, unless resolving it showed that what looks like a call is none.
 	Role facts.Role
+	// Undefined is true if it names a declaration that nothing defines.
+	Undefined bool
 }
 
 // Use resolves a reference.
 func (e *Eval) Use(at Site) Use {
 	x := at.Expr()
-	use := Use{e.Resolve(at.Head()), x.Role}
+	use := Use{Binding: e.Resolve(at.Head()), Role: x.Role}
 	if x.Role == facts.Call {
 		use.Binding = e.pastRenames(use.Binding)
 	}
@@ -34,7 +36,21 @@ func (e *Eval) Use(at Site) Use {
 		first := slices.IndexFunc(use.Targets, func(other Target) bool { return other.Parent() == t.Parent() })
 		return use.Targets[first].Def == t.Def || t.declaresOnce() && !t.Is(facts.Overload)
 	})
+	if at.Language().Link != nil {
+		e.link(at, &use)
+	}
 	return use
+}
+
+// link points a use at the definitions of what it names.
+func (e *Eval) link(at Site, use *Use) {
+	named := use.Targets
+	use.Targets = nil
+	for _, t := range named {
+		b := at.Language().Link(e, at, t)
+		use.Targets, use.Through = append(use.Targets, b.Targets...), append(slices.Clip(use.Through), b.Through...)
+		use.Likely, use.Undefined = use.Likely || b.Likely, use.Undefined || b.Status == Missing
+	}
 }
 
 // settle keeps the targets for which keep is true, if there are any, and counts the others as passed on the way.

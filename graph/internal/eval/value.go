@@ -143,7 +143,7 @@ func (v *Value) ours() bool {
 	case KindUnknown, KindVar, KindFunc:
 		return true
 	case KindInstance, KindType:
-		if !v.Def.IsStub() {
+		if !v.Def.Ok() || !v.Def.IsStub() {
 			return true
 		}
 	}

@@ -57,6 +57,8 @@ const (
 	Setter
 	// Overload marks a signature whose body is in another declaration of the same name.
 	Overload
+	// Forward marks a declaration whose definition lies elsewhere, perhaps in another file, as a prototype's does.
+	Forward
 	// Override marks a method that says it overrides another.
 	Override
 	// Synonym marks a type that is only another name for its Type.

@@ -40,11 +40,16 @@ func Extract(g *syntax.Grammar, src []byte, skip []syntax.Span, walk func(b *Bui
 	if tree == nil {
 		return nil
 	}
+	return Tree(tree, walk)
+}
+
+// Tree is like [Extract], for source that has been parsed already.
+func Tree(tree *syntax.Tree, walk func(b *Builder, root syntax.Node)) *facts.File {
 	b := &Builder{tree: tree, interned: map[string]facts.Str{"": 0}, scopes: []scope{{}}}
 	b.file = facts.File{Exprs: make([]facts.Expr, 1, 256), Lists: []int32{0}, Ends: []uint32{0}}
 	b.file.Errors = int32(tree.Errors)
 	b.in = b.newDecl()
-	b.in.End = uint32(len(src))
+	b.in.End = uint32(len(tree.Source))
 	walk(b, tree.Root())
 	return b.finish()
 }

@@ -155,8 +155,11 @@ func (q *Query) Find(ctx context.Context, text string) ([]eval.Def, error) {
 	}
 	// A type stands for its constructors, and one declaration for its overloads and assignments.
 	return eval.Keep(defs, func(d eval.Def) bool {
-		if d.Is(facts.Constructor) && slices.ContainsFunc(defs, d.Parent().Same) {
+		if d.Is(facts.Constructor) && slices.ContainsFunc(defs, q.NewEval().Owner(d).Same) {
 			return false
+		}
+		if d.Is(facts.Forward) { // its definition stands for it
+			return d.Language().Link(q.NewEval(), d.Site(0), eval.Target{Def: d}).Has(d)
 		}
 		return Principal(d) == d
 	}), err

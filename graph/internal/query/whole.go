@@ -108,7 +108,7 @@ func (q *Query) indexMembers(units []*eval.Unit) {
 	index := memberIndex{}
 	for _, u := range units {
 		for _, id := range u.ByName {
-			if d := (eval.Def{Unit: u, ID: id}); d.Kind() == facts.Function && isMember(d) && !d.Is(facts.Overload) {
+			if d := (eval.Def{Unit: u, ID: id}); d.Kind() == facts.Function && isMember(d) && !d.Is(facts.Overload|facts.Forward) {
 				index[d.Name()] = append(index[d.Name()], d)
 			}
 		}
