@@ -91,7 +91,21 @@ func traits(e *eval.Eval, t eval.Def) (supers []*eval.Value) {
 			continue
 		}
 		supers = append(supers, e.SeenThrough(e.Receive(block.Site(0), block, e.Generic(t)), withAssociated(e, block, trait)))
+		if block.Is(facts.Open) && trait.Kind == eval.KindInstance && !trait.Def.IsStub() {
+			supers = append(supers, eval.Unknown) // for what the macros in it make
+		}
 	}
+	// The checks go by the first to tell whether the type has methods that cannot be read.
+	rank := func(v *eval.Value) int {
+		switch {
+		case !v.Known():
+			return 0
+		case v.Kind == eval.KindInstance && !v.Def.IsStub():
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(supers, func(a, b *eval.Value) int { return rank(a) - rank(b) })
 	return supers
 }
 

@@ -101,12 +101,13 @@ func (x *extractor) place(d *lower.Decl, n syntax.Node) *lower.Decl {
 	visibility := n.Child("visibility_modifier")
 	d.Mark(facts.Exported, visibility.Text() == "pub")
 	d.Mark(facts.Private, !visibility.Ok())
-	isCfg := func(item syntax.Node) bool { return item.First().First().Text() == "cfg" }
 	if !x.amongItems() && !slices.ContainsFunc(x.attributes, isCfg) {
 		x.Bind(d, x.Scope())
 	}
 	return d
 }
+
+func isCfg(attribute syntax.Node) bool { return attribute.First().First().Text() == "cfg" }
 
 func (x *extractor) amongItems() bool {
 	return x.In().ID == 0 || x.In().Kind == facts.Namespace || x.In().Kind == facts.Type
@@ -164,7 +165,7 @@ func derivesMembers(list string) bool {
 
 func (x *extractor) function(n syntax.Node) {
 	d, body := x.declare(facts.Function, facts.Values, n), n.Field("body")
-	d.Mark(facts.Abstract, !body.Ok() && x.In().Is(facts.Interface))
+	d.Mark(facts.Abstract, !body.Ok() && x.In().Is(facts.Interface) && !slices.ContainsFunc(x.attributes, isCfg))
 	d.Mark(facts.Override, isImpl(&x.In().Decl) && len(x.In().Extends) > 0)
 	x.generic(d, n, func() {
 		x.parameters(n.Field("parameters"))

@@ -18,6 +18,7 @@ func (x *extractor) macro(n syntax.Node) facts.ExprID {
 	if name == "include" || name == "include_proto" {
 		x.Header().Open = 1
 	}
+	x.In().Mark(facts.Open, isImpl(&x.In().Decl))
 	var values []facts.ExprID
 	if x.macroDepth < maxMacroDepth && tokens.Count() > 0 && tokens.End()-tokens.Start() > 2 && !oneOf(name, " cfg stringify quote quote_spanned parse_quote ") {
 		x.macroDepth++
