@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"ripple/graph/internal/eval"
+	"ripple/graph/internal/lang/c"
 	"ripple/graph/internal/lang/golang"
 	"ripple/graph/internal/lang/java"
 	"ripple/graph/internal/lang/python"
@@ -19,5 +20,6 @@ var languages = sync.OnceValue(func() []*eval.Language {
 		python.Language(),
 		java.Language(),
 		rust.Language(),
+		c.Language(),
 	}
 })

@@ -1,0 +1,107 @@
+package c
+
+import (
+"slices"
+"strings"
+)
+
+// body rewrites, among the statements between two indexes, the macros that would not parse as calls.
+func (s *sketch) body(from, to int) {
+	var classes []string // whose constructors look like macros with a block
+	for at := max(from, 0); s.draft != nil && at < to; at++ {
+		word, before := s.text(at), s.text(at-1)
+		if classOf(word) == attributeWord || word == "asm" {
+			for ; oneOf(s.text(at+1), " volatile __volatile__ __volatile goto "); at++ {
+				s.erase(s.code[at:at+1], false)
+			}
+			end := s.afterCall(at)
+			s.erase(s.code[at:end], false)
+			at = end - 1
+		}
+		if !isName(word) {
+			continue
+		}
+		if (before == "struct" || before == "class") && oneOf(s.text(at+1), " { : final ") {
+			classes = append(classes, word)
+		}
+		starts := before == "" || oneOf(before, " ; { } ) else ") || before == ":" && looksLikeMacro(word)
+		end := s.afterCall(at)
+		switch next := s.text(end); {
+		case end > at+1:
+			if !oneOf(next, " ( [ > ") {
+				s.arguments(at+1, end-1)
+			}
+			closes := next == "}" && before != ")" && (before != "{" || s.text(at-2) == ")" && looksLikeMacro(word) && s.lines(at) > 0 && s.text(at+2) != ")")
+			if starts && (next == "{" || isWord(next) || closes) && !slices.Contains(classes, word) && s.code[end].at > s.code[end-1].end() {
+				s.write(s.code[end-1].end(), ";")
+			}
+		case starts && looksLikeMacro(word) && (isWord(next) && s.lines(end) > 0 || before == ";" && (next == "}" || next == "{")):
+			s.erase(s.code[at:end], true)
+		}
+	}
+}
+
+// arguments rewrites the arguments between two brackets that only a macro takes: types, operators and nothing at all.
+func (s *sketch) arguments(open, closing int) {
+	for start, at := open+1, open+1; at <= closing; at = s.after(at) {
+		if at < closing && s.text(at) != "," {
+			continue
+		}
+		switch argument := s.code[start:at]; {
+		case len(argument) == 0:
+			if gap := s.code[at-1].end(); closing > open+1 && gap < s.code[at].at {
+				s.write(gap, "0")
+			}
+		case len(argument) <= 2 && !slices.ContainsFunc(argument, func(t token) bool { return !oneOf(t.text, " = ! < > + - * / % & | ^ ") }):
+			s.erase(argument, false)
+			s.write(argument[0].at, "0")
+		case s.typeArgument(argument) && (looksLikeMacro(s.text(open-1)) || s.text(open-1) == "va_arg"):
+			s.erase(argument, false)
+			s.write(argument[0].at, "0")
+		}
+		start = at + 1
+	}
+}
+
+// typeArgument leaves only the name of an argument such as const struct node *. It reports whether that is a keyword.
+func (s *sketch) typeArgument(argument []token) (builtin bool) {
+	name := len(argument) - 1
+	for name > 0 && argument[name].text == "*" {
+		name--
+	}
+	isMark := func(t token) bool { return !oneOf(t.text, " const struct union enum unsigned signed long volatile ") }
+	if isWord(argument[name].text) && !slices.ContainsFunc(argument[:name], isMark) && (name == 0 || classOf(argument[name-1].text) != builtinWord || !isName(argument[name].text)) {
+		s.erase(argument[:name], false)
+		s.erase(argument[name+1:], false)
+		return classOf(argument[name].text) == builtinWord
+	}
+	return false
+}
+
+// simplify rewrites what the grammar cannot read though it is valid, wherever it stands.
+func (s *sketch) simplify() {
+	isString := func(at int) bool { return strings.HasSuffix(s.text(at), `"`) }
+	for at := 0; s.draft != nil && at < len(s.code); at++ {
+		t, before, next := s.code[at], s.text(at-1), s.text(at+1)
+		switch {
+		case s.draft[t.at] == ' ':
+		case t.text == "*" && before == "::" && isName(s.text(at-2)): // (Class::*member)
+			s.erase(s.code[at-2:at], false)
+		case t.text == "*" && (before == "->" || before == "."):
+			s.erase(s.code[at-1:at], false)
+		case t.text == "*" && next == "=" && s.code[at+1].at > t.end(), t.text == "*" && next == "[" && s.followsNew(at):
+			s.erase(s.code[at:at+1], false) // a parameter with a default and no name; new T*[n]
+		case t.text == "const" && before == "new":
+			s.erase(s.code[at:at+1], false)
+		case (isString(at-1) && s.text(at-2) != "extern" || isString(at+1)) && isName(t.text) && next != "(" && (looksLikeMacro(t.text) || strings.HasPrefix(t.text, "PRI")):
+			s.erase(s.code[at:at+1], len(t.text) > 1) // a piece of a string, or the L before one
+		}
+	}
+}
+
+func (s *sketch) followsNew(at int) bool {
+	for at--; isName(s.text(at)) || classOf(s.text(at)) == builtinWord || oneOf(s.text(at), " :: const "); {
+		at--
+	}
+	return s.text(at) == "new"
+}
