@@ -1,8 +1,8 @@
 package c
 
 import (
-"slices"
-"strings"
+	"slices"
+	"strings"
 )
 
 // body rewrites, among the statements between two indexes, the macros that would not parse as calls.

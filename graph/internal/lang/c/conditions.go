@@ -122,8 +122,8 @@ func (s *sketch) holds(d directive, defined map[string]bool) bool {
 
 // condition is what is left to read of the expression of an #if.
 type condition struct {
-	words []token
-	kind  fileKind
+	words   []token
+	kind    fileKind
 	defined map[string]bool
 }
 
@@ -172,6 +172,9 @@ func (c *condition) term(depth int) bool {
 	}
 	if word == "__cplusplus" {
 		return c.kind != cSource
+	}
+	if len(c.words) > 0 && (c.words[0].text == ">" || c.words[0].text == "<") { // a version is taken to be high
+		return !slices.ContainsFunc([]string{"MSC", "WIN", "APPLE", "MAC", "BSD", "SUN", "BORLAND", "DEBUG"}, func(other string) bool { return strings.Contains(word, other) })
 	}
 	return isDigit(word[0]) && word != "0" || strings.Contains(word, "HAVE_") || strings.Contains(word, "POSIX") || strings.HasPrefix(word, "__has_") ||
 		oneOf(strings.Trim(word, "_"), " linux unix GNUC GNUC_MINOR GLIBC GNU_SOURCE STDC STDC_VERSION x86_64 LP64 ELF ")

@@ -138,5 +138,5 @@ func isStandard(name string) bool {
 		" strerror_r strlcat strlcpy strlen strncasecmp strncmp strncpy strndup strnlen strptime strsep strtod strtok_r strtol strtoll strtoul strtoull"+
 		" symlink time timegm unlink unsetenv usleep va_copy vasprintf vfprintf vsnprintf warn warnx write S_ISDIR S_ISLNK S_ISREG PATH_MAX NULL"+
 		" ssize_t pid_t mode_t off_t socklen_t timespec timeval ") ||
-		strings.HasPrefix(name, "pthread_") || strings.HasPrefix(name, "__builtin_") || strings.HasPrefix(name, "__has_")
+		strings.HasPrefix(name, "pthread_") || strings.HasPrefix(name, "sem_") || strings.HasPrefix(name, "__builtin_") || strings.HasPrefix(name, "__has_")
 }

@@ -33,8 +33,11 @@ func link(e *eval.Eval, at eval.Site, t eval.Target) eval.Binding {
 		return b
 	}
 	b.Through = append(slices.Concat(b.Through, defs[1:]), t.Def)
+	if isStandard(t.Name()) && !member && !isUsual(at, defs[0]) { // it stands in where a system lacks it
+		return eval.Binding{Status: eval.Foreign, Through: append(b.Through, defs[0])}
+	}
 	b.Targets[0].Def = defs[0]
-	b.Likely = len(defs) > 1 && compareDefs(at, defs[0], defs[1]) == 0
+	b.Likely = hasRival(at, defs[0], defs)
 	return b
 }
 

@@ -15,7 +15,7 @@ import (
 type extractor struct {
 	*lower.Builder
 	*sketch
-	root syntax.Node
+	root     syntax.Node
 	excerpts *syntax.Excerpts
 	// templates are the lists of parameters before the declaration being read.
 	templates []syntax.Node

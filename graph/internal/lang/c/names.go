@@ -90,18 +90,27 @@ func (l *lookup) macro() eval.Binding {
 	}
 	slices.Reverse(found) // one that is defined again replaces the first
 	best := ranked(l.at, found)[0]
-	if !l.isUsual(best) && (len(l.seen) > 0 || isStandard(l.name)) {
+	if !isUsual(l.at, best) && (len(l.seen) > 0 || isStandard(l.name)) {
 		return eval.Binding{}
 	}
-	return l.Bind([]eval.Def{best}, 0)
+	b := l.Bind([]eval.Def{best}, 0)
+	b.Likely = hasRival(l.at, best, found)
+	return b
+}
+
+// hasRival reports whether only the options of a build decide between a declaration and one of some others.
+func hasRival(at eval.Site, d eval.Def, others []eval.Def) bool {
+	return slices.ContainsFunc(others, func(other eval.Def) bool {
+		return other != d && (compareDefs(at, d, other) == 0 || other.Unit.Source == d.Unit.Source)
+	})
 }
 
 // isUsual reports whether a declaration is likely to be in the build that has the site.
-func (l *lookup) isUsual(d eval.Def) bool {
+func isUsual(at eval.Site, d eval.Def) bool {
 	if d.Is(unusual) {
-		return d.Unit.Source == l.at.Unit.Source && (eval.Def{Unit: l.at.Unit, ID: l.at.Unit.Listed(l.at.Expr().In)}).Is(unusual)
+		return d.Unit.Source == at.Unit.Source && (eval.Def{Unit: at.Unit, ID: at.Unit.Listed(at.Expr().In)}).Is(unusual)
 	}
-	return foreignness(l.at.Unit.Source, d.Unit.Source) < 2
+	return foreignness(at.Unit.Source, d.Unit.Source) < 2
 }
 
 func inMacro(at eval.Site) bool {
@@ -167,7 +176,7 @@ func (l *lookup) bind(defs []eval.Def) eval.Binding {
 	if len(defs) == 0 {
 		return eval.Binding{}
 	}
-	if isStandard(l.name) && scopeOf(defs[0]) == "" && !slices.ContainsFunc(defs, l.isUsual) { // it stands in where a system lacks it
+	if isStandard(l.name) && scopeOf(defs[0]) == "" && !slices.ContainsFunc(defs, func(d eval.Def) bool { return isUsual(l.at, d) }) { // it stands in where a system lacks it
 		return eval.Binding{Status: eval.Foreign, Through: defs}
 	}
 	defs = ranked(l.at, defs)
