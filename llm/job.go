@@ -40,6 +40,8 @@ type run struct {
 	doom   atomic.Pointer[error]
 	lapse  atomic.Pointer[error]
 	faults atomic.Int32
+	// refuted is true once a second pass has dismissed a finding.
+	refuted atomic.Bool
 }
 
 func (r *run) giveUp(err error) { r.doom.CompareAndSwap(nil, &err) }

@@ -71,6 +71,9 @@ func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 	if err == nil && ctx.Err() == nil {
 		result.Summary, result.Score = run.sumUp(ctx, m, tasks)
 	}
+	if _, most := finding.Risk(result.Findings); run.refuted.Load() {
+		result.Score = min(result.Score, most) // it may rest on what was found false
+	}
 	result.Skipped, result.Usage, result.Faults = skipped, run.total(), int(run.faults.Load())
 	if lapse := run.lapse.Load(); lapse != nil {
 		result.Lapse = *lapse

@@ -234,3 +234,13 @@ func TestWithNoModelNothingIsSent(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAScoreDoesNotRestOnADismissedFinding(t *testing.T) {
+	f := newFixture(t, shop, shareTheBill)
+	for verdict, want := range map[string]int{"dismissed": 4, "confirmed": 9, "unclear": 9} {
+		f.serve(modeltest.Always(modeltest.Review("Shares.", 9, offByOne), modeltest.Verdict(verdict, "So.")))
+		if got := f.review(llm.Job{}).Score; got != want {
+			t.Errorf("%s: score %d, want %d", verdict, got, want)
+		}
+	}
+}

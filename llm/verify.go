@@ -76,6 +76,7 @@ func (r *run) verify(ctx context.Context, m *model, unit prompt.Unit, f *finding
 	case answer.Confirmed:
 		f.Unverified, f.Reason = false, reason
 	case answer.Dismissed:
+		r.refuted.Store(true)
 		f.State, f.Unverified, f.Reason = finding.Dismissed, false, cmp.Or(reason, "The second pass found it false.")
 	case answer.Unclear:
 		f.Reason = cmp.Or(reason, "The second pass gave no clear verdict.")

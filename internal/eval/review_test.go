@@ -72,7 +72,7 @@ func TestANoisyReviewerLosesPrecisionUntilItIsVerified(t *testing.T) {
 			modeltest.Finding{File: changed.Path, Line: 1, Quote: first, Title: "Noise about style"},
 			modeltest.Finding{File: "invented.go", Line: 1, Quote: "invented()", Title: "Noise from nowhere"})...)
 	})
-	expect(t, plan, append(scores("graph", 1, 19.0/43, 1, 6.0/24, 0), scores("graph, verified", 1, 1, 1, 6.0/24, 0)...)...)
+	expect(t, plan, append(scores("graph", 1, 19.0/43, 1, 6.0/24, 0), scores("graph, verified", 1, 1, 1, 17.0/24, 0)...)...)
 }
 
 func TestAFailedReviewIsNotASilentOne(t *testing.T) {

@@ -35,7 +35,8 @@ func FromReview(root string, c *change.Change, findings []finding.Finding, withh
 	if len(made.Issues)+len(made.Rejected) == 0 {
 		return made, errors.New("no finding of this change is accepted or rejected; decide on some first")
 	}
-	made.Score = fairScore(accepted)
+	least, most := finding.Risk(accepted)
+	made.Score = []int{least, most}
 	commits, err := c.Commits()
 	if err != nil {
 		return made, err
@@ -66,18 +67,6 @@ func filesOf(file *change.File, diff *change.Diff) []File {
 		return []File{{Path: file.OldPath, Before: &diff.OldText}, {Path: file.Path, After: &diff.NewText}}
 	}
 	return []File{{Path: file.Path, Before: &diff.OldText, After: &diff.NewText}}
-}
-
-// fairScore returns the range that the reviewer's rubric gives the gravest of the findings.
-func fairScore(findings []finding.Finding) []int {
-	ranges := map[finding.Severity][]int{finding.Critical: {9, 10}, finding.Major: {5, 8}, finding.Minor: {3, 4}}
-	fair := []int{0, 4}
-	for _, f := range findings {
-		if r := ranges[f.Severity]; r != nil && r[0] > fair[0] {
-			fair = r
-		}
-	}
-	return fair
 }
 
 // Save writes the case to a new file, whose name it returns.

@@ -61,7 +61,7 @@ func ParseReview(reply string) (Review, error) {
 		}
 		review.Findings = append(review.Findings, f)
 	}
-	review.Score = LeastScore(review.Findings)
+	review.Score, _ = finding.Risk(review.Findings)
 	if score, ok := number(object.Get("score")); ok {
 		review.Score = min(max(score, 0), maxScore)
 	}
@@ -96,16 +96,6 @@ func severity(word string) finding.Severity {
 		return finding.Nit
 	}
 	return finding.Minor
-}
-
-// LeastScore returns the lowest risk that the rubric allows a change with these findings.
-func LeastScore(findings []finding.Finding) int {
-	least := map[finding.Severity]int{finding.Critical: 9, finding.Major: 5, finding.Minor: 3, finding.Nit: 1}
-	score := 0
-	for _, f := range findings {
-		score = max(score, least[f.Severity])
-	}
-	return score
 }
 
 // number reads 7, 6.5, "7", "7/10" and "12-14" as their first number.
