@@ -8,6 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"ripple/internal/change"
 	"ripple/internal/eval/git"
@@ -39,17 +42,7 @@ func (s subject) sites(ctx context.Context) ([]truth.Site, error) {
 	if sites, err := truth.ReadFile(file, truth.ReadSites); err == nil {
 		return sites, nil
 	}
-	var sites []truth.Site
-	err = inScratch("", func(checkout string) error {
-		err := git.Borrow(ctx, s.repo.CommonDir(), checkout)
-		if err == nil {
-			_, err = git.Run(ctx, checkout, "checkout", "--quiet", "--detach", s.HeadCommit)
-		}
-		if err == nil {
-			sites, err = AskCompiler(ctx, s.Compiler, checkout, io.Discard)
-		}
-		return err
-	})
+	sites, err := s.ask(ctx)
 	var out bytes.Buffer
 	if err == nil {
 		err = truth.WriteSites(&out, sites)
@@ -58,6 +51,32 @@ func (s subject) sites(ctx context.Context) ([]truth.Site, error) {
 		return nil, err
 	}
 	return sites, replaceFile(file, out.Bytes())
+}
+
+// ask checks out the head for the compiler. The folder is the same for each commit, so that what was installed for it serves again.
+func (s subject) ask(ctx context.Context) ([]truth.Site, error) {
+	dir, err := cacheFolder("checkouts")
+	if err != nil {
+		return nil, err
+	}
+	checkout := filepath.Join(dir, digest(s.repo.CommonDir()))
+	lock := flock.New(checkout + ".lock")
+	if _, err := lock.TryLockContext(ctx, time.Second); err != nil {
+		return nil, err
+	}
+	defer lock.Unlock()          //nolint:errcheck // the system releases it in any case
+	defer os.RemoveAll(checkout) //nolint:errcheck // the next run clears it
+	err = os.RemoveAll(checkout)
+	if err == nil {
+		err = git.Borrow(ctx, s.repo.CommonDir(), checkout)
+	}
+	if err == nil {
+		_, err = git.Run(ctx, checkout, "checkout", "--quiet", "--detach", s.HeadCommit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return AskCompiler(ctx, s.Compiler, checkout, io.Discard)
 }
 
 func (s subject) answers(ctx context.Context) (*truth.Answers, error) {
@@ -84,14 +103,3 @@ func changedFunctions(answers *truth.Answers, file string, hunk change.Hunk) []t
 }
 
 func isBlank(line change.Line) bool { return strings.TrimSpace(line.Text) == "" }
-
-// replaceFile writes a file whole or not at all.
-func replaceFile(name string, content []byte) error {
-	return inScratch(filepath.Dir(name), func(dir string) error {
-		scratch := filepath.Join(dir, "new")
-		if err := os.WriteFile(scratch, content, 0o666); err != nil {
-			return err
-		}
-		return os.Rename(scratch, name)
-	})
-}

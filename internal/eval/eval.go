@@ -29,7 +29,7 @@ type benchmark struct {
 
 // benchmarks lists those that need no model.
 func benchmarks() []benchmark {
-	return []benchmark{tokenEfficiency, impactAccuracy, evidenceRecall, buildPerformance}
+	return []benchmark{tokenEfficiency, impactAccuracy, evidenceRecall, searchQuality, flowCompleteness, buildPerformance}
 }
 
 // Names lists the benchmarks. Only the last, [Review], needs a model.
@@ -38,6 +38,15 @@ func Names() (names []string) {
 		names = append(names, table.Name)
 	}
 	return names
+}
+
+func checkNames(names []string) error {
+	for _, name := range names {
+		if !slices.Contains(Names(), name) {
+			return fmt.Errorf("no benchmark is named %q; give %s", name, advice(name, Names()))
+		}
+	}
+	return nil
 }
 
 func blankTables() (tables []report.Table) {
@@ -97,10 +106,8 @@ type runner struct {
 
 // Run does those of a plan's steps that are not saved, and writes the report. With no benchmarks it only does the latter.
 func Run(ctx context.Context, plan Plan) (outcome Outcome, err error) {
-	for _, name := range plan.Benchmarks {
-		if !slices.Contains(Names(), name) {
-			return outcome, fmt.Errorf("no benchmark is named %q; give %s", name, advice(name, Names()))
-		}
+	if err := checkNames(plan.Benchmarks); err != nil {
+		return outcome, err
 	}
 	r := &runner{Plan: plan}
 	var reviews []step
@@ -133,7 +140,9 @@ func Run(ctx context.Context, plan Plan) (outcome Outcome, err error) {
 
 // measure runs the plan's benchmarks on one repository. Only an interruption or a failure to save is an error.
 func (r *runner) measure(ctx context.Context, repository Repository) error {
-	chosen := slices.DeleteFunc(benchmarks(), func(b benchmark) bool { return !slices.Contains(r.Benchmarks, b.Name) })
+	chosen := slices.DeleteFunc(benchmarks(), func(b benchmark) bool {
+		return !slices.Contains(r.Benchmarks, b.Name) || repository.Benchmarks != nil && !slices.Contains(repository.Benchmarks, b.Name)
+	})
 	if len(chosen) == 0 {
 		return nil
 	}

@@ -88,7 +88,10 @@ func expect(t *testing.T, plan eval.Plan, figures ...figure) eval.Outcome {
 
 func TestFiguresComeFromTheAnswersAndTheHistory(t *testing.T) {
 	plan := newPlan(t, slices.DeleteFunc(eval.Names(), func(name string) bool { return name == eval.Review })...)
-	plan.Repositories = []eval.Repository{shop(t)}
+	repository := shop(t)
+	repository.EntryPoints = append(repository.EntryPoints, "main.go::main", "main.go:3", "table.go::Close", "other.go::main")
+	repository.Searches = []eval.Search{{Query: "share", Expect: "Gone | split.go::share"}, {Query: "close", Expect: "other.go::Close"}}
+	plan.Repositories = []eval.Repository{repository}
 	whole := 0
 	for _, text := range edits {
 		whole += tokens.Count(text)
@@ -100,6 +103,7 @@ func TestFiguresComeFromTheAnswersAndTheHistory(t *testing.T) {
 		figure{"impact", "changed together", "precision", 1}, figure{"impact", "changed together", "recall", 0.5},
 		figure{"evidence", "diff", "callee bodies held", 0}, figure{"evidence", "graph", "callee bodies held", 1},
 		figure{"evidence", "diff", "call sites held", 0}, figure{"evidence", "graph", "call sites held", 0.5},
+		figure{"search", "", "mean reciprocal rank", 0.5}, figure{"flows", "", "found", 0.5},
 		figure{"build", "", "files", 5},
 	)
 }

@@ -157,21 +157,3 @@ func (p *project) pinnedStep(variant string, measure measurer) step {
 func (s subject) reviewer() *llm.Reviewer {
 	return llm.New(s.Change, func() *graph.Analysis { return s.analysis }, s.settings, config.CacheDir())
 }
-
-func cacheFolder(name string) (string, error) {
-	if config.CacheDir() == "" {
-		return "", errors.New("there is no cache directory; set XDG_CACHE_HOME to a writable folder")
-	}
-	dir := filepath.Join(config.CacheDir(), "eval", name)
-	return dir, os.MkdirAll(dir, 0o700)
-}
-
-// inScratch runs work in a new folder below parent, or below the system's if that is "", and removes it.
-func inScratch(parent string, work func(dir string) error) error {
-	dir, err := os.MkdirTemp(parent, "ripple-eval-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir) //nolint:errcheck // what is left behind spoils no result
-	return work(dir)
-}

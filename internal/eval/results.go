@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -163,19 +161,3 @@ var thisBuild = sync.OnceValue(func() string {
 	self, _ := os.Executable() // without it, all builds look alike
 	return stamp(self)
 })
-
-// stamp changes whenever a file does. It is "" for a missing one.
-func stamp(file string) string {
-	info, err := os.Stat(file)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
-}
-
-// digest names plain data by its content.
-func digest(data ...any) string {
-	src, _ := json.Marshal(data) // plain data always encodes
-	sum := sha256.Sum256(src)
-	return hex.EncodeToString(sum[:12])
-}

@@ -46,15 +46,16 @@ type Repository struct {
 	// Compiler is the language whose compiler is asked. Answers is a file of what it said at Commit.
 	Compiler string `toml:"compiler"`
 	Answers  string `toml:"answers"`
-	// EntryPoints, and what a search expects, are written FILE::Name.
-	EntryPoints []string `toml:"entry_points"`
+	// Benchmarks, if not nil, lists the only ones that it takes part in.
+	Benchmarks  []string `toml:"benchmarks"`
+	EntryPoints []known  `toml:"entry_points"`
 	Searches    []Search `toml:"searches"`
 }
 
-// Search is a query with the one symbol that it should find.
+// Search is a query with the symbol that it should find.
 type Search struct {
 	Query  string `toml:"query"`
-	Expect string `toml:"expect"`
+	Expect known  `toml:"expect"`
 }
 
 // LoadSuite reads a suite, or the built-in one if file is "". Its paths count from its own folder.
@@ -105,16 +106,13 @@ func (r Repository) check(doc config.Document) error {
 	if err := truth.Check(r.Compiler); r.Compiler != "" && err != nil {
 		return doc.Errorf(`"`+r.Compiler+`"`, "%w", err)
 	}
-	symbols := slices.Clone(r.EntryPoints)
 	for _, search := range r.Searches {
-		if symbols = append(symbols, search.Expect); strings.TrimSpace(search.Query) == "" || search.Expect == "" {
-			return doc.Errorf(search.Query+search.Expect, "a search takes both a query and what to expect")
+		if strings.TrimSpace(search.Query) == "" || search.Expect == "" {
+			return doc.Errorf(search.Query+string(search.Expect), "a search takes both a query and what to expect")
 		}
 	}
-	for _, symbol := range symbols {
-		if file, name, _ := strings.Cut(symbol, "::"); file == "" || name == "" {
-			return doc.Errorf(`"`+symbol+`"`, "%q names no symbol; write it as src/cart.go::Cart.Total", symbol)
-		}
+	if err := checkNames(r.Benchmarks); err != nil {
+		return doc.Errorf(r.URL+r.Path, "%w", err)
 	}
 	return nil
 }
@@ -130,14 +128,14 @@ func (s Suite) Choose(dir string, names []string) (chosen []Repository, err erro
 	if len(names) == 0 {
 		return s.Repositories, nil
 	}
-	var known []string
+	var listed []string
 	for _, r := range s.Repositories {
-		known = append(known, r.Name)
+		listed = append(listed, r.Name)
 	}
 	for _, name := range names {
 		r := Repository{Commit: "HEAD"}
 		info, err := os.Stat(below(dir, name))
-		switch i := slices.Index(known, name); {
+		switch i := slices.Index(listed, name); {
 		case i >= 0:
 			r = s.Repositories[i]
 		case err == nil && info.IsDir():
@@ -145,7 +143,7 @@ func (s Suite) Choose(dir string, names []string) (chosen []Repository, err erro
 		case isURL(name):
 			r.URL = name
 		default:
-			return nil, fmt.Errorf("no repository is named %q; give a folder, a URL or %s", name, advice(name, known))
+			return nil, fmt.Errorf("no repository is named %q; give a folder, a URL or %s", name, advice(name, listed))
 		}
 		r.complete()
 		if i := slices.IndexFunc(chosen, func(other Repository) bool { return other.Name == r.Name }); i < 0 {
@@ -157,11 +155,11 @@ func (s Suite) Choose(dir string, names []string) (chosen []Repository, err erro
 	return chosen, nil
 }
 
-func advice(typed string, known []string) string {
-	if near := config.Nearest(typed, known); near != "" {
+func advice(typed string, names []string) string {
+	if near := config.Nearest(typed, names); near != "" {
 		return fmt.Sprintf("a name such as %q", near)
 	}
-	return "one of " + cmp.Or(strings.Join(known, ", "), "the config's names")
+	return "one of " + cmp.Or(strings.Join(names, ", "), "the config's names")
 }
 
 // isURL tells https://host/repo and host:repo from a path, as git does.

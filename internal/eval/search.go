@@ -1,0 +1,47 @@
+package eval
+
+import (
+	"context"
+	"slices"
+
+	"ripple/internal/eval/report"
+	"ripple/internal/symbol"
+)
+
+const searchResults = 20
+
+var searchQuality = benchmark{
+	report.Table{
+		Name: "search", Title: "Search",
+		Method: "A row is a query. It scores 1 / the rank of the first expected symbol in `ripple search`, or 0 if none is in the first 20.",
+		Measures: []report.Measure{
+			{Name: "mean reciprocal rank", Format: report.Decimal, Of: report.Ratio("reciprocal_rank", report.Count), Key: true},
+			{Name: "first", Of: report.Ratio("first", report.Count)},
+		},
+	},
+	func(_ context.Context, p *project) ([]step, error) {
+		return []step{p.pinnedStep("", rankSearches)}, nil
+	},
+}
+
+func rankSearches(ctx context.Context, s subject) (rows []row, err error) {
+	if len(s.Searches) == 0 {
+		return nil, skipped("the config lists no searches")
+	}
+	for _, search := range s.Searches {
+		matches, err := s.analysis.Head.Search(ctx, search.Query, searchResults)
+		if err != nil {
+			return nil, err
+		}
+		rank := 1 + slices.IndexFunc(matches, func(m symbol.Match) bool { return search.Expect.matches(m.Symbol) })
+		r := row{Subject: search.Query, Values: values{"rank": float64(rank), "first": float64(oneIf(rank == 1)), "reciprocal_rank": 0}}
+		if rank > 0 {
+			r.Values["reciprocal_rank"] = 1 / float64(rank)
+		}
+		if rank != 1 && len(matches) > 0 {
+			r.Note = "the first is " + matches[0].File + "::" + matches[0].Name
+		}
+		rows = append(rows, r)
+	}
+	return rows, nil
+}
