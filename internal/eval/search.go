@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"ripple/internal/eval/report"
 	"ripple/internal/symbol"
@@ -13,9 +14,11 @@ const searchResults = 20
 var searchQuality = benchmark{
 	report.Table{
 		Name: "search", Title: "Search",
-		Method: "A row is a query. It scores 1 / the rank of the first expected symbol in `ripple search`, or 0 if none is in the first 20.",
+		Method: "A row is a query. It scores 1 / the rank of the first expected symbol in `ripple search`, or 0 if none is in the first 20. " +
+			"`with members` also takes a member of an expected type.",
 		Measures: []report.Measure{
 			{Name: "mean reciprocal rank", Format: report.Decimal, Of: report.Ratio("reciprocal_rank", report.Count), Key: true},
+			{Name: "with members", Format: report.Decimal, Of: report.Ratio("with_members", report.Count)},
 			{Name: "first", Of: report.Ratio("first", report.Count)},
 		},
 	},
@@ -34,14 +37,25 @@ func rankSearches(ctx context.Context, s subject) (rows []row, err error) {
 			return nil, err
 		}
 		rank := 1 + slices.IndexFunc(matches, func(m symbol.Match) bool { return search.Expect.matches(m.Symbol) })
-		r := row{Subject: search.Query, Values: values{"rank": float64(rank), "first": float64(oneIf(rank == 1)), "reciprocal_rank": 0}}
-		if rank > 0 {
-			r.Values["reciprocal_rank"] = 1 / float64(rank)
-		}
+		ofMember := 1 + slices.IndexFunc(matches, func(m symbol.Match) bool {
+			owner := m.Symbol
+			owner.Name, _, _ = strings.Cut(m.Name, ".")
+			return search.Expect.matches(m.Symbol) || search.Expect.matches(owner)
+		})
+		r := row{Subject: search.Query, Values: values{
+			"rank": float64(rank), "first": float64(oneIf(rank == 1)), "reciprocal_rank": reciprocal(rank), "with_members": reciprocal(ofMember),
+		}}
 		if rank != 1 && len(matches) > 0 {
 			r.Note = "the first is " + matches[0].File + "::" + matches[0].Name
 		}
 		rows = append(rows, r)
 	}
 	return rows, nil
+}
+
+func reciprocal(rank int) float64 {
+	if rank == 0 {
+		return 0
+	}
+	return 1 / float64(rank)
 }
