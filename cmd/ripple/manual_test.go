@@ -59,7 +59,7 @@ func manualPages() (pages map[string]string, err error) {
 func shellCode(page string) string {
 	var code strings.Builder
 	for _, block := range fencedBlock.FindAllStringSubmatch(page, -1) {
-		if strings.Contains(" sh bash console ", " "+block[1]+" ") && !strings.HasPrefix(block[2], "#!") {
+		if slices.Contains([]string{"sh", "bash", "console"}, block[1]) && !strings.HasPrefix(block[2], "#!") {
 			code.WriteString(block[2])
 		}
 	}
@@ -141,7 +141,7 @@ func TestTheManualsProseNamesRealCommands(t *testing.T) {
 			words := strings.Fields(span[1])
 			cmd, _, _ := root.Find(words[:1])
 			cmd.InitDefaultHelpFlag()
-			if cmd == root && regexp.MustCompile(`^[a-z]+$`).MatchString(words[0]) && !strings.Contains(" main develop ", " "+words[0]+" ") {
+			if cmd == root && regexp.MustCompile(`^[a-z]+$`).MatchString(words[0]) && !slices.Contains([]string{"main", "develop"}, words[0]) {
 				t.Errorf("%s: %s names no command", name, span[0])
 			}
 			for _, flag := range regexp.MustCompile(`--([a-z][a-z-]*)`).FindAllStringSubmatch(span[1], -1) {
