@@ -125,7 +125,7 @@ func TestAnUnsoundCaseIsRefusedWithItsLine(t *testing.T) {
 	for _, test := range [][3]string{
 		{"score = [5, 8]", "score = [8, 5]", ":1: score is the least"},
 		{"score = [5, 8]", "score = 5", ":1: this takes a list"},
-		{"summary", "sumary", `:2: no key named "sumary"; did you mean "summary"?`},
+		{"summary", "summaary", `:2: no key named "summaary"; did you mean "summary"?`},
 		{`quote = "two"`, `quote = "three"`, ":5: a.txt holds this quote 0 times"},
 		{"line = 20", "line = 41", ":7: a.txt has only the lines 1 to 40"},
 		{`path = "a.txt"`, `path = "../a.txt"`, `:13: "../a.txt" is no path`},
