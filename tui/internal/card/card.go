@@ -215,6 +215,9 @@ func (c *Card) content(width int) []ui.Line {
 		rows = c.heading.Wrap(width)
 	}
 	rows = append(rows, c.body.Render(width)...)
+	if c.suggestion != nil {
+		rows = append(rows, ui.Line{ui.Faint.Text("Suggestion")})
+	}
 	for _, line := range c.suggestion {
 		for _, row := range line.Fold(width) {
 			rows = append(rows, row.Fit(width).On(line[0].Style.Bg))

@@ -21,6 +21,8 @@ type Wants struct {
 	Zoom, Split, Preview bool
 	// FileRows is how many rows the list of files could fill.
 	FileRows int
+	// CardRows is the height of the card under the cursor, for which the panes below the code make room.
+	CardRows int
 }
 
 // Layout is where everything goes. What is hidden has an empty rectangle.
@@ -40,7 +42,7 @@ func Arrange(w Wants) Layout {
 		l.Header, l.Body = cutTop(l.Body, 1)
 		l.Body, l.Footer = cutTop(l.Body, l.Body.H-1)
 	}
-	body, threeColumns := l.Body, 156
+	body, threeColumns := l.Body, 164
 	if w.Split || w.FileRows < body.H*3/10 { // a few files need no column of their own
 		threeColumns = 230
 	}
@@ -52,7 +54,7 @@ func Arrange(w Wants) Layout {
 		}
 		return l
 	case body.W >= threeColumns:
-		l.Pane[Files], body = l.cutLeft(body, min(max(body.W/6, 28), 44))
+		l.Pane[Files], body = l.cutLeft(body, min(max(body.W/5, 32), 46))
 		l.Pane[Code], l.Pane[Impact] = l.cutLeft(body, body.W-min(max(w.Width*28/100, 46), 68))
 	case body.W >= 110:
 		l.Pane[Code], body = l.cutLeft(body, body.W-min(max(body.W*36/100, 46), 64))
@@ -68,8 +70,17 @@ func Arrange(w Wants) Layout {
 
 func (l *Layout) stack(w Wants) {
 	var below ui.Rect
-	l.Pane[Code], below = cutTop(l.Body, l.Body.H-min(max(l.Body.H*2/5, min(9, l.Body.H/2)), 16))
+	height := min(max(l.Body.H*2/5, min(9, l.Body.H/2)), 16)
+	if w.Focus == Code && w.CardRows > 0 {
+		const above = 3 // the file's header, and the card's line with one more
+		height = min(height, l.Body.H-w.CardRows-above)
+	}
+	if height < 4 {
+		height = 0
+	}
+	l.Pane[Code], below = cutTop(l.Body, l.Body.H-height)
 	switch {
+	case below.Empty():
 	case w.Focus == Files && below.W < 72:
 		l.Pane[Files] = below
 	case below.W < 72:

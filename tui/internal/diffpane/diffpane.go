@@ -84,6 +84,8 @@ func (m *Model) Resize(width, height int) {
 		m.centre()
 	} else if was.height == height && was.cursor == m.cursor {
 		m.top = was.top
+	} else if m.cursor.card > 0 && m.screenRow() < 3 {
+		m.top = m.backward(offset{m.cursor, 0}, 3) // the card's line comes into sight, if it now can
 	}
 	m.reveal()
 }
@@ -151,6 +153,14 @@ func (m *Model) Cards() []*card.Card {
 		return nil
 	}
 	return m.cardsAt(m.cursor)
+}
+
+// CardRows returns the height of the card under the cursor, or 0.
+func (m *Model) CardRows() int {
+	if m.cursor.card == 0 {
+		return 0
+	}
+	return m.heightOf(m.cursor)
 }
 
 // Visible lists the files on screen, and the one after them.

@@ -123,3 +123,10 @@ func TestAnotherProcessesFindingsAppear(t *testing.T) {
 	u.settle()
 	u.sees("From elsewhere")
 }
+
+func TestATallFindingGetsRoomOnASmallScreen(t *testing.T) {
+	tall := overflow
+	tall.Body = strings.Repeat("- a point\n", 9) + "- the last point"
+	u := explore(t, shop(t), 80, 24, withModel(t, modeltest.Review("", 6, tall)))
+	u.press("r").sees("15 +", tall.Title, "the last point", "a accept").press("j").sees("Impact", "Checkout")
+}

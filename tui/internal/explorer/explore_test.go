@@ -63,7 +63,10 @@ func TestFinder(t *testing.T) {
 }
 
 func TestOverview(t *testing.T) {
-	explore(t, shop(t), 100, 50).press("o").sees("Risk", "0 breaks, 1 warning", "no test reaches Empty", "cart/", "order/", "Count each item", "An item may be bought twice.")
+	u := explore(t, shop(t), 100, 50).press("o").sees("Risk", "0 breaks, 1 warning", "no test reaches Empty", "cart/", "order/", "Count each item", "An item may be bought twice.")
+	if u.press("99j", "enter"); !strings.Contains(u.copied(), "go test") {
+		t.Error("the last row did not copy the command that runs the tests")
+	}
 }
 
 func TestABreakIsAFindingAtItsCause(t *testing.T) {

@@ -77,6 +77,7 @@ func (m *Model) showOverview() {
 		Visit: func(place impact.Place, name, note string) {
 			m.visit(intent.Show{Place: place, Name: name, Note: note})
 		},
+		Copy:   func(command string) { m.copy("the command", func() string { return command }) },
 		Reveal: m.revealLine, ReviewKey: m.keys.Key("review.all"),
 	}
 	m.page = pager.New(pageOverview, "Overview", func(width int) []pager.Row {

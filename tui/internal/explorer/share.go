@@ -38,7 +38,7 @@ func (m *Model) copyAccepted() {
 
 // copyHere copies the finding under the cursor, or else the selected lines.
 func (m *Model) copyHere() {
-	view, session, out := m.trail.view, m.change.session, m.options.Terminal
+	view, session := m.trail.view, m.change.session
 	spot := view.Spot()
 	side, first, last := view.Range()
 	content, what := func() string { return spot.File.Path }, "the path"
@@ -49,6 +49,11 @@ func (m *Model) copyHere() {
 		content, what = func() string { return strings.Join((*doc.Lines.On(side))[first-1:last], "\n") + "\n" }, text.Count(last-first+1, "line")
 	}
 	view.Select(false)
+	m.copy(what, content)
+}
+
+func (m *Model) copy(what string, content func() string) {
+	out := m.options.Terminal
 	jobs.Queue(m.jobs, func(ctx context.Context) (string, error) {
 		terminal.Copy(ctx, out, text.Block(content())) // it will be pasted into a terminal, as like as not
 		return what, nil

@@ -18,7 +18,7 @@ func (m *Model) screen() ui.Rect { return ui.Rect{W: m.options.Width, H: m.optio
 func (m *Model) arrange() {
 	m.layout = chrome.Arrange(chrome.Wants{
 		Width: m.options.Width, Height: m.options.Height, Focus: m.focus, Zoom: m.zoom,
-		Split: m.diff.Layout().Split, Preview: m.trail.preview != nil, FileRows: m.files.Rows(),
+		Split: m.diff.Layout().Split, Preview: m.trail.preview != nil, FileRows: m.files.Rows(), CardRows: m.trail.view.CardRows(),
 	})
 	for which, area := range m.layout.Pane {
 		if area.Empty() {

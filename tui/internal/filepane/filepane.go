@@ -208,13 +208,19 @@ func (m *Model) draw(r row, columns [figureCount]int) ui.Line {
 	} else if r.file.Doc != nil && r.file.Doc.Diff.Folded != "" {
 		style = ui.Style{Fg: themes.Muted, Italic: true}
 	}
+	const enough = 10
+	name, room := ui.Line{style.Text(r.label)}, m.width-indent.Width()-3
+	list := figures(r.file)
+	if min(name.Width(), enough)+slices.Concat(list[:]...).Width() > room { // the line counts give way first
+		list[2], list[3] = nil, nil
+	}
 	var marks ui.Line
-	for i, figure := range figures(r.file) {
-		if columns[i] > 0 && len(marks)+len(figure) > 0 { // a name may run into the empty columns after it
+	for i, figure := range list {
+		if len(marks)+len(figure) > 0 { // a name may run into the empty columns after it
 			marks = append(append(marks, ui.Space(columns[i]-figure.Width())), figure...)
 		}
 	}
-	name, room := ui.Line{style.Text(r.label)}, m.width-indent.Width()-3-marks.Width()
+	room -= marks.Width()
 	if m.order == "" {
 		name = name.ClipMiddle(room)
 	}
@@ -238,21 +244,21 @@ func figures(f *document.File) (list [figureCount]ui.Line) {
 	return list
 }
 
-// columnsOf returns the width of each figure's column. In a narrow pane, the line counts give way to the names.
+// columnsOf returns the width of each figure's column. A pane too narrow for columns has them all 0.
 func (m *Model) columnsOf(rows []row) (columns [figureCount]int) {
-	const enough = 18
+	const enough = 24
 	names := 0
 	for _, r := range rows {
 		if r.file == nil {
 			continue
 		}
-		names = max(names, min(len(r.label)+r.depth, enough))
+		names = max(names, min(len(r.label)+2*r.depth, enough))
 		for i, figure := range figures(r.file) {
 			columns[i] = max(columns[i], figure.Width())
 		}
 	}
 	if names+4+columns[0]+columns[1]+columns[2]+columns[3] > m.width {
-		columns[2], columns[3] = 0, 0
+		return [figureCount]int{}
 	}
 	return columns
 }

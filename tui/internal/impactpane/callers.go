@@ -69,7 +69,7 @@ func callerNode(use impact.Caller) *node {
 	}
 	return &node{
 		key:   fmt.Sprint(use.File, use.From.Name, use.From.Signature, c.possible, c.updated),
-		label: ui.Line{mark, name}, tags: tags, aside: aside, show: showUse(use), caller: c, open: !c.possible,
+		label: ui.Line{mark, name}, tags: tags, aside: aside, show: showUse(use), isTest: use.From.TestCase, caller: c, open: !c.possible,
 	}
 }
 
@@ -126,7 +126,9 @@ func grouped(callers []*node, limit int) []*node {
 	} else if n > 0 {
 		label = append(label, ui.Faint.Text(" · "+text.Count(n, "test")))
 	}
-	if n := len(rest) - possible; n > 0 {
+	if n := len(rest) - possible; n == len(rest) {
+		label = append(label, ui.Faint.Text(", only possible"))
+	} else if n > 0 {
 		label = append(label, ui.Faint.Textf(" · %d possible", n))
 	}
 	return append(callers[:limit:limit], &node{key: "more", label: label, children: rest, more: true})

@@ -234,7 +234,11 @@ func (r row) draw(width int, home string) ui.Line {
 	tags, end := r.tags(), n.figure
 	room := width - 2 - line.Width() - tags.Width()
 	if end == nil && n.show != nil {
-		end = place(n.show.File, n.show.Line, home, room-n.label.Width()-n.aside.Width()).ClipStart(max(room-n.label.Width(), width/3))
+		end = place(n.show.File, n.show.Line, home, room-n.label.Width()-n.aside.Width())
+		if n.isTest && end.Width() > room-n.label.Width() { // a test's name says more than its file
+			end = nil
+		}
+		end = end.ClipStart(max(room-n.label.Width(), width/3))
 	}
 	line = append(append(line, n.label.ClipMiddle(room-end.Width())...), tags...)
 	return ui.Spread(line.Then(n.aside...), append(ui.Line{ui.Space(1)}, end...).Then(ui.Space(1)), width)

@@ -26,6 +26,7 @@ type node struct {
 	prose    ui.Line
 	show     *intent.Show
 	children []*node
+	isTest   bool
 	// open says whether the children show until the user decides.
 	open bool
 	// caller is set on a calling definition. Its node shows its first use, and sites holds the others.
@@ -196,7 +197,7 @@ func showSymbol(s symbol.Symbol, side change.Side, note string) *intent.Show {
 func symbolNode(s symbol.Symbol, side change.Side, note string, tags ...ui.Span) *node {
 	return &node{
 		key: ui.Place(s.File, s.Line) + note, label: ui.Line{ui.Plain.Text(s.Name)}, tags: tags,
-		show: showSymbol(s, side, note),
+		show: showSymbol(s, side, note), isTest: s.TestCase,
 	}
 }
 
@@ -252,7 +253,7 @@ func entryNodes(entries []impact.Entry, side change.Side) []*node {
 func reasonSection(risk impact.Risk) *node {
 	var nodes []*node
 	for _, reason := range risk.Reasons {
-		nodes = append(nodes, &node{key: reason, prose: ui.Line{ui.Muted.Text(reason)}})
+		nodes = append(nodes, &node{key: reason, prose: ui.Line{ui.Faint.Text("• "), ui.Muted.Text(reason)}})
 	}
 	if len(nodes) == 0 || risk.Score == 0 {
 		return nil

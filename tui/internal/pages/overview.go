@@ -41,6 +41,7 @@ type Overview struct {
 	// Visit goes to any code, and Reveal to a line in the diff.
 	Visit  func(place impact.Place, name, note string)
 	Reveal func(impact.Place)
+	Copy   func(command string)
 }
 
 // Page puts what needs attention first.
@@ -89,15 +90,6 @@ func (o *Overview) risk(s *sheet) {
 	for _, reason := range risk.Reasons {
 		s.add(ui.Indent(ui.Paragraphs(ui.Plain, reason, s.width-2), ui.Faint.Text("• "), ui.Space(2))...)
 	}
-	unread := 0
-	for _, f := range o.Report.Files {
-		if !f.Analysed {
-			unread++
-		}
-	}
-	if unread > 0 {
-		s.text(ui.Muted, fmt.Sprintf("Callers are unknown for %s that the graph cannot read.", text.Count(unread, "file")))
-	}
 	if n := o.Totals.Uncovered; n > 0 {
 		s.text(ui.Warning, fmt.Sprintf("No test ran %s; the diff marks them with %s.", text.Count(n, "added line"), ui.NotRun))
 	}
@@ -139,7 +131,7 @@ func (o *Overview) symbols(s *sheet) {
 	}
 	for _, r := range symbols[:min(len(symbols), most)] {
 		line := ui.Line{ui.Risk(r.Risk.Score).Textf("▲%-2d ", r.Risk.Score), ui.Plain.Text(r.Name), ui.Muted.Textf(" %s", r.Change)}
-		if len(r.Risk.Reasons) > 0 {
+		if len(r.Risk.Reasons) > 0 && r.Risk.Reasons[0] != string(r.Change) {
 			line = append(line, ui.Faint.Text(" · "+r.Risk.Reasons[0]))
 		}
 		s.linkTo(line, r.Symbol, func() { o.Reveal(impact.Place{File: r.File, Line: r.Line, Side: r.Side}) })
@@ -191,9 +183,9 @@ func (o *Overview) story(s *sheet) {
 		s.commits(o.Commits)
 	}
 	if o.Report != nil && len(o.Report.TestCommands) > 0 {
-		s.heading("Tests that reach the change")
+		s.heading("Tests that reach the change", ui.Muted.Text("opening a command copies it"))
 		for _, command := range o.Report.TestCommands {
-			s.add(ui.Line{ui.Plain.Text(command)}.Fold(s.width)...)
+			s.link(ui.Line{ui.Faint.Text("$ "), ui.Plain.Text(command)}, func() { o.Copy(command) })
 		}
 	}
 }
