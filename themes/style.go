@@ -31,7 +31,7 @@ func (t *Theme) Style(base lipgloss.Style, ink Ink, depth Depth) lipgloss.Style 
 	case depth == NoColor:
 		return attributes(base, ink).Bold(base.GetBold() || ink.Bg == AddedLine || ink.Bg == AddedWord)
 	case depth == Colors16 || t.Name == Terminal:
-		return basic(attributes(base, ink), ink)
+		return t.basic(attributes(base, ink), ink)
 	case depth == Colors256:
 		fg, bg := t.indexed(ink)
 		return base.Foreground(lipgloss.Color(strconv.Itoa(fg))).Background(lipgloss.Color(strconv.Itoa(bg)))
@@ -52,8 +52,7 @@ func attributes(style lipgloss.Style, ink Ink) lipgloss.Style {
 
 // basic colours with the terminal's own palette on its own background. It leaves out black, white and
 // the greys, since one or another of them vanishes on some background.
-func basic(style lipgloss.Style, ink Ink) lipgloss.Style {
-	const red, green, yellow, magenta, cyan = "1", "2", "3", "5", "6"
+func (t *Theme) basic(style lipgloss.Style, ink Ink) lipgloss.Style {
 	role := ink.Fg
 	switch ink.Bg {
 	case Selection, Match:
@@ -65,21 +64,30 @@ func basic(style lipgloss.Style, ink Ink) lipgloss.Style {
 	case MovedLine:
 		role = Moved
 	}
-	switch role {
-	case Deleted:
-		return style.Foreground(lipgloss.Color(red))
-	case Added:
-		return style.Foreground(lipgloss.Color(green))
-	case Warning, String:
-		return style.Foreground(lipgloss.Color(yellow))
-	case Moved, Keyword:
-		return style.Foreground(lipgloss.Color(magenta))
-	case Accent, Type, Number:
-		return style.Foreground(lipgloss.Color(cyan))
-	case Faint, Border, Comment:
+	if role == Faint || role == Border || role == Comment {
 		return style.Faint(true)
 	}
+	if index := t.basicIndex(role); index > 0 {
+		return style.Foreground(lipgloss.Color(strconv.Itoa(index)))
+	}
 	return style
+}
+
+// basicIndex returns a role's colour among the sixteen, or 0 for the terminal's own text.
+func (t *Theme) basicIndex(role Role) int {
+	const red, green, yellow, blue, magenta, cyan, bright = 1, 2, 3, 4, 5, 6, 8
+	index := map[Role]int{
+		Deleted: red, Added: green, Warning: yellow, String: yellow, Moved: magenta, Keyword: magenta, Accent: cyan, Type: cyan, Number: cyan,
+	}[role]
+	if added := t.colors[Added]; role == Added && added.B > added.G { // a theme that avoids red against green
+		if index = blue; t.IsDark() {
+			index = cyan
+		}
+	}
+	if index > 0 && t.IsDark() && t.Name != Terminal { // the usual dark ones are too dim on black
+		index += bright
+	}
+	return index
 }
 
 func (t *Theme) exact(ink Ink) (fg, bg colorful.Color) {

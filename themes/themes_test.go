@@ -130,3 +130,15 @@ func TestSyntaxRoles(t *testing.T) {
 		}
 	}
 }
+
+func TestSixteenColoursSuitTheBackgroundAndTheReader(t *testing.T) {
+	for name, want := range map[string][2]int{Dark: {10, 9}, Light: {2, 1}, Terminal: {2, 1}, "colorblind-dark": {14, 9}, "colorblind-light": {4, 1}} {
+		theme, err := Load(name, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := [2]int{theme.basicIndex(Added), theme.basicIndex(Deleted)}; got != want {
+			t.Errorf("%s shows added and deleted lines in %v, not %v", name, got, want)
+		}
+	}
+}

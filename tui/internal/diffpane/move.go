@@ -219,7 +219,7 @@ func (m *Model) Click(x, y int) (again bool) {
 // Select starts a range at the cursor, or drops the range.
 func (m *Model) Select(on bool) {
 	m.anchor = nil
-	if on {
+	if on && len(m.sections) > 0 {
 		m.anchor = new(m.cursor)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ripple/tui/internal/card"
+	"ripple/tui/internal/document"
 )
 
 // offset is a row of the screen: a position, and how many of its rows lie above.
@@ -179,9 +180,17 @@ func (m *Model) keepingPlace(change func()) {
 	}
 	change()
 	m.search.stale()
+	if m.anchor != nil && !m.holds(anchor.spot.File) {
+		m.anchor = nil
+	}
 	if m.anchor != nil {
 		m.Return(anchor)
 		*m.anchor = m.cursor
 	}
 	m.Return(cursor)
+}
+
+func (m *Model) holds(file *document.File) bool {
+	_, ok := m.byPath[file.Path]
+	return ok
 }

@@ -119,7 +119,7 @@ func (m *Model) header(file int) ui.Line {
 			right = append(ui.Line{ui.Faint.Textf("hunk %d/%d ", spot.Hunk+1, n)}, right...)
 		}
 		if around, ok := s.Enclosing(spot.Side, spot.Line); ok {
-			inside = ui.Line{ui.Faint.Text(" › "), ui.Style{Fg: themes.Function}.Text(around.Name)}
+			inside = ui.Line{ui.Style{Fg: themes.Function}.Text(around.Name)}
 		}
 	}
 	lead := ui.Line{ui.Accent.Text("◆ ")}
@@ -128,7 +128,11 @@ func (m *Model) header(file int) ui.Line {
 	}
 	right = append(ui.Line{ui.Space(1)}, right.Clip(m.width/2)...).Then(ui.Space(1))
 	room := m.width - 1 - lead.Width() - right.Width()
-	name = name.ClipStart(max(room-inside.Width(), room/2))
+	if inside != nil {
+		const arrow = 3
+		inside = append(ui.Line{ui.Faint.Text(" › ")}, inside.ClipStart(max(room-name[len(name)-1].Width()-1, room/2)-arrow)...)
+	}
+	name = name.ClipStart(room - inside.Width())
 	return ui.Spread(lead.Then(name...).Then(inside...), right, m.width-1).On(themes.Bar)
 }
 

@@ -42,7 +42,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "escape", Keys: keys("esc"), Help: "go back, or cancel", Run: (*Model).escape, Hint: "back", Rank: 2, Hinted: isAway},
 		}},
 		{Title: "Read", Actions: []action{
-			{Name: "search", Keys: keys("/"), Help: "search; in the file list, filter", Needs: aChange, Run: (*Model).search, Hint: "search", Rank: 9},
+			{Name: "search", Keys: keys("/"), Help: "search; in the file list, filter", Run: (*Model).search, Hint: "search", Rank: 9},
 			{Name: "match.next", Keys: keys("n"), Help: "next match", Needs: aSearch, Run: func(m *Model) { m.stepMatch(1) }, Hint: "next match", Rank: 3},
 			{Name: "match.previous", Keys: keys("N"), Help: "previous match", Needs: aSearch, Run: func(m *Model) { m.stepMatch(-1) }},
 			{Name: "split", Keys: keys("s"), Help: "side by side, or unified", Run: (*Model).toggleSplit, Hint: "split", Rank: 10, Hinted: inDiff},
@@ -110,7 +110,7 @@ func actions() []keymap.Group[*Model] {
 // worksOnPages reports whether an action leaves an open page open. Any other closes it first.
 func worksOnPages(name string) bool {
 	family, _, _ := strings.Cut(name, ".")
-	return slices.Contains([]string{"line", "half", "page", "scroll"}, family) ||
+	return slices.Contains([]string{"line", "half", "page", "scroll", "search", "match"}, family) ||
 		slices.Contains([]string{"left", "right", "top", "bottom", "open", "escape", "help", "overview", "ask", "review.mode", "theme", "quit"}, name)
 }
 
@@ -143,7 +143,7 @@ func aLine(m *Model) string {
 }
 
 func aSearch(m *Model) string {
-	return unless(m.trail.view.Sought() != "", "%s starts a search.", m, "search")
+	return unless(m.searched().Sought() != "", "%s starts a search.", m, "search")
 }
 
 func aFinding(m *Model) string {

@@ -67,6 +67,7 @@ type checked struct {
 	report *impact.Report
 	// riskiest holds the riskiest symbols, for the pane to show beside a hunk that has none.
 	riskiest []*impactpane.Tree
+	risks    map[impact.Changed]impact.Risk
 }
 
 // runChecks returns a report even when the coverage profile has gone bad.
@@ -78,7 +79,11 @@ func runChecks(ctx context.Context, session *app.Session, options Options) (chec
 	if options.Coverage != nil {
 		err = options.Coverage(report, session.Change.Head)
 	}
-	return checked{report, riskiestOf(report)}, err
+	risks := make(map[impact.Changed]impact.Risk, len(report.Symbols))
+	for _, r := range report.Symbols {
+		risks[r.Changed] = r.Risk
+	}
+	return checked{report, riskiestOf(report), risks}, err
 }
 
 // riskiestOf makes trees of the few riskiest symbols that have callers and are no test code.

@@ -2,7 +2,6 @@ package explorer
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,73 +9,12 @@ import (
 	"ripple/internal/change"
 	"ripple/internal/impact"
 	"ripple/tui/internal/chrome"
-	"ripple/tui/internal/diffpane"
-	"ripple/tui/internal/input"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/keymap"
 	"ripple/tui/internal/picker"
 	"ripple/tui/internal/ui"
 )
-
-// search asks for text to find in the code or, in the list of files, for a filter.
-func (m *Model) search() {
-	if m.focus == chrome.Files {
-		m.askFilter()
-		return
-	}
-	view := m.trail.view
-	before := view.Sought()
-	m.focus = chrome.Code
-	m.dialog = &input.Prompt{
-		Field: input.NewField(""), Label: "/", Changed: view.Seek, Cancelled: func() { view.Seek(before) },
-		Done: func(text string) {
-			if text == "" {
-				view.Seek(before)
-			}
-			m.stepMatch(0)
-		},
-	}
-}
-
-func (m *Model) askFilter() {
-	before := m.change.filter
-	m.toDiff()
-	m.focus = chrome.Files
-	m.dialog = &input.Prompt{
-		Field: input.NewField(before), Label: "Show paths with (!word hides): ",
-		Changed: m.filterFiles, Done: m.filterFiles, Cancelled: func() { m.filterFiles(before) },
-	}
-}
-
-func (m *Model) stepMatch(delta int) {
-	view := m.trail.view
-	if view.Sought() == "" {
-		return
-	}
-	if find := view.Finder(); find != nil {
-		jobs.Run(m.jobs, jobSearch, func(ctx context.Context) (*diffpane.Matches, error) { return find(ctx), nil },
-			func(found *diffpane.Matches, _ error) {
-				view.SetMatches(found)
-				m.showMatch(view, delta)
-			})
-		return
-	}
-	m.showMatch(view, delta)
-}
-
-func (m *Model) showMatch(view *diffpane.Model, delta int) {
-	m.focus = chrome.Code
-	number, total := view.StepMatch(delta)
-	text := fmt.Sprintf("/%s  %d of %d", view.Sought(), number, total)
-	if total == 0 {
-		text = fmt.Sprintf("%q is not in the lines shown. %s finds files and symbols anywhere.", view.Sought(), m.keys.Key("find"))
-	}
-	if m.jobs.Running(jobFill) {
-		text += " (some files are still being read)"
-	}
-	m.notice = chrome.Notice{Text: text, Brief: total > 0}
-}
 
 func (m *Model) actionItems() []picker.Item {
 	var items []picker.Item

@@ -3,6 +3,7 @@ package explorer
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"ripple/internal/app"
@@ -77,6 +78,12 @@ func (m *Model) subjectAt(spot diffpane.Spot) impactpane.Subject {
 	if spot.File != nil {
 		subject.File, subject.Checks = spot.File.Path, m.checksOn(spot)
 	}
+	subject.Trees = slices.Clone(subject.Trees)
+	for i, tree := range subject.Trees {
+		if risk, ok := g.risks[tree.Changed()]; ok {
+			subject.Trees[i] = tree.WithRisk(risk)
+		}
+	}
 	if len(subject.Trees) == 0 && len(g.riskiest) > 0 && subject.Note != tracing {
 		subject.Elsewhere, subject.Trees = "Elsewhere in this change", g.riskiest
 	}
@@ -132,6 +139,7 @@ func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bo
 				elsewhere = "Elsewhere in this file"
 			}
 		}
+		changed = outermost(changed)
 		trees := make([]*impactpane.Tree, len(changed))
 		for i, c := range changed {
 			trees[i] = impactpane.Build(impactpane.Facts{Radius: impact.Radius{Changed: c}})
@@ -142,6 +150,18 @@ func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bo
 		}
 		siblings, _ := session.Analysis().Siblings(ctx, file, hunk) // they are a bonus, and callers report the same faults
 		post(func() { subject.Siblings, m.graph.traced[subject.Key], m.graph.dirty = siblings, subject, true })
+	})
+}
+
+// outermost leaves out what was added inside a function that was itself added.
+func outermost(changed []impact.Changed) []impact.Changed {
+	var outer symbol.Symbol
+	return slices.DeleteFunc(changed, func(c impact.Changed) bool {
+		inside := c.Change == impact.Added && c.Kind != symbol.Field && outer.Start < c.Start && c.End <= outer.End
+		if !inside && c.Change == impact.Added && (c.Kind == symbol.Function || c.Kind == symbol.Method) {
+			outer = c.Symbol
+		}
+		return inside
 	})
 }
 

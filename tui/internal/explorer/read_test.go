@@ -133,7 +133,7 @@ func TestSearch(t *testing.T) {
 func TestFilterAndFileTree(t *testing.T) {
 	u := explore(t, shop(t), 120, 30).press("shift+tab", "j").isAt("notes.txt", 3)
 	u.press("/", "!notes", "enter").seesNo("three").sees("cart.go")
-	u.press("/", "x y z", "enter").sees("No changed path matches").press("esc").sees("three")
+	u.press("v", "/", "x y z", "enter").sees("No changed path matches").press("esc").sees("three")
 }
 
 func TestLockFilesStartFolded(t *testing.T) {
@@ -203,4 +203,12 @@ func TestThemesSwitchLiveAndFollowTheTerminal(t *testing.T) {
 	if u.press("esc"); theme() != themes.Light {
 		t.Errorf("cancelling left %s", theme())
 	}
+}
+
+func TestPagesAreSearched(t *testing.T) {
+	u := explore(t, shop(t), 80, 24).press("?").seesNo("pick a theme").press("/", "a THEME", "enter").sees("pick a theme")
+	if got := u.styleOf("a theme").Bg; got != themes.Match {
+		t.Errorf("the match lies on %v", got)
+	}
+	u.press("/", "next", "enter", "n").sees("next hunk").press("/", "zzz", "enter").sees("is not on this page")
 }

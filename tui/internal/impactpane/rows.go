@@ -1,10 +1,6 @@
 package impactpane
 
-import (
-	"path"
-
-	"ripple/tui/internal/ui"
-)
+import "ripple/tui/internal/ui"
 
 const (
 	// crowd is the most symbols that start open. In a hunk with more, only the current one does.
@@ -127,7 +123,10 @@ func (l *lister) symbol(t *Tree) {
 	if !open || !current && !l.sections {
 		return
 	}
-	for i, s := range t.sections {
+	for i, s := range append(t.sections[:len(t.sections):len(t.sections)], t.reasons) {
+		if s == nil {
+			break
+		}
 		if i == 0 && l.lists {
 			l.blank()
 		}
@@ -215,58 +214,4 @@ func (l *lister) children(nodes []*node, parent, under string, depth int, branch
 			l.add(n, parent, under+"├─", under+"│ ", depth, true)
 		}
 	}
-}
-
-// draw names the folder of a place only when it is not home.
-func (r row) draw(width int, home string) ui.Line {
-	guide := ui.Line{ui.Faint.Text(r.guide)}.ClipStart(width / 2)
-	line := append(ui.Line{ui.Space(1)}, guide...)
-	n := r.node
-	if n.label == nil {
-		return append(line, r.text...).Clip(width - 1)
-	}
-	switch {
-	case n.show == nil && r.open:
-		line = append(line, ui.Faint.Text("▾ "))
-	case n.show == nil:
-		line = append(line, ui.Faint.Text("▸ "))
-	}
-	tags, end := r.tags(), n.figure
-	room := width - 2 - line.Width() - tags.Width()
-	if end == nil && n.show != nil {
-		end = place(n.show.File, n.show.Line, home, room-n.label.Width()-n.aside.Width())
-		if n.isTest && end.Width() > room-n.label.Width() { // a test's name says more than its file
-			end = nil
-		}
-		end = end.ClipStart(max(room-n.label.Width(), width/3))
-	}
-	line = append(append(line, n.label.ClipMiddle(room-end.Width())...), tags...)
-	return ui.Spread(line.Then(n.aside...), append(ui.Line{ui.Space(1)}, end...).Then(ui.Space(1)), width)
-}
-
-// tags returns what follows a label and outlasts it in a narrow pane.
-func (r row) tags() ui.Line {
-	n := r.node
-	tags := n.tags
-	if len(n.sites) > 0 {
-		tags = tags.Then(ui.Faint.Textf(" ×%d", len(n.sites)+1))
-	}
-	if n.show != nil && r.closed {
-		tags = tags.Then(ui.Faint.Text(" ▸"))
-	}
-	if n.caller != nil && n.caller.note != "" {
-		tags = tags.Then(ui.Muted.Text(" · " + n.caller.note))
-	}
-	return tags
-}
-
-// place names a line by its file, after the file's folder if that is another and there is room.
-func place(file string, line int, home string, room int) ui.Line {
-	short := ui.Line{ui.Faint.Text(ui.Place(path.Base(file), line))}
-	if folder := path.Dir(file); folder != home && folder != "." {
-		if long := append(ui.Line{ui.Faint.Text(path.Base(folder) + "/")}, short...); long.Width() <= room {
-			return long
-		}
-	}
-	return short
 }

@@ -55,6 +55,8 @@ type Tree struct {
 	signatures []*node
 	sections   []*node
 	summary    *node
+	// reasons is nil when the risk is too low to need any.
+	reasons *node
 	// settled is true when the search is complete and found callers, so the summary only repeats the tree.
 	settled bool
 	// over is true once the search has ended, well or badly.
@@ -82,11 +84,8 @@ func Build(f Facts) *Tree {
 	t.head = &node{
 		key: fmt.Sprint(f.Side, f.Name, f.Kind, f.Signature), open: true,
 		label: ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name)}, tags: ui.Line{changeWord(f.Change)},
-		show:     showSymbol(f.Symbol, f.Side, "changed"),
+		show: showSymbol(f.Symbol, f.Side, "changed"), isTest: f.TestCase,
 		children: callerNodes(f.Callers), figure: ui.Line{},
-	}
-	if f.Done && f.Risk.Score > 0 {
-		t.head.figure = ui.Line{ui.Risk(f.Risk.Score).Textf("risk %d", f.Risk.Score)}
 	}
 	t.signatures = signatureNodes(f.Changed)
 	t.summary = &node{key: "summary", prose: summarise(f)}
@@ -99,9 +98,20 @@ func Build(f Facts) *Tree {
 		section("Hierarchy", kinNodes(f.Hierarchy, f.Side)),
 		section("Entry points", entryNodes(f.Entries, f.Side)),
 		tests,
-		reasonSection(f.Risk),
 	}, func(n *node) bool { return n == nil })
+	if f.Done {
+		return t.WithRisk(f.Risk)
+	}
 	return t
+}
+
+// WithRisk returns the tree with another risk, which the whole change's report knows better.
+func (t Tree) WithRisk(risk impact.Risk) *Tree {
+	t.head, t.reasons = new(*t.head), reasonSection(risk)
+	if t.head.figure = (ui.Line{}); risk.Score > 0 {
+		t.head.figure = ui.Line{ui.Risk(risk.Score).Textf("▲%d", risk.Score)}
+	}
+	return &t
 }
 
 func kindMark(kind symbol.Kind) ui.Span {
@@ -255,7 +265,7 @@ func reasonSection(risk impact.Risk) *node {
 	for _, reason := range risk.Reasons {
 		nodes = append(nodes, &node{key: reason, prose: ui.Line{ui.Faint.Text("• "), ui.Muted.Text(reason)}})
 	}
-	if len(nodes) == 0 || risk.Score == 0 {
+	if len(nodes) == 0 || risk.Score < 3 {
 		return nil
 	}
 	return &node{key: "risk", label: ui.Line{ui.Muted.Bolder().Textf("Why risk %d", risk.Score)}, children: nodes}

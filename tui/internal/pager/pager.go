@@ -31,11 +31,14 @@ type Model struct {
 	// Name tells the kinds of page apart.
 	Name, Title string
 
-	page          func(width int) []Row
-	rows          []Row
-	top           int
-	cursor        int // -1 when no row that can be opened is in sight
-	following     bool
+	page      func(width int) []Row
+	rows      []Row
+	top       int
+	cursor    int // -1 when no row that can be opened is in sight
+	following bool
+	// sought is the text that is marked, and match the row of the last one gone to.
+	sought        string
+	match         int
 	width, height int
 }
 
@@ -136,7 +139,7 @@ func (m *Model) View(focused bool) []ui.Line {
 	}
 	lines := []ui.Line{ui.Title(m.Title, progress, m.width, focused)}
 	for at := m.top; at < m.end(); at++ {
-		line := m.rows[at].Line.Clip(m.inner())
+		line := m.marked(m.rows[at].Line).Clip(m.inner())
 		if at == m.cursor {
 			line = ui.Selected(line, min(m.rows[at].Line.Width(), m.inner()), focused)
 		}

@@ -168,7 +168,10 @@ func (m *Model) choose() intent.Intent {
 
 // Place puts the picker in the upper middle of the screen.
 func (m *Model) Place(screen ui.Rect) (ui.Rect, []ui.Line) {
-	width := min(max(screen.W-4, min(screen.W, 40)), 110)
+	width := screen.W
+	if width > 90 {
+		width = min(width-16, 110)
+	}
 	if m.Narrow {
 		width = min(width, 44)
 	}
