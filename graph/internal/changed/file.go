@@ -48,14 +48,25 @@ func (f *File) Analysed() bool {
 
 // In returns the symbols that a hunk alters, in the order of its lines.
 func (f *File) In(hunk *change.Hunk) (found []Symbol) {
+	unseen := map[eval.Def]Symbol{}
+	for _, sym := range f.Pairs() {
+		if sym.How != "" {
+			unseen[sym.Before], unseen[sym.After] = sym, sym
+		}
+	}
 	for _, line := range hunk.Lines {
-		if line.Op == change.Keep {
+		text, number := f.New(), line.New
+		if line.Op == change.Delete {
+			text, number = f.Old(), line.Old
+		}
+		if line.Op == change.Keep || text.Unit() == nil || number > len(text.Lines) {
 			continue
 		}
-		for _, sym := range f.Pairs() {
-			alters := line.Op == change.Add && f.New().owns(sym.After, line.New) || line.Op == change.Delete && f.Old().owns(sym.Before, line.Old)
-			if alters && sym.How != "" && !slices.Contains(found, sym) {
+		for _, id := range text.owners()[number] {
+			if sym, ok := unseen[eval.Def{Unit: text.Unit(), ID: id}]; ok {
 				found = append(found, sym)
+				delete(unseen, sym.Before)
+				delete(unseen, sym.After)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
@@ -66,6 +67,9 @@ type pass struct {
 	base, head *eval.Eval
 	rule       string
 	found      []impact.Check
+	// probable lists the checks that would be breaks but for an inference.
+	probable   []probable
+	reflective func() bool
 	sources    map[*eval.File][]string
 }
 
@@ -79,7 +83,9 @@ func Breaks(ctx context.Context, scope Scope) ([]impact.Check, error) {
 }
 
 func newPass(ctx context.Context, scope Scope) *pass {
-	return &pass{Scope: scope, ctx: ctx, base: scope.Base.NewEval(), head: scope.Head.NewEval(), sources: map[*eval.File][]string{}}
+	p := &pass{Scope: scope, ctx: ctx, base: scope.Base.NewEval(), head: scope.Head.NewEval(), sources: map[*eval.File][]string{}}
+	p.reflective = sync.OnceValue(p.addsReflection)
+	return p
 }
 
 func run(ctx context.Context, scope Scope, rules []rule) ([]impact.Check, error) {
@@ -89,6 +95,7 @@ func run(ctx context.Context, scope Scope, rules []rule) ([]impact.Check, error)
 		if err := r.run(p); err != nil {
 			return nil, err
 		}
+		p.confirm()
 	}
 	return Sort(p.found), ctx.Err()
 }
@@ -114,6 +121,41 @@ func (p *pass) report(sure bool, at impact.Place, cause changed.Symbol, format s
 	}
 	c.Cause, c.Symbol = placeOf(cause.Def(), cause.Side()), query.Name(cmp.Or(cause.Before, cause.After))
 	p.found = append(p.found, c)
+}
+
+// probable is a check that rests on an inferred type, and the symbol that it is about.
+type probable struct {
+	impact.Check
+	cause changed.Symbol
+}
+
+// prove adds a check whose evidence is whole. It is a break if that is exact, and else awaits [pass.confirm].
+func (p *pass) prove(exact bool, at impact.Place, cause changed.Symbol, format string, args ...any) {
+	if p.report(exact, at, cause, format, args...); !exact {
+		last := len(p.found) - 1
+		p.found, p.probable = p.found[:last], append(p.probable, probable{p.found[last], cause})
+	}
+}
+
+// confirm makes a probable check a break if a second sign rules a wrong inference out: its cause provably breaks
+// another place, or has a name of several words that nothing else in the repository bears.
+func (p *pass) confirm() {
+	confirmed := map[impact.Place]bool{}
+	for _, c := range p.found {
+		if c.Level == impact.Break {
+			confirmed[c.Cause] = true
+		}
+	}
+	for _, c := range p.probable {
+		if _, known := confirmed[c.Cause]; !known {
+			confirmed[c.Cause] = c.cause.Before.Ok() && distinctive(c.cause.Before.Name()) && !p.hasNamesake(c.cause)
+		}
+		if confirmed[c.Cause] {
+			c.Level = impact.Break
+		}
+		p.found = append(p.found, c.Check)
+	}
+	p.probable = nil
 }
 
 func placeOf(d eval.Def, side change.Side) impact.Place {

@@ -61,6 +61,7 @@ func (p *pass) checkConformer(s changed.Symbol, t, iface eval.Def) error {
 	switch {
 	case len(uses) > 0:
 		p.report(t.Unit.Errors == 0 && iface.Unit.Errors == 0, at, s, "%s no longer implements %s, as %s needs: %s", t.Name(), iface.Name(), spell(placeAt(uses[0].site)), fault)
+	case len(iface.TypeParams()) > 0: // whether a type fits a generic interface depends on its arguments
 	case len(abstracts(p.head, iface)) > 2 || p.knowsOf(t, iface):
 		p.report(false, at, s, "%s no longer implements %s: %s", t.Name(), iface.Name(), fault)
 	}

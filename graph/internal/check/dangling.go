@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
@@ -32,12 +33,12 @@ func (p *pass) checkUses(gone []changed.Symbol) error {
 		unique := p.onlyOfItsName(s)
 		for _, hit := range uses[i] {
 			if at, kept := p.Across(hit.Site, change.Old); kept && !hit.Via.Ok() && (hit.Confidence != symbol.Possible || unique()) {
-				p.checkUse(s, at, hit.Confidence == symbol.Exact)
+				p.checkUse(s, at, hit.Confidence)
 			}
 		}
 		for _, at := range fresh[s.Before.Name()] {
 			if p.meant(at, s, uses[i]) {
-				p.checkUse(s, at, true)
+				p.checkUse(s, at, symbol.Exact)
 			}
 		}
 	}
@@ -52,8 +53,8 @@ func befores(symbols []changed.Symbol) []eval.Def {
 	return defs
 }
 
-// checkUse reports a reference in the head if nothing serves it. exact says that it is known to mean the symbol.
-func (p *pass) checkUse(s changed.Symbol, at eval.Site, exact bool) {
+// checkUse reports a reference in the head if nothing serves it. meant says how surely it means the symbol.
+func (p *pass) checkUse(s changed.Symbol, at eval.Site, meant symbol.Confidence) {
 	if p.excused(at) {
 		return
 	}
@@ -62,25 +63,63 @@ func (p *pass) checkUse(s changed.Symbol, at eval.Site, exact bool) {
 		verb = "uses"
 	}
 	b, subject := p.head.Resolve(at.Head()), query.Name(query.Around(at))
-	missing, sure := absent(p.head, at)
+	missing, exact := p.lost(at)
+	if !missing && b.Status != eval.Found && meant == symbol.Exact && p.stillLost(s, at, b) && p.goneFromHome(s) {
+		missing, exact = true, hidesNothing(s.Before) && len(soughtIn(p.head, at)) > 0
+	}
+	sure := false
 	switch {
-	case b.Status == eval.Found:
+	case b.Status == eval.Found && !missing && p.servedElsewhere(s, b):
+		sure, exact = true, true
+	case b.Status == eval.Found && !missing:
 		if !restricted(s) || !b.Has(s.After) || slices.ContainsFunc(b.Targets, func(t eval.Target) bool { return p.mayUse(at, t.Def) }) {
 			return
 		}
-		sure = !b.Likely && compiled(at.Unit.Source)
+		sure, exact = compiled(at.Unit.Source), !b.Likely
 	case missing && at.Expr().Role == facts.Write && !compiled(at.Unit.Source): // the assignment makes it
 		return
 	case missing:
-		sure = sure && !p.nowIgnored(s.Before.Unit.Source.Path) && !p.mayAppear(at)
+		sure = meant != symbol.Possible && !p.nowIgnored(s.Before.Unit.Source.Path) && !p.mayAppear(at)
 	case !p.inDoubt(s, at, b):
 		return
 	}
-	if sure && exact && !p.doubted(at, s.Before) {
-		p.report(true, placeAt(at), s, "%s, but %s still %s it", fate(s), subject, verb)
+	if sure && !p.doubted(at, s.Before) {
+		p.prove(exact && meant == symbol.Exact, placeAt(at), s, "%s, but %s still %s it", fate(s), subject, verb)
 	} else {
 		p.report(false, placeAt(at), s, "%s, and %s seems to %s it still", fate(s), subject, verb[:len(verb)-1])
 	}
+}
+
+// stillLost reports whether the use of a deleted member is lost, though the head cannot tell what else might serve it.
+func (p *pass) stillLost(s changed.Symbol, at eval.Site, b eval.Binding) bool {
+	own := hidesNothing(s.Before) || seemsOwn(s.Before) && b.Status == eval.Foreign
+	return own && len(soughtIn(p.head, at)) > 0 && !p.unparsed(s) || p.followsLost(at)
+}
+
+// followsLost reports whether a member is sought in the result of a call that is itself lost, as in a chain of setters.
+func (p *pass) followsLost(at eval.Site) bool {
+	for at = at.Head(); at.Expr().Op == facts.OpMember && at.X().Expr().IsCall(); at = at.X().Head() {
+		if missing, _ := p.lost(at.X()); missing {
+			return true
+		}
+	}
+	return false
+}
+
+// servedElsewhere reports whether all that is left for a use are a deleted symbol's twins for other builds. They were
+// there before, so they cannot be built with its file, which remains. The use could be, and that build now fails.
+func (p *pass) servedElsewhere(s changed.Symbol, b eval.Binding) bool {
+	keepsBuilds := func(was *eval.Unit) bool {
+		now := p.Head.File(was.Source.Path)
+		return now != nil && now.Outline() != nil && now.Outline().Errors == 0 && now.Outline().String(now.Outline().Condition) == was.String(was.Condition)
+	}
+	return s.Before.Language().Rules.Embedding && len(b.Targets) > 0 && !slices.ContainsFunc(b.Targets, func(t eval.Target) bool {
+		if t.IsStub() || query.Name(t.Def) != query.Name(s.Before) || t.Unit.Source.Dir() != s.Before.Unit.Source.Dir() || t.Parent().ID != 0 {
+			return true
+		}
+		twin := p.Pair(t.Def, change.New).Before
+		return !twin.Ok() || twin.Unit.Source.Path != t.Unit.Source.Path || twin.Unit.Source == s.Before.Unit.Source || !keepsBuilds(twin.Unit)
+	}) && keepsBuilds(s.Before.Unit) && s.Before.Unit.Package != 0 && !strings.Contains(s.Before.Unit.String(s.Before.Unit.Condition), "ignore")
 }
 
 // inDoubt reports whether a use that is neither served nor provably lost is worth a warning.
@@ -92,14 +131,14 @@ func (p *pass) inDoubt(s changed.Symbol, at eval.Site, b eval.Binding) bool {
 		return !s.After.Ok() || s.Before.Name() != s.After.Name()
 	}
 	// The name may now be that of a supertype or a module from outside. It is unlikely to be, if it is an unusual one.
-	return s.Before.Kind() != facts.Alias && len(b.Through) == 0 && at.Head().Expr().Op == facts.OpMember &&
-		!s.Before.Is(facts.Override|facts.Constructor) && distinctive(s.Before.Name()) && len(p.receivers(at)) > 0
+	return s.Before.Kind() != facts.Alias && len(b.Through) == 0 &&
+		!s.Before.Is(facts.Override|facts.Constructor) && distinctive(s.Before.Name()) && !extendsNamesake(s.Before) && len(soughtIn(p.head, at)) > 0
 }
 
 // mayAppear reports whether a member that is provably not declared may yet be there at run time.
 func (p *pass) mayAppear(at eval.Site) bool {
 	receivers := p.receivers(at)
-	return !compiled(at.Unit.Source) && len(receivers) > 0 && p.supplied(at, receivers)
+	return !compiled(at.Unit.Source) && len(receivers) > 0 && (p.supplied(at, receivers) || p.reflective())
 }
 
 // receivers returns the types of the repository in which a reference of the head seeks a member.
@@ -108,45 +147,11 @@ func (p *pass) receivers(at eval.Site) (types []eval.Def) {
 		return nil
 	}
 	for _, v := range p.head.Value(at.X()).Options() {
-		if v.Def.Ok() && v.Def.Kind() == facts.Type && !v.Def.IsStub() {
+		if v = p.head.Static(v); v.Def.Ok() && v.Def.Kind() == facts.Type && !v.Def.IsStub() {
 			types = append(types, v.Def)
 		}
 	}
 	return types
-}
-
-// absent reports whether nothing declares what a reference names, or the module that it comes from,
-// and whether that was found with no guess.
-func absent(e *eval.Eval, at eval.Site) (missing, sure bool) {
-	const maxAliases = 8
-	for range maxAliases {
-		at = at.Head()
-		b := e.Resolve(at)
-		switch op := at.Expr().Op; {
-		case b.Status == eval.Missing:
-			return op == facts.OpName || op == facts.OpMember || op == facts.OpModule, !b.Likely
-		case b.Status == eval.Found:
-			return false, false
-		case op == facts.OpMember && namesModule(at.X()):
-			at = at.X()
-		case op == facts.OpName && len(b.Through) > 0 && b.Through[0].Kind() == facts.Alias:
-			at = b.Through[0].Site(b.Through[0].Decl().Value)
-		default:
-			return false, false
-		}
-	}
-	return false, false
-}
-
-// namesModule reports whether an expression is a module, a path into one, or a name that an import declares.
-func namesModule(at eval.Site) bool {
-	switch x := at.Expr(); x.Op {
-	case facts.OpMember:
-		return namesModule(at.X())
-	case facts.OpName:
-		return slices.ContainsFunc(at.Unit.DeclList(x.List), func(id facts.DeclID) bool { return at.Unit.Decls[id].Kind == facts.Alias })
-	}
-	return at.Expr().Op == facts.OpModule
 }
 
 // restricted reports whether less code may use a symbol than before.
@@ -229,7 +234,7 @@ func (p *pass) meant(at eval.Site, s changed.Symbol, uses []query.Hit) bool {
 	if f := p.File(was, change.New); f != nil {
 		was = f.PathOn(change.Old)
 	}
-	if missing, _ := absent(p.head, at); !missing || p.lackedBefore(was, at.Name()) {
+	if missing, _ := p.lost(at); !missing || p.lackedBefore(was, at.Name()) {
 		return false
 	}
 	usedHere := slices.ContainsFunc(uses, func(hit query.Hit) bool { return hit.Confidence == symbol.Exact && hit.Site.Unit.Source.Path == was })
@@ -255,11 +260,7 @@ func (p *pass) meant(at eval.Site, s changed.Symbol, uses []query.Hit) bool {
 func (p *pass) lackedBefore(path, name string) bool {
 	u := p.Base.Whole(path)
 	return u != nil && slices.ContainsFunc(named(u, name), func(at eval.Site) bool {
-		if at.Expr().Role == 0 {
-			return false
-		}
-		missing, _ := absent(p.base, at)
-		return missing
+		return at.Expr().Role != 0 && absent(p.base, at).missing
 	})
 }
 
@@ -268,15 +269,15 @@ func (p *pass) onlyOfItsName(s changed.Symbol) func() bool {
 	var known, unique bool
 	return func() bool {
 		if !known && s.How != impact.Moved && distinctive(s.Before.Name()) && !s.Before.Is(facts.Override) && !opaque(p.base, cmp.Or(p.base.Owner(s.Before), s.Before)) {
-			unique = !p.stillDeclared(s.Before)
+			unique = !p.hasNamesake(s)
 		}
 		known = true
 		return unique
 	}
 }
 
-// stillDeclared reports whether the head declares anything under a definition's name.
-func (p *pass) stillDeclared(d eval.Def) bool {
-	defs, err := p.Head.Declarations(p.ctx, p.Head.All(d.Language()), d.Name())
-	return err != nil || slices.ContainsFunc(defs, func(other eval.Def) bool { return other.Kind() != facts.Alias })
+// hasNamesake reports whether the head declares anything else under the name that a symbol had.
+func (p *pass) hasNamesake(s changed.Symbol) bool {
+	defs, err := p.Head.Declarations(p.ctx, p.Head.All(s.Before.Language()), s.Before.Name())
+	return err != nil || slices.ContainsFunc(defs, func(other eval.Def) bool { return other.Kind() != facts.Alias && !other.Same(s.After) })
 }

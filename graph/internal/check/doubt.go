@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (p *pass) excused(at eval.Site) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 	}
 	const reach = 6 // how far a guard may be from the use that it guards
-	return holds(line-1, line, "@ts-expect-error", "@ts-ignore", "type: ignore") || holds(1, reach, "@ts-nocheck") ||
+	return holds(line-1, line, "@ts-expect-error", "@ts-ignore") || holds(line, line, "type: ignore") && p.Updated(at, change.New) || holds(1, reach, "@ts-nocheck") ||
 		holds(line-2, line, "raises(TypeError", "raises(AttributeError", "raises(ImportError", "Raises(TypeError", "Raises(AttributeError") ||
 		holds(line-reach, line, "try:") && holds(line, line+reach, "except ImportError", "except (ImportError", "except ModuleNotFoundError", "except AttributeError", "except NameError") ||
 		at.Head().Expr().Op == facts.OpName && holds(line-reach, line, "typeof "+at.Name()+" ")
@@ -66,13 +67,31 @@ func (p *pass) supplied(at eval.Site, receivers []eval.Def) bool {
 			return true
 		}
 		for _, other := range named(u, name) {
-			if x := other.Expr(); x.Op == facts.OpString && f == at.Unit.Source || x.Op == facts.OpMember && x.Role == facts.Write && !p.head.Use(other).Ok() {
+			switch x := other.Expr(); {
+			case x.Op == facts.OpString && f == at.Unit.Source:
+				return true
+			case x.Op != facts.OpMember || x.Role != facts.Write || p.head.Use(other).Ok():
+			case slices.ContainsFunc(p.receivers(other), isReceiver), distinctive(name), p.Updated(other, change.New):
 				return true
 			}
 		}
 	}
 	return false
 }
+
+// addsReflection reports whether the change adds code that makes members by name, as when a loop replaces written methods.
+func (p *pass) addsReflection() bool {
+	return slices.ContainsFunc(p.Files(), func(f *changed.File) bool {
+		for i, line := range f.New().Lines {
+			if f.New().Across(i+1) == 0 && makesMembers.MatchString(line) && f.New().Unit() != nil && !f.New().Unit().Source.IsTest() {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+var makesMembers = regexp.MustCompile(`\bsetattr\(|__dict__\.update|prototype\[|Object\.assign\(.*prototype|define_method`)
 
 // named returns the expressions of a file that bear a name.
 func named(u *eval.Unit, name string) (sites []eval.Site) {
@@ -90,7 +109,10 @@ func opaque(e *eval.Eval, t eval.Def) bool {
 		if v.Kind != eval.KindInstance {
 			return v.Name == "" || v.Name != t.Language().Names.Object
 		}
-		return v.Def.Is(facts.Open) || v.Def.Unit.Errors > 0 || v.Def.IsStub() && v.Def.Name() != t.Language().Names.Object
+		if v.Def.IsStub() {
+			return v.Def.Name() != t.Language().Names.Object
+		}
+		return v.Def.Is(facts.Open) || v.Def.Unit.Errors > 0
 	})
 }
 
@@ -120,17 +142,18 @@ func matchesPart(pattern, file string) bool {
 	return false
 }
 
-// wrapped reports whether a decorator may have replaced a function by one that takes other arguments.
-func wrapped(fn eval.Def) bool {
-	if compiled(fn.Unit.Source) {
-		return false
-	}
-	return slices.ContainsFunc(fn.Unit.ExprList(fn.Decl().Decorators), func(id facts.ExprID) bool {
-		switch fn.Site(id).Head().Name() {
-		case "staticmethod", "classmethod", "abstractmethod", "override", "overload", "final", "deprecated", "no_type_check",
-			"cache", "lru_cache", "contextmanager", "asynccontextmanager", "property", "cached_property", "setter":
+// nowRequired reports whether the change names a module's package on a new line of a manifest, as when a copy gives way to a dependency.
+func (p *pass) nowRequired(spec string) bool {
+	parts := strings.FieldsFunc(spec, func(r rune) bool { return r == '.' || r == '/' || r == '@' })
+	return len(parts) > 0 && slices.ContainsFunc(p.Files(), func(f *changed.File) bool {
+		name := path.Base(f.Path)
+		if !strings.HasPrefix(name, "requirements") && !slices.Contains([]string{"pyproject.toml", "setup.cfg", "setup.py", "package.json", "Gemfile"}, name) {
 			return false
 		}
-		return true
+		word := source.NewWord(parts[0])
+		holds := func(line string) bool {
+			return word.In([]byte(strings.ReplaceAll(line, "-", "_"))) || word.In([]byte(line))
+		}
+		return slices.ContainsFunc(f.New().Lines, holds) && !slices.ContainsFunc(f.Old().Lines, holds)
 	})
 }

@@ -68,7 +68,7 @@ func (p *pass) checkOwnUses(f *changed.File, alias eval.Def) {
 		if at.Head().Expr().Op != facts.OpName || at.Expr().Role == facts.Write || f.New().Across(placeAt(at).Line) == 0 {
 			continue
 		}
-		if missing, sure := absent(p.head, at); missing && !p.excused(at) {
+		if missing, sure := p.lost(at); missing && !p.excused(at) {
 			if was, kept := p.Across(at, change.New); kept && slices.ContainsFunc(p.base.Resolve(was.Head()).Through, alias.Same) {
 				p.report(sure && !p.doubted(at, alias), placeAt(at), changed.Symbol{Before: alias}, "the import of %s was removed, but this line still uses it", alias.Name())
 			}
@@ -162,7 +162,7 @@ func (p *pass) checkImports(u *eval.Unit, blame func(spec string) *changed.File)
 		if at.Expr().Role != facts.Import || blame(at.Name()) == nil {
 			continue
 		}
-		missing, sure := absent(p.head, at)
+		missing, sure := p.lost(at)
 		if !missing || p.excused(at) {
 			continue
 		}

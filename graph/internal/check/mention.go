@@ -48,7 +48,7 @@ func findMentions(p *pass) error {
 	reported, declared := map[changed.Symbol]int{}, map[changed.Symbol]bool{}
 	for _, m := range slices.Concat(found...) {
 		if _, known := declared[m.of]; !known {
-			declared[m.of] = p.stillDeclared(m.of.Before)
+			declared[m.of] = p.hasNamesake(m.of)
 		}
 		if reported[m.of] < maxMentions && (!declared[m.of] || m.qualified && p.goneFromHome(m.of)) {
 			reported[m.of]++
@@ -131,7 +131,7 @@ func mentionsIn(file string, content []byte, gone []changed.Symbol, isSource boo
 			lines = strings.Split(string(content), "\n")
 		}
 		for i, line := range lines {
-			if len(line) > maxMentionLine || !word.In([]byte(line)) || comment.Is(line) {
+			if len(line) > maxMentionLine || !word.In([]byte(line)) || !strings.Contains(line, s.Before.Name()) || comment.Is(line) {
 				continue
 			}
 			qualified := isQualified(line, s.Before)

@@ -78,14 +78,13 @@ func (m merging) undermined() (found []impact.Check) {
 // fault says how a reference of the merged tree is surely broken, in words that follow the name of what it seeks.
 func (m merging) fault(at eval.Site) (rule, fault string) {
 	subject := query.Name(query.Around(at))
-	missing, sure := absent(m.head, at)
-	switch {
-	case missing && sure && at.Expr().Role != facts.Write && !m.excused(at) && !m.mayAppear(at):
+	switch a := absent(m.head, at); {
+	case a.missing && a.sure && at.Expr().Role != facts.Write && !m.excused(at) && !m.mayAppear(at):
 		return danglingReference, "is no longer there, but " + subject + " uses it"
-	case missing:
+	case a.missing:
 		return "", ""
 	}
-	if why, sure := misfit(m.head, at); why != "" && sure && !m.excused(at) {
+	if why, sure := misfit(m.head, at); why != "" && sure && !guessed(m.head, at) && !m.excused(at) {
 		return callMismatch, "has changed there, and the call in " + subject + " " + why
 	}
 	return "", ""

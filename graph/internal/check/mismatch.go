@@ -83,27 +83,34 @@ func makesConstructor(t eval.Def) bool {
 
 // checkCall reports a call in the head that fits nothing, unless it seemed not to fit in the base either.
 func (p *pass) checkCall(s changed.Symbol, at eval.Site) {
+	was, kept := p.Across(at, change.New)
 	fault, sure := misfit(p.head, at)
+	if fault == "" && kept && s.Resigned() {
+		fault, sure = p.misfitSince(s, at)
+	}
 	if fault == "" || p.excused(at) {
 		return
 	}
-	if was, kept := p.Across(at, change.New); kept {
+	exact := !guessed(p.head, at)
+	if kept {
 		if before, _ := misfit(p.base, was); before != "" || !p.base.Resolve(was.Head()).Ok() {
 			return
 		}
-		sure = sure && !p.base.Resolve(was.Head()).Likely
-	} else if !sure && !fitsFormer(p.head, at, s) {
+		exact = exact && !p.base.Resolve(was.Head()).Likely
+	} else if (!sure || !exact) && !fitsFormer(p.head, at, s) {
 		return
 	}
-	sure = sure && !p.doubted(at, cmp.Or(s.Before, s.After))
-	subject := query.Name(query.Around(at))
+	subject, report := query.Name(query.Around(at)), p.prove
+	if !sure || p.doubted(at, cmp.Or(s.Before, s.After)) {
+		report, exact = p.report, false
+	}
 	switch {
 	case !s.After.Ok() && s.Before.Kind() == facts.Function:
-		p.report(sure, placeAt(at), s, "%s, and for what is left of that name, the call in %s %s", fate(s), subject, fault)
+		report(exact, placeAt(at), s, "%s, and for what is left of that name, the call in %s %s", fate(s), subject, fault)
 	case s.Def().Kind() == facts.Function:
-		p.report(sure, placeAt(at), s, "the call of %s in %s %s; it is now `%s`", query.Name(s.After), subject, fault, query.Symbol(s.After).Signature)
+		report(exact, placeAt(at), s, "the call of %s in %s %s; it is now `%s`", query.Name(s.After), subject, fault, query.Symbol(s.After).Signature)
 	default:
-		p.report(sure, placeAt(at), s, "%s has changed, and the call in %s %s", query.Name(s.Def()), subject, fault)
+		report(exact, placeAt(at), s, "%s has changed, and the call in %s %s", query.Name(s.Def()), subject, fault)
 	}
 }
 
@@ -141,23 +148,53 @@ func misfit(e *eval.Eval, at eval.Site) (fault string, sure bool) {
 	if !at.Expr().IsCall() || e.Use(at).Role != facts.Call {
 		return "", false
 	}
-	callee := e.Resolve(at.Head())
-	sure = !callee.Likely && !e.Value(at.X()).Likely
+	sure = true
 	for _, fn := range e.Signatures(at) {
 		why := faultOf(e, at, fn)
-		if why == "" || fn.IsStub() || fn.Is(facts.Open) {
+		if why == "" || fn.IsStub() || fn.Is(facts.Open) && !wrapped(fn.Def) {
 			return "", false
 		}
 		if fault != "" {
 			why = "fits no overload"
 		}
 		fault = why
-		sure = sure && !fn.Is(facts.Lenient) && !wrapped(fn.Def) && fn.Unit.Errors == 0 && (compiled(at.Unit.Source) || !compiled(fn.Unit.Source))
+		sure = sure && !fn.Is(facts.Lenient) && !reshapes(e, fn.Def) && fn.Unit.Errors == 0 && (compiled(at.Unit.Source) || !compiled(fn.Unit.Source))
 		if owner := e.Owner(fn.Def); owner.Ok() && fn.Is(facts.Constructor) && !fn.Is(facts.Implicit) {
 			sure = sure && !wrapped(owner)
 		}
 	}
 	return fault, sure && at.Unit.Errors == 0
+}
+
+// guessed reports whether what a call runs was inferred.
+func guessed(e *eval.Eval, at eval.Site) bool {
+	return e.Resolve(at.Head()).Likely || e.Value(at.X()).Likely
+}
+
+// misfitSince judges an unaltered call that fitted a function's former signature, where the head alone does not tell:
+// the call may also run another function, or its arguments are the results of one from outside.
+func (p *pass) misfitSince(s changed.Symbol, at eval.Site) (fault string, sure bool) {
+	if !at.Expr().IsCall() {
+		return "", false
+	}
+	signatures := p.head.Signatures(at)
+	i := slices.IndexFunc(signatures, func(fn eval.Signature) bool { return fn.Same(s.After) })
+	if i < 0 || s.After.Is(facts.Overload|facts.Open) || s.After.Language().Rules.Overloading {
+		return "", false
+	}
+	variadic := func(param eval.Def) bool { return param.Is(facts.Variadic) }
+	if args := at.List(); len(args) == 1 && args[0].Expr().Takes == facts.TakesAll && len(p.head.Signatures(args[0])) == 0 {
+		had, has := ownParams(s.Before), ownParams(s.After)
+		if len(had) != len(has) && !slices.ContainsFunc(slices.Concat(had, has), variadic) && !p.Updated(at, change.New) {
+			return fmt.Sprintf("passes %d arguments for %d parameters", len(had), len(has)), p.head.Value(args[0].X()).Kind == eval.KindExternal
+		}
+	}
+	// Twins for different builds must each fit. One of several types may have been ruled out in ways that the graph cannot see.
+	twins := s.After.Language().Rules.Embedding
+	if twins || p.head.Value(at.X()).Kind == eval.KindUnion && len(s.After.Parent().Children(s.After.Name())) == 1 {
+		return faultOf(p.head, at, signatures[i]), twins && s.After.Unit.Errors == 0 && at.Unit.Errors == 0
+	}
+	return "", false
 }
 
 // faultOf says why a call does not fit one signature: by its arguments, or by the number of results that it takes.

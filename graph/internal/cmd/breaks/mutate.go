@@ -53,12 +53,12 @@ func (m mutator) run(ctx context.Context) error {
 	scores, chosen := make([]score, len(edits)), 0
 	for _, def := range defs {
 		fn, src := m.candidate(ctx, def)
-		calls := slices.DeleteFunc(sites[def], func(at place) bool { return at.File == fn.File && fn.Start <= at.Line && at.Line <= fn.End })
+		calls := slices.DeleteFunc(slices.Compact(sites[def]), func(at place) bool { return at.File == fn.File && fn.Start <= at.Line && at.Line <= fn.End })
 		if src == "" || len(calls) == 0 {
 			continue
 		}
 		for i, e := range edits {
-			if err := m.try(ctx, e, fn, src, slices.Compact(calls), &scores[i]); err != nil {
+			if err := m.try(ctx, e, fn, src, calls, &scores[i]); err != nil {
 				return err
 			}
 		}
@@ -82,7 +82,8 @@ var (
 )
 
 // candidate returns the function at a place, with its file's text. It leaves out test code, and the functions
-// whose calls might go to another without them: constructors, overloads and overrides.
+// whose calls might go to another without them: constructors, overloads and overrides, and where no compiler
+// checks, the methods that subclasses supply.
 func (m mutator) candidate(ctx context.Context, def place) (fn symbol.Symbol, src string) {
 	if len(m.extensions) > 0 && !slices.Contains(m.extensions, path.Ext(def.File)) {
 		return fn, ""
@@ -107,6 +108,9 @@ func (m mutator) candidate(ctx context.Context, def place) (fn symbol.Symbol, sr
 	}
 	kin, err := m.head.Head.Hierarchy(ctx, fn)
 	if err != nil || slices.ContainsFunc(kin.Supers, func(k symbol.Kin) bool { return k.Relation == symbol.Inherits }) {
+		return fn, ""
+	}
+	if len(kin.Subs) > 0 && slices.Contains([]string{".py", ".js", ".rb", ".php"}, path.Ext(fn.File)) {
 		return fn, ""
 	}
 	return fn, string(content)
