@@ -31,6 +31,9 @@ func TestExtremeSourceStillGivesItsCalls(t *testing.T) {
 		"a.go":   "package a\nfunc f(x any) any { return x }\nfunc g() {}\nfunc main() { _ = %s\ng() }\n",
 		"a.ts":   "function f(x) { return x }\nfunction g() {}\nconst v = %s\ng()\n",
 		"a.py":   "def f(x): return x\ndef g(): pass\nv = %s\ng()\n",
+		"a.rs":   "fn f(x: u8) -> u8 { x }\nfn g() {}\nfn main() { let v = %s;\ng(); }\n",
+		"a.c":    "int f(int x) { return x; }\nvoid g(void) {}\nint main(void) { int v = %s;\ng(); }\n",
+		"a.cc":   "struct A { A f(int x); A f(A x); };\nA f(int x);\nA f(A x);\nvoid g() {}\nint main() { auto v = %s;\ng(); }\n",
 		"A.java": "class A { A f(Object x) { return this; }\nvoid m() { Object v = %s; g(); }\nvoid g() {} }\n",
 	}
 	expressions := map[string]string{
@@ -60,9 +63,11 @@ func TestCyclesEnd(t *testing.T) {
 		"a.py":   "from b import *\nclass A(B):\n    def m(self): self.n()\nx = y\nx.z()\n",
 		"b.py":   "from a import *\nclass B(A):\n    def n(self): pass\ny = x\n",
 		"A.java": "class A extends B { void m() { n(); } }\nclass B<T extends T> extends A { void n() {} }\n",
+		"a.h":    "#include \"b.h\"\n#define X Y\n#define Y X\ntypedef T U;\nstruct A : B { void m() { n(); X(); U u; u.z(); } };\n",
+		"b.h":    "#include \"a.h\"\ntypedef U T;\nstruct B : A { void n() {} };\nstruct C::C { C operator->(); int m() { C c; c->z(); } };\n",
 		"a.go":   "package a\ntype A struct{ *B }\ntype B struct{ *A }\nfunc (B) n() {}\nfunc m(a A) { a.n() }\nvar x, y = y, x\ntype C C\n",
 	}
-	if count := callsTo(allEdges(t, New(files, Cache{})), "B.n"); count != 4 {
+	if count := callsTo(allEdges(t, New(files, Cache{})), "B.n"); count != 5 {
 		t.Errorf("B.n is called %d times, want once in each language", count)
 	}
 }

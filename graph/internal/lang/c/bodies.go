@@ -18,13 +18,16 @@ func (s *sketch) body(from, to int) {
 			s.erase(s.code[at:end], false)
 			at = end - 1
 		}
+		starts := before == "" || oneOf(before, " ; { } ) else ") || before == ":" && len(classes) == 0
+		if starts && before != ")" && isWord(word) && isWord(s.text(at+1)) && s.lines(at+1) == 0 {
+			s.head(at, place{})
+		}
 		if !isName(word) {
 			continue
 		}
 		if (before == "struct" || before == "class") && oneOf(s.text(at+1), " { : final ") {
 			classes = append(classes, word)
 		}
-		starts := before == "" || oneOf(before, " ; { } ) else ") || before == ":" && looksLikeMacro(word)
 		end := s.afterCall(at)
 		switch next := s.text(end); {
 		case end > at+1:
@@ -80,7 +83,6 @@ func (s *sketch) typeArgument(argument []token) (builtin bool) {
 
 // simplify rewrites what the grammar cannot read though it is valid, wherever it stands.
 func (s *sketch) simplify() {
-	isString := func(at int) bool { return strings.HasSuffix(s.text(at), `"`) }
 	for at := 0; s.draft != nil && at < len(s.code); at++ {
 		t, before, next := s.code[at], s.text(at-1), s.text(at+1)
 		switch {
@@ -93,8 +95,28 @@ func (s *sketch) simplify() {
 			s.erase(s.code[at:at+1], false) // a parameter with a default and no name; new T*[n]
 		case t.text == "const" && before == "new":
 			s.erase(s.code[at:at+1], false)
-		case (isString(at-1) && s.text(at-2) != "extern" || isString(at+1)) && isName(t.text) && next != "(" && (looksLikeMacro(t.text) || strings.HasPrefix(t.text, "PRI")):
-			s.erase(s.code[at:at+1], len(t.text) > 1) // a piece of a string, or the L before one
+		case oneOf(before, " ( , = { ? : < return ") && (isWord(t.text) || isString(t.text)):
+			s.joinPieces(at)
+		}
+	}
+}
+
+func isString(text string) bool { return strings.HasSuffix(text, `"`) }
+
+// joinPieces leaves one of the strings and macros that stand side by side from an index on, as in "%" PRId64.
+func (s *sketch) joinPieces(start int) {
+	var pieces []int
+	end, allMacros := start, true
+	for ; isName(s.text(end)) || isString(s.text(end)); end = s.afterCall(end) {
+		pieces, allMacros = append(pieces, end), allMacros && looksLikeMacro(s.text(end))
+	}
+	kept := slices.IndexFunc(pieces, func(at int) bool { return isString(s.text(at)) })
+	if kept < 0 && allMacros && len(pieces) > 1 && strings.Contains(s.text(pieces[1]), "_") && oneOf(s.text(end), " ) , ; ") && oneOf(s.text(start-1), " ( , = ") {
+		kept = 0
+	}
+	for i, at := range pieces {
+		if kept >= 0 && i != kept && !isString(s.text(at)) && s.draft[s.code[at].at] != ' ' {
+			s.eraseMacro(at)
 		}
 	}
 }

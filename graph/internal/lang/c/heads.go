@@ -132,7 +132,8 @@ func (s *sketch) isMacroCall(at int, names []int, wanted int, in place) bool {
 	}
 	next := s.text(end)
 	goesOn := next == "*" || isName(next) && !looksLikeMacro(next) || classOf(next) == builtinWord || classOf(next) == tagWord || oneOf(next, " static inline ")
-	return goesOn && (looksLikeMacro(word) || len(names) < wanted-1)
+	numbered := s.text(at+2) != "" && isDigit(s.text(at + 2)[0])
+	return goesOn && (looksLikeMacro(word) || numbered || len(names) < wanted-1)
 }
 
 // unwrapType leaves of API(int) f() the type in the brackets, and of LIST(int) x the macro's name as a type.
@@ -200,14 +201,16 @@ func (s *sketch) eraseSurplus(names []int, wanted int) []int {
 	likeness := func(at int) int {
 		word := s.text(at)
 		switch {
-		case !looksLikeMacro(word) || s.text(at+1) == "::" || s.text(at+1) == "<":
+		case !isName(word) || s.text(at+1) == "::" || s.text(at+1) == "<", !looksLikeMacro(word) && (wanted == 0 || at == names[len(names)-1]):
 			return 0
-		case s.text(at+1) == "(" || s.text(at+1) == "*":
+		case !looksLikeMacro(word):
 			return 1
+		case s.text(at+1) == "(" || s.text(at+1) == "*":
+			return 2
 		case strings.Contains(word, "_") || strings.Contains(word, "API") || strings.Contains(word, "CALL") || strings.Contains(word, "EXPORT"):
-			return 3
+			return 4
 		}
-		return 2
+		return 3
 	}
 	for len(names) > wanted {
 		at := slices.MaxFunc(names, func(a, b int) int { return likeness(a) - likeness(b) })

@@ -140,7 +140,11 @@ func (x *extractor) attribute(d *lower.Decl) {
 		case text == "derive":
 			d.Mark(facts.Open, derivesMembers(arguments))
 		case !oneOf(text, inert):
-			d.Decorated = append(d.Decorated, x.Name(name, 0, macros))
+			decorator := x.Name(name, 0, macros)
+			if first := item.First().Field("arguments").First(); first.Kind() == "string_literal" { // as in #[get("/path")]
+				decorator = x.Of(facts.OpCall, decorator, x.expr(first))
+			}
+			d.Decorated = append(d.Decorated, decorator)
 		}
 	}
 }
