@@ -7,7 +7,9 @@ import (
 	"ripple/graph/internal/lang/c"
 	"ripple/graph/internal/lang/golang"
 	"ripple/graph/internal/lang/java"
+	"ripple/graph/internal/lang/php"
 	"ripple/graph/internal/lang/python"
+	"ripple/graph/internal/lang/ruby"
 	"ripple/graph/internal/lang/rust"
 	"ripple/graph/internal/lang/typescript"
 )
@@ -20,6 +22,8 @@ var languages = sync.OnceValue(func() []*eval.Language {
 		python.Language(),
 		java.Language(),
 		rust.Language(),
+		php.Language(),
+		ruby.Language(),
 		c.Language(),
 	}
 })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -82,10 +83,10 @@ func casePaths(t *testing.T) []string {
 
 // Source that is cut or shuffled at random must still give an answer, and the same one lazily as whole.
 func TestDamagedSourceGivesOneAnswer(t *testing.T) {
-	for i, path := range casePaths(t) {
+	for _, path := range casePaths(t) {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
-			random := rand.New(rand.NewPCG(uint64(i), 0))
+			random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(filepath.Base(path)))), 0))
 			whole := readCase(t, path).files
 			for range 8 {
 				files := maps.Clone(whole)

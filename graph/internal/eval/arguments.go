@@ -38,7 +38,12 @@ func paramFor(params []Def, arg Site, index int) Def {
 func Misfit(call Site, params []Def) string {
 	filled := make([]bool, len(params))
 	spread, count := false, 0
-	for _, arg := range call.List() {
+	args := call.List()
+	takesNames := slices.ContainsFunc(params, func(p Def) bool { return p.Is(facts.KeywordOnly | facts.Keywords) })
+	if first := slices.IndexFunc(args, func(arg Site) bool { return arg.Expr().Op == facts.OpNamed }); first >= 0 && !takesNames && call.Language().Rules.KeywordsAsHash {
+		args = append(args[:first], Site{Unit: call.Unit})
+	}
+	for _, arg := range args {
 		op := arg.Expr().Op
 		if op == facts.OpSpread {
 			spread = true

@@ -95,6 +95,10 @@ type Rules struct {
 	AbstractUnsaid bool
 	// Lambdas lets a lambda stand for an interface with one abstract method.
 	Lambdas bool
+	// SeparateStatics means that a type answers to its static methods alone, and an instance to the others.
+	SeparateStatics bool
+	// KeywordsAsHash passes named arguments as one positional argument, to a function that has no named parameters.
+	KeywordsAsHash bool
 	// Dynamic means that code can add members at run time, so that a missing one is less sure to be an error.
 	Dynamic bool
 }

@@ -80,7 +80,11 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 			}
 			continue
 		}
-		found := e.Bind(e.OwnMembers(at.Unit, ancestor.Def, name), space)
+		members := e.OwnMembers(at.Unit, ancestor.Def, name)
+		if language.Rules.SeparateStatics && space == facts.Methods {
+			members = Keep(members, func(m Def) bool { return m.Is(facts.Static) == v.isType() })
+		}
+		found := e.Bind(members, space)
 		if found.Status != Found {
 			if b.Status != Found {
 				b = b.Merge(found).Merge(Binding{Status: completeness(ancestor.Def)})

@@ -147,6 +147,15 @@ func (w *World) All(language *Language) []*File {
 	})
 }
 
+type skimKey struct{ family, key string }
+
+// Skimmed lists the files of a language's family in which a Skim finds a key. It parses none of them.
+func (w *World) Skimmed(language *Language, key string) []*File {
+	return Memo(w, skimKey{language.family(), key}, func() []*File {
+		return slices.DeleteFunc(slices.Clone(w.All(language)), func(f *File) bool { return !f.MayDeclare(key) })
+	})
+}
+
 // Manifest returns the content of a file that is no source, such as go.mod, or nil if there is none.
 func (w *World) Manifest(path string) []byte {
 	entries := w.Entries()
