@@ -97,6 +97,7 @@ func lacks(e *eval.Eval, at eval.Site) bool {
 
 // soughtIn returns the types in which a reference looks for a member, or none if it may look anywhere else.
 func soughtIn(e *eval.Eval, at eval.Site) (types []eval.Def) {
+	at = at.Head()
 	language, x := at.Language(), at.Expr()
 	switch {
 	case x.Op == facts.OpMember:
@@ -145,6 +146,17 @@ func mayInherit(e *eval.Eval, t eval.Def, name string) bool {
 			return strings.HasSuffix(name, "__")
 		}
 		return !listed || slices.Contains(members, name) || strings.HasSuffix(name, "__")
+	})
+}
+
+// inheritsStandard reports whether a type is known to get a member from the standard library.
+func inheritsStandard(e *eval.Eval, t eval.Def, name string) bool {
+	return slices.ContainsFunc(e.Lineage(t), func(v *eval.Value) bool {
+		typeName := v.Name
+		if v.Kind == eval.KindInstance && v.Def.IsStub() {
+			typeName = v.Def.Name()
+		}
+		return slices.Contains(standardMembers(e.World, t.Language())[typeName], name)
 	})
 }
 

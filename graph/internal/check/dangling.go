@@ -127,12 +127,13 @@ func (p *pass) inDoubt(s changed.Symbol, at eval.Site, b eval.Binding) bool {
 	if p.unparsed(s) {
 		return false
 	}
-	if b.Status == eval.Uncertain {
+	if owner := p.base.Owner(s.Before); b.Status == eval.Uncertain && (!owner.Ok() || !buildsOnLibrary(p.base, owner)) {
 		return !s.After.Ok() || s.Before.Name() != s.After.Name()
 	}
 	// The name may now be that of a supertype or a module from outside. It is unlikely to be, if it is an unusual one.
-	return s.Before.Kind() != facts.Alias && len(b.Through) == 0 &&
-		!s.Before.Is(facts.Override|facts.Constructor) && distinctive(s.Before.Name()) && !extendsNamesake(s.Before) && len(soughtIn(p.head, at)) > 0
+	types := soughtIn(p.head, at)
+	return s.Before.Kind() != facts.Alias && len(b.Through) == 0 && len(types) > 0 && !inheritsStandard(p.head, types[0], at.Name()) &&
+		!s.Before.Is(facts.Override|facts.Constructor) && distinctive(s.Before.Name()) && !extendsNamesake(s.Before)
 }
 
 // mayAppear reports whether a member that is provably not declared may yet be there at run time.

@@ -157,3 +157,8 @@ func (p *pass) nowRequired(spec string) bool {
 		return slices.ContainsFunc(f.New().Lines, holds) && !slices.ContainsFunc(f.Old().Lines, holds)
 	})
 }
+
+// buildsOnLibrary reports whether a type has a supertype from outside the repository.
+func buildsOnLibrary(e *eval.Eval, t eval.Def) bool {
+	return slices.ContainsFunc(e.Lineage(t), func(v *eval.Value) bool { return v.Kind == eval.KindExternal && v.Name != t.Language().Names.Object })
+}

@@ -57,7 +57,7 @@ func Misfit(call Site, params []Def) string {
 			filled[i] = true
 		case op == facts.OpNamed:
 			return fmt.Sprintf("names the argument %s, which is no parameter", arg.Name())
-		default:
+		case !call.Language().Rules.DropsSurplus:
 			return fmt.Sprintf("passes too many arguments (%d)", len(call.List()))
 		}
 		if op != facts.OpNamed {

@@ -99,6 +99,10 @@ type Rules struct {
 	SeparateStatics bool
 	// KeywordsAsHash passes named arguments as one positional argument, to a function that has no named parameters.
 	KeywordsAsHash bool
+	// DropsSurplus lets a call pass more arguments than are declared.
+	DropsSurplus bool
+	// Reified means that type arguments tell overloads apart.
+	Reified bool
 	// Dynamic means that code can add members at run time, so that a missing one is less sure to be an error.
 	Dynamic bool
 }

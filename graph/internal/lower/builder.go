@@ -26,6 +26,7 @@ type Builder struct {
 	decls    []*Decl
 	spare    []Decl // allocated in blocks, so that a *Decl stays valid
 	in       *Decl
+	nesting  int // of the call being built, in the arguments of others
 	scopes   []scope
 	scope    Scope
 	uses     []use

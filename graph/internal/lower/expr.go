@@ -12,6 +12,8 @@ const (
 	maxString = 120
 	// maxUnion bounds the alternatives of a union, which a long literal table would otherwise fill.
 	maxUnion = 24
+	// maxNesting is how deep in other calls a call still knows its arguments. Each of them evaluates all below it.
+	maxNesting = 100
 )
 
 // Add adds an expression to the declaration being built.
@@ -197,9 +199,13 @@ func (b *Builder) ExpectResult() Expectation {
 // Arguments lowers each named child of n as an argument of a call, and gives them to it.
 func (b *Builder) Arguments(call facts.ExprID, n syntax.Node, lower func(syntax.Node, Expectation) facts.ExprID) facts.ExprID {
 	var args []facts.ExprID
+	b.nesting++
 	for child := range n.Children() {
 		index := len(args)
 		args = append(args, lower(child, func() facts.ExprID { return b.Nth(facts.OpArgument, call, index) }))
+	}
+	if b.nesting--; b.nesting > maxNesting {
+		clear(args)
 	}
 	b.SetArgs(call, args)
 	return call

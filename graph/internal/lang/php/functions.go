@@ -37,7 +37,6 @@ func (x *extractor) closure(n syntax.Node, expect lower.Expectation) facts.ExprI
 func (x *extractor) signatureAndBody(d *lower.Decl, n syntax.Node, doc docblock) {
 	outer, body := *x, n.Field("body")
 	x.doc = doc
-	d.Flags |= facts.Open // PHP lets any call pass more arguments than are declared
 	x.Inside(d, func() {
 		x.attributes(d, n)
 		x.declareTemplates(doc)

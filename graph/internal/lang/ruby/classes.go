@@ -93,7 +93,7 @@ func (x *extractor) singletonClass(n syntax.Node) {
 	x.expr(n.Field("value"))
 	d := x.Define(facts.Type, syntax.Node{}, n)
 	d.Flags = facts.Open
-	x.classBody(d, syntax.Node{}, n.Field("body"))
+	x.classBody(d, n.Field("superclass"), n.Field("body"))
 }
 
 // member defines a method of the current class, or a function where there is none.

@@ -5,7 +5,7 @@
 // With no arguments, run from the project's root, it makes the README's picture: it builds ripple, commits the
 // made-up shop of scene.txtar and explores its branch. It can also take any other picture:
 //
-//	go run ./internal/screenshot -o gin.png -size 80x24 -keys '\t j' -- ripple -C ../gin --commit HEAD
+//	go run ./internal/cmd/screenshot -o gin.png -size 80x24 -keys '\t j' -- ripple -C ../gin --commit HEAD
 //
 // A PNG needs rsvg-convert, and looks best with the font JetBrains Mono. An SVG needs nothing.
 package main
