@@ -5,8 +5,10 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/lang/c"
+	"ripple/graph/internal/lang/csharp"
 	"ripple/graph/internal/lang/golang"
 	"ripple/graph/internal/lang/java"
+	"ripple/graph/internal/lang/kotlin"
 	"ripple/graph/internal/lang/php"
 	"ripple/graph/internal/lang/python"
 	"ripple/graph/internal/lang/ruby"
@@ -16,11 +18,14 @@ import (
 
 // languages is the one place that names the languages. Each is built on first use, so none slows the start.
 var languages = sync.OnceValue(func() []*eval.Language {
+	jvm := java.Language()
 	return []*eval.Language{
 		golang.Language(),
 		typescript.Language(),
 		python.Language(),
-		java.Language(),
+		jvm,
+		kotlin.Language(jvm),
+		csharp.Language(),
 		rust.Language(),
 		php.Language(),
 		ruby.Language(),

@@ -25,8 +25,11 @@ func paramFor(params []Def, arg Site, index int) Def {
 	if arg.Expr().Op != facts.OpNamed {
 		return positional(params, index)
 	}
+	if arg.Expr().Name == 0 && len(params) > 0 {
+		return params[len(params)-1]
+	}
 	for _, p := range params {
-		if p.Is(facts.Keywords) || p.Name() == arg.Name() && !p.Is(facts.Variadic|facts.PositionalOnly) {
+		if p.Is(facts.Keywords) || p.Name() == arg.Name() && !p.Is(facts.PositionalOnly) && (!p.Is(facts.Variadic) || p.Language().Rules.Overloading) {
 			return p
 		}
 	}
@@ -55,14 +58,12 @@ func Misfit(call Site, params []Def) string {
 			return fmt.Sprintf("gives %s twice", p.Name())
 		case i >= 0:
 			filled[i] = true
-		case op == facts.OpNamed:
+		case op == facts.OpNamed && arg.Expr().Name != 0:
 			return fmt.Sprintf("names the argument %s, which is no parameter", arg.Name())
 		case !call.Language().Rules.DropsSurplus:
 			return fmt.Sprintf("passes too many arguments (%d)", len(call.List()))
 		}
-		if op != facts.OpNamed {
-			count++
-		}
+		count++
 	}
 	for i, p := range params {
 		if !filled[i] && !spread && !p.Is(facts.Optional|facts.Variadic|facts.Keywords) {

@@ -34,6 +34,8 @@ type Target struct {
 	Def
 	// Receiver is the value that it was reached through, if it is a member.
 	Receiver *Value
+	// Accessor is true for a method that is used as a property.
+	Accessor bool
 	env      env
 }
 
@@ -238,6 +240,9 @@ func (t Target) declaresOnce() bool {
 
 func (e *Eval) targetValue(t Target) *Value {
 	v := e.substitute(e.DeclValue(t.Def), t.env)
+	if t.Accessor {
+		return e.returns(v)
+	}
 	if t.Kind() == facts.Function && !t.Is(facts.Getter) && t.Receiver != nil && (!t.Receiver.isType() || t.Is(facts.Static)) {
 		bound := *v
 		bound.Self = t.Receiver

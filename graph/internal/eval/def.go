@@ -175,3 +175,19 @@ func (s Site) Head() Site {
 	}
 	return s
 }
+
+// ConstructsUnnamed reports whether the expression runs a constructor without naming its type, as super() does.
+func (s Site) ConstructsUnnamed() bool {
+	op := s.X().Expr().Op
+	return s.Expr().Op == facts.OpNew && (op == facts.OpSelf || op == facts.OpSuper || op == facts.OpTypeOf)
+}
+
+// Call returns the call that the expression is the name in. Extractors add that straight after it, or after its type arguments.
+func (s Site) Call() (Site, bool) {
+	for id := s.ID + 1; int(id) < len(s.Unit.Exprs) && id <= s.ID+2; id++ {
+		if call := (Site{s.Unit, id}); call.Expr().IsCall() && call.Head() == s {
+			return call, true
+		}
+	}
+	return Site{}, false
+}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -155,4 +156,22 @@ func (t *table) slot(index, size int) *slot {
 		fresh := make([]slot, size)
 		t.slots.CompareAndSwap(nil, &fresh)
 	}
+}
+
+// Nearness returns the length of what the paths of two files start with alike.
+func Nearness(a, b *File) (n int) {
+	for n < len(a.Path) && n < len(b.Path) && a.Path[n] == b.Path[n] {
+		n++
+	}
+	return n
+}
+
+// Nearest drops each declaration that has a copy in a file nearer to from, as the modules of one repository may.
+func Nearest(defs []Def, from *File) []Def {
+	return Keep(defs, func(d Def) bool {
+		return !slices.ContainsFunc(defs, func(other Def) bool {
+			return other.Kind() == d.Kind() && Nearness(other.Unit.Source, from) > Nearness(d.Unit.Source, from) &&
+				(d.Kind() == facts.Type || other.Decl().SigHash == d.Decl().SigHash && d.Is(facts.Listed))
+		})
+	})
 }

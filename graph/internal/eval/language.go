@@ -61,6 +61,8 @@ type Language struct {
 	// Mentions is for a declaration that can be imported without being named, as a default export can.
 	// It returns words, one of which an importer must hold, and the files that need none.
 	Mentions func(w *World, d Def) (words []string, near []*File)
+	// Spellings returns the other names by which this language's code can use a declaration of its family.
+	Spellings func(d Def) []string
 	// Public reports whether code outside the repository could use a declaration that is Exported.
 	Public func(d Def) bool
 }

@@ -219,6 +219,10 @@ func (e *Eval) hidden(m Target, earlier []Target) bool {
 func (e *Eval) sameParams(a, b Target) bool {
 	return slices.EqualFunc(a.Params(), b.Params(), func(p, q Def) bool {
 		x, y := e.ParamType(p), e.ParamType(q)
+		if at := a.Site(0); a.Language() != b.Language() { // each has its own names for the same types
+			x, y = e.substitute(x, a.env), e.substitute(y, b.env)
+			return e.Fits(at, x, y) != No && e.Fits(at, y, x) != No
+		}
 		return e.sameErasure(x, y) || e.sameErasure(e.substitute(x, a.env), e.substitute(y, b.env))
 	})
 }

@@ -25,6 +25,7 @@ type candidate struct {
 	worst    Fit
 	variadic bool // whether it takes arguments one by one into a variadic parameter
 	sure     int  // how many arguments surely fit
+	slack    int  // what settles a tie: its type parameters, and then the defaults that it needs
 }
 
 // phase orders the candidates as Java and C# try them: as they are, with conversions, and as variadic.
@@ -86,6 +87,10 @@ func (e *Eval) judge(call Site, fn *Value, args []*Value) candidate {
 	c := candidate{fn: fn, worst: Yes}
 	params := fn.params()
 	c.variadic = len(params) > 0 && params[len(params)-1].Is(facts.Variadic)
+	c.slack = min(len(fn.Def.TypeParams()), 1)<<8 + max(len(params)-len(args), 0)
+	if all := fn.Def.Params(); len(all) > len(params) {
+		c.types = append(c.types, e.ParamType(all[0]))
+	}
 	for i, arg := range call.List() {
 		p := paramFor(params, arg, i)
 		if !p.Ok() {
@@ -114,7 +119,7 @@ func (e *Eval) best(call Site, candidates []candidate) (chosen []*Value, sure bo
 	})
 	winner := candidates[0]
 	for _, c := range candidates[1:] {
-		if c.sure == winner.sure && c.phase() == winner.phase() && e.narrower(call, c, winner) && !e.narrower(call, winner, c) {
+		if c.sure == winner.sure && c.phase() == winner.phase() && e.narrower(call, c, winner) && (c.slack < winner.slack || !e.narrower(call, winner, c)) {
 			winner = c
 		}
 	}
@@ -130,7 +135,7 @@ func (e *Eval) best(call Site, candidates []candidate) (chosen []*Value, sure bo
 // narrower reports whether b would take all that a takes.
 func (e *Eval) narrower(call Site, a, b candidate) bool {
 	for i, wanted := range a.types {
-		if e.Fits(call, wanted, b.types[i]) != Yes {
+		if len(a.types) != len(b.types) || !wanted.Equal(b.types[i]) && e.Fits(call, wanted, b.types[i]) != Yes {
 			return false
 		}
 	}
@@ -226,6 +231,12 @@ func (e *Eval) instanceFits(at Site, arg, param *Value) Fit {
 				return fit
 			}
 			return No
+		}
+		for i := 0; language.Rules.Reified && i < min(len(same.Args), len(param.Args)); i++ {
+			// Variance is not read, so a fit in either direction will do.
+			if e.Fits(at, same.Args[i], param.Args[i]) == No && e.Fits(at, param.Args[i], same.Args[i]) == No {
+				return No
+			}
 		}
 		return Yes
 	}

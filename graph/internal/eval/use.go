@@ -27,6 +27,9 @@ func (e *Eval) Use(at Site) Use {
 	} else if x.Role != facts.Import && len(use.Targets) > 1 && at.Language().Rules.Overloading {
 		use.Likely = true // it names one of the overloads, and nothing here says which
 	}
+	if len(use.Targets) > 0 && use.Targets[0].Accessor {
+		use.Role = facts.Call
+	}
 	use.Binding = use.Prefer(func(t Target) bool {
 		return t.Is(facts.Setter) == (x.Role == facts.Write) || t.Kind() != facts.Function
 	})
@@ -72,6 +75,8 @@ func (d Def) Renames() (Site, bool) {
 	value := d.Site(d.Decl().Value)
 	switch d.Kind() {
 	case facts.Alias, facts.Local, facts.Variable, facts.Constant, facts.Field:
+	case facts.Function: // the accessor that a compiler writes for a property
+		return value, d.Is(facts.Implicit) && value.Expr().Op == facts.OpDecl
 	case facts.Type:
 		if value = d.Site(d.Decl().Type); !d.Is(facts.Synonym) {
 			return value, false
@@ -116,13 +121,12 @@ func (e *Eval) pastRenames(b Binding) Binding {
 // settleCall narrows what a call's name stands for to what the call runs.
 func (e *Eval) settleCall(at Site, use *Use) {
 	isType := func(t Target) bool { return t.Kind() == facts.Type }
-	head := at.Head().Expr().Op
 	switch {
 	case slices.ContainsFunc(use.Targets, isType) && at.Expr().Op == facts.OpCall && !at.Language().Rules.CallConstructs:
 		if use.Binding = use.Prefer(func(t Target) bool { return !isType(t) }); isType(use.Targets[0]) {
 			use.Role = facts.Annotation
 		}
-	case slices.ContainsFunc(use.Targets, isType), at.Expr().Op == facts.OpNew && (head == facts.OpSelf || head == facts.OpSuper):
+	case slices.ContainsFunc(use.Targets, isType), at.ConstructsUnnamed():
 		e.settleConstruction(at, use)
 	case len(use.Targets) > 1 && use.Targets[0].Language().Rules.Overloading:
 		chosen, sure := e.choose(at, e.signatures(at, e.ValueOf(use.Binding)))

@@ -147,6 +147,20 @@ func (w *World) All(language *Language) []*File {
 	})
 }
 
+type spokenKey string
+
+// Spoken lists the languages of a family that some file is written in.
+func (w *World) Spoken(language *Language) []*Language {
+	return Memo(w, spokenKey(language.family()), func() (spoken []*Language) {
+		for _, f := range w.All(language) {
+			if !slices.Contains(spoken, f.Language) {
+				spoken = append(spoken, f.Language)
+			}
+		}
+		return spoken
+	})
+}
+
 type skimKey struct{ family, key string }
 
 // Skimmed lists the files of a language's family in which a Skim finds a key. It parses none of them.

@@ -59,6 +59,10 @@ const (
 	Overload
 	// Forward marks a declaration whose definition lies elsewhere, perhaps in another file, as a prototype's does.
 	Forward
+	// Partial marks a type that may be declared in several parts.
+	Partial
+	// Singleton marks a type whose name is also its one instance.
+	Singleton
 	// Override marks a method that says it overrides another.
 	Override
 	// Synonym marks a type that is only another name for its Type.

@@ -9,8 +9,8 @@ type Op uint8
 // The operations, with the fields that each one uses.
 const (
 	_          Op = iota
-	OpName        // Name; List holds the declarations of this file that it binds to
-	OpMember      // X.Name
+	OpName        // Name; List holds the declarations of this file that it binds to, and X is for its language
+	OpMember      // X.Name; List is for its language
 	OpCall        // X(List); it takes over the Name and Pos of X
 	OpNew         // like OpCall, where X must be a type
 	OpApply       // X[List]: type arguments if X is generic, else an index
@@ -30,7 +30,7 @@ const (
 	OpBoth        // all of List at once
 	OpUnwrap      // X.Name if X has that member, else X: what await does
 	OpNarrow      // X, known here to be of the type List[0]
-	OpNamed       // the argument X, passed by Name
+	OpNamed       // the argument X, passed by Name; with no Name, to the last parameter
 	OpSpread      // the arguments that X holds
 	OpArgument    // what the call X expects as its argument N
 	OpParam       // the type of parameter N of the function X
@@ -63,6 +63,7 @@ type Expr struct {
 	Role  Role
 	Space Space
 	// Takes is how many results the code around a call needs of it, where that must match. 0 is any number.
+	// On a name, it is the number of type arguments, where that tells namesakes apart.
 	Takes uint8
 	Name  Str
 	// Pos is the offset of the name token.

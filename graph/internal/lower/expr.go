@@ -83,6 +83,11 @@ func (b *Builder) SetArgs(call facts.ExprID, args []facts.ExprID) {
 	b.file.Exprs[call].List = store(b, args)
 }
 
+// AddArg gives a call one more argument.
+func (b *Builder) AddArg(call, arg facts.ExprID) {
+	b.SetArgs(call, append(slices.Clip(b.file.ExprList(b.At(call).List)), arg))
+}
+
 // Head returns the name that an expression ends in, behind any type arguments, or a blank.
 func (b *Builder) Head(id facts.ExprID) *facts.Expr {
 	for b.At(id).Op == facts.OpApply {

@@ -61,7 +61,7 @@ func (x *examination) suspects(at eval.Site) []*quarry {
 		return x.imported
 	case e.Op == facts.OpDecl:
 		return x.named[x.unit.Decls[e.N()].Name]
-	case e.Op == facts.OpNew && (at.X().Expr().Op == facts.OpSuper || at.X().Expr().Op == facts.OpSelf):
+	case at.ConstructsUnnamed():
 		return x.constructed
 	default:
 		return x.named[e.Name]

@@ -121,6 +121,13 @@ func (s *search) follow(target *quarry, d eval.Def) {
 		}
 	}
 	s.plan(p)
+	for _, language := range s.Spoken(d.Language()) {
+		if language.Spellings != nil {
+			for _, name := range language.Spellings(d) {
+				s.plan(probe{quarry: target, name: name, files: p.files})
+			}
+		}
+	}
 }
 
 func (s *search) plan(p probe) {

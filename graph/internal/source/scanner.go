@@ -14,6 +14,8 @@ type Scanner struct {
 	RawQuote byte
 	// TextBlocks says that three double quotes open a literal of many lines.
 	TextBlocks bool
+	// Verbatim says that @ before a double quote opens a literal of many lines, in which a doubled quote is the only escape.
+	Verbatim bool
 	// Newlines makes a token of each line's end.
 	Newlines bool
 	// At is the offset of the next byte.
@@ -67,6 +69,10 @@ func (s *Scanner) pastOpaque(at int) int {
 		return past(at+2, "*/")
 	case c == s.RawQuote && c != 0:
 		return past(at+1, string(c))
+	case s.Verbatim && c == '"' && (bytes.HasSuffix(src[:at], []byte("@")) || bytes.HasSuffix(src[:at], []byte("@$"))):
+		for at = past(at+1, `"`); at < len(src) && src[at] == '"'; {
+			at = past(at+1, `"`)
+		}
 	case s.TextBlocks && bytes.HasPrefix(src[at:], []byte(`"""`)):
 		return past(at+3, `"""`)
 	case (c == '"' || c == '\'') && strings.IndexByte(s.Quotes, c) >= 0:

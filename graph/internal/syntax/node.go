@@ -184,6 +184,17 @@ func (n Node) Next() Node {
 	return Node{n.tree, 0}
 }
 
+// Following returns the next sibling that is no comment, be it a keyword or punctuation.
+func (n Node) Following() Node {
+	nodes := n.tree.nodes
+	for at := n.raw().after; n.Ok() && at < nodes[n.raw().parent].after; at = nodes[at].after {
+		if next := (Node{n.tree, at}); !next.IsComment() {
+			return next
+		}
+	}
+	return Node{n.tree, 0}
+}
+
 // Count returns the number of named children.
 func (n Node) Count() (count int) {
 	for range n.Children() {

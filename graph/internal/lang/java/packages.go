@@ -1,6 +1,7 @@
 package java
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,22 +39,7 @@ func TopLevel(w *eval.World, from *eval.File, pkg, name string) []eval.Def {
 		}
 		return defs
 	})
-	nearest := -1
-	for _, d := range defs {
-		if d.Kind() == facts.Type {
-			nearest = max(nearest, commonPrefix(d.Unit.Source.Path, from.Path))
-		}
-	}
-	return eval.Keep(defs, func(d eval.Def) bool {
-		return d.Kind() != facts.Type || commonPrefix(d.Unit.Source.Path, from.Path) == nearest
-	})
-}
-
-func commonPrefix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
+	return eval.Nearest(defs, from)
 }
 
 func stubType(w *eval.World, language *eval.Language, pkg, name string) eval.Def {
@@ -67,11 +53,29 @@ func stubType(w *eval.World, language *eval.Language, pkg, name string) eval.Def
 	return eval.Def{}
 }
 
+type foreignKey string
+
+// facade returns a file in another language whose top-level functions are compiled into a class of this name.
+func facade(w *eval.World, language *eval.Language, pkg, name string) *eval.File {
+	foreign := eval.Memo(w, foreignKey(pkg), func() []*eval.File {
+		return slices.DeleteFunc(slices.Clone(Package(w, language, pkg)), func(f *eval.File) bool { return f.Language == language })
+	})
+	for _, f := range foreign {
+		if stem, plain := strings.CutSuffix(name, "Kt"); plain && strings.EqualFold(path.Base(f.Path), stem+".kt") || f.MayDeclare(FacadeKey(name)) {
+			return f
+		}
+	}
+	return nil
+}
+
 // typeIn binds a type of a package, if the repository or a stub declares it.
 func typeIn(e *eval.Eval, at eval.Site, language *eval.Language, pkg, name string) eval.Binding {
 	if !at.Unit.Source.IsStub() {
 		if b := e.Bind(TopLevel(e.World, at.Unit.Source, pkg, name), facts.Types); b.Ok() {
 			return b
+		}
+		if f := facade(e.World, language, pkg, name); f != nil {
+			return eval.Is(&eval.Value{Kind: eval.KindModule, Name: pkg, File: f, Language: language})
 		}
 	}
 	if d := stubType(e.World, language, pkg, name); d.Ok() {
@@ -102,6 +106,9 @@ func importName(e *eval.Eval, at eval.Site, spec string) eval.Binding {
 
 func packageMember(e *eval.Eval, at eval.Site, pkg *eval.Value, name string, space facts.Space) eval.Binding {
 	qualified := strings.TrimPrefix(pkg.Name+"."+name, ".")
+	if pkg.File != nil {
+		return e.Bind(TopLevel(e.World, at.Unit.Source, pkg.Name, name), space&^facts.Types|facts.Methods)
+	}
 	if !space.Meets(facts.Types) {
 		return eval.Is(eval.External) // what looked like a package is a field that is inherited from outside
 	}
@@ -129,6 +136,8 @@ func global(e *eval.Eval, at eval.Site, name string, space facts.Space) (b eval.
 	outside := false
 	for _, star := range at.Unit.Top("*") {
 		switch from := e.DeclValue(star); {
+		case from.File != nil:
+			b = b.Merge(packageMember(e, at, from, name, space))
 		case from.Kind == eval.KindModule && space.Meets(facts.Types):
 			b = b.Merge(typeIn(e, at, language, from.Name, name))
 			outside = outside || len(Package(e.World, language, from.Name)) == 0

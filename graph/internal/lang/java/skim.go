@@ -13,6 +13,9 @@ func PackageKey(name string) string { return "package " + name }
 // TopKey is the key that a skim lists for a name that may be declared at the top level of its file.
 func TopKey(name string) string { return "." + name }
 
+// FacadeKey is the key that a skim lists for the name that a file gives to the class of its top-level functions.
+func FacadeKey(name string) string { return "facade " + name }
+
 // skim finds a file's package, its types and the bodies of its methods from its tokens alone.
 func skim(src []byte) (o source.Outline) {
 	s := source.Scanner{Source: src, Quotes: `"'`, TextBlocks: true}

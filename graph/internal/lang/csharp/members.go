@@ -1,0 +1,168 @@
+package csharp
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+)
+
+type partsKey struct{ of eval.Key }
+
+// parts returns all declarations of a type, in the order of their paths.
+func parts(w *eval.World, t eval.Def) []eval.Def {
+	if !t.Is(facts.Partial) {
+		return []eval.Def{t}
+	}
+	return eval.Memo(w, partsKey{t.Key()}, func() []eval.Def {
+		all := eval.Keep(declared(w, t.Language(), typeKey, t.Name()), func(d eval.Def) bool {
+			return d.Is(facts.Partial) && len(d.TypeParams()) == len(t.TypeParams()) && d.Parent().Name() == t.Parent().Name() &&
+				namespaceOf(d) == namespaceOf(t) && project(w, d.Unit.Source) == project(w, t.Unit.Source)
+		})
+		if !slices.ContainsFunc(all, t.Same) {
+			return []eval.Def{t}
+		}
+		return all
+	})
+}
+
+func otherParts(w *eval.World, t eval.Def) []eval.Def {
+	if !t.Is(facts.Partial) {
+		return nil
+	}
+	return eval.Keep(parts(w, t), func(part eval.Def) bool { return !part.Same(t) })
+}
+
+func partMembers(e *eval.Eval, _ *eval.Unit, t eval.Def, name string) (members []eval.Def) {
+	for _, part := range otherParts(e.World, t) {
+		if name == "" {
+			members = slices.AppendSeq(members, part.AllChildren())
+		} else {
+			members = append(members, part.Children(name)...)
+		}
+	}
+	return members
+}
+
+func partSupers(e *eval.Eval, t eval.Def) (supers []*eval.Value) {
+	for _, part := range otherParts(e.World, t) {
+		for _, id := range part.Unit.ExprList(part.Decl().Supers) {
+			supers = append(supers, e.SeenFrom(eval.Instance(part, e.Generic(t).Args...), e.Type(part.Site(id))))
+		}
+	}
+	return supers
+}
+
+// extended settles a member: it is the type's own if that can take the call, and else an extension method.
+func extended(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, found eval.Binding) eval.Binding {
+	found = own(e, at, found)
+	_, isCall := at.Call()
+	switch v := e.Static(receiver); {
+	case at.Expr().Op != facts.OpMember || v.Kind == eval.KindType || v.Super:
+		return found
+	case found.Status != eval.Found && name == "Invoke" && isDelegate(v), found.Status == eval.Missing && name == "Value":
+		return eval.Binding{Status: eval.Foreign, Value: receiver} // the second is that of T?
+	case !at.Expr().Space.Meets(facts.Methods) || !isCall && found.Status != eval.Missing:
+		return found
+	}
+	if applicable := e.Applicable(at, found); applicable.Status == eval.Found {
+		return applicable
+	}
+	if b := extension(e, at, receiver, name); b.Status == eval.Found && (!b.Likely || found.Status != eval.Found) {
+		return b
+	}
+	return found
+}
+
+// own narrows the members of a name to those with its number of type arguments, and of parts to the first.
+func own(e *eval.Eval, at eval.Site, found eval.Binding) eval.Binding {
+	found = found.Prefer(func(t eval.Target) bool {
+		return len(t.TypeParams()) == arity(at) || t.Kind() == facts.Function && arity(at) == 0
+	})
+	found = found.Prefer(func(t eval.Target) bool { return t.Kind() != facts.Type || parts(e.World, t.Def)[0].Same(t.Def) })
+	for i, t := range found.Targets {
+		if _, isExtension := t.Extends(); isExtension { // named in its own class, it is a plain function
+			found.Targets = slices.Clone(found.Targets)
+			found.Targets[i].Receiver = nil
+		}
+	}
+	return found
+}
+
+func isDelegate(v *eval.Value) bool { return v.Kind == eval.KindInstance && v.Def.Decl().Type != 0 }
+
+func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string) (guess eval.Binding) {
+	all := declared(e.World, at.Language(), extensionKey, name)
+	for _, l := range levels(e.World, at) {
+		if len(all) == 0 {
+			break
+		}
+		inScope := eval.Keep(all, func(d eval.Def) bool {
+			namespace, home := namespaceOf(d), d.Unit.Source
+			if home.IsTest() && !at.Unit.Source.IsTest() || d.Is(facts.Private) && home != at.Unit.Source || arity(at) > 0 && len(d.TypeParams()) != arity(at) {
+				return false
+			}
+			return namespace == l.namespace || slices.Contains(l.imported, namespace) ||
+				slices.ContainsFunc(l.statics, func(using eval.Def) bool { return e.DeclValue(using).Def.Same(d.Parent()) })
+		})
+		if b := e.Extend(at, e.Bind(eval.Nearest(inScope, at.Unit.Source), 0), receiver); b.Status == eval.Found && !b.Likely {
+			return b
+		} else if guess.Status != eval.Found {
+			guess = b
+		}
+	}
+	if linq := e.Builtin(at.Language(), "Enumerable").Def.Children(name); len(linq) > 0 {
+		if b := e.Extend(at, e.Bind(linq, 0), receiver); b.Status == eval.Found && (!b.Likely || guess.Status != eval.Found && receiver.Known()) {
+			return b
+		}
+	}
+	return guess
+}
+
+// doubts knows two ways in which what the repository no longer declares is still there: a package has taken it
+// over, or a source generator writes it.
+func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
+	before := was.World()
+	if owner := was.Parent(); owner.Is(facts.Partial) {
+		return slices.ContainsFunc(declared(e.World, at.Language(), typeKey, owner.Name()), generates)
+	}
+	_, isExtension := was.Extends()
+	if was.Kind() != facts.Type && !isExtension || before == e.World {
+		return false
+	}
+	if root, _, _ := strings.Cut(namespaceOf(was), "."); root == "System" || root == "Microsoft" {
+		return true
+	}
+	own := project(e.World, at.Unit.Source)
+	if !bytes.Equal(settings(before, own), settings(e.World, own)) {
+		return true
+	}
+	old := before.File(at.Unit.Source.Path)
+	if old == nil || old.Outline() == nil {
+		return false
+	}
+	had := imports(before, old.Outline())
+	return slices.ContainsFunc(imports(e.World, at.Unit), func(name string) bool {
+		return !slices.Contains(had, name) && !exists(e.World, at.Language(), name)
+	})
+}
+
+// generates reports whether a type or one of its fields has an attribute, as a source generator asks for.
+func generates(t eval.Def) bool {
+	return t.Decl().Decorators != 0 || slices.ContainsFunc(slices.Collect(t.AllChildren()), func(m eval.Def) bool {
+		return m.Kind() == facts.Field && m.Decl().Decorators != 0
+	})
+}
+
+func imports(w *eval.World, u *eval.Unit) (names []string) {
+	usings := slices.Clip(globalsOf(w, u.Source).usings)
+	for _, id := range u.Named("*") {
+		usings = append(usings, eval.Def{Unit: u, ID: id})
+	}
+	for _, using := range usings {
+		names = append(names, using.Site(using.Decl().Value).Name())
+	}
+	return names
+}
