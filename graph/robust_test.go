@@ -35,6 +35,10 @@ func TestExtremeSourceStillGivesItsCalls(t *testing.T) {
 		"a.rs":   "fn f(x: u8) -> u8 { x }\nfn g() {}\nfn main() { let v = %s;\ng(); }\n",
 		"a.c":    "int f(int x) { return x; }\nvoid g(void) {}\nint main(void) { int v = %s;\ng(); }\n",
 		"a.cc":   "struct A { A f(int x); A f(A x); };\nA f(int x);\nA f(A x);\nvoid g() {}\nint main() { auto v = %s;\ng(); }\n",
+		"A.cs":   "class A { A f(int x) => this; A f(A x) => x;\nvoid m() { var v = %s; g(); }\nvoid g() {} }\n",
+		"a.kt":   "fun f(x: Any) = x\nfun Any.f(x: Int) = x\nfun g() {}\nfun main() { val v = %s\ng() }\n",
+		"a.rb":   "def f(x) = x\ndef g; end\nv = %s\ng()\n",
+		"a.php":  "<?php function f($x) { return $x; }\nfunction g() {}\n$v = %s;\ng();\n",
 		"A.java": "class A { A f(Object x) { return this; }\nvoid m() { Object v = %s; g(); }\nvoid g() {} }\n",
 	}
 	expressions := map[string]string{
@@ -66,9 +70,11 @@ func TestCyclesEnd(t *testing.T) {
 		"A.java": "class A extends B { void m() { n(); } }\nclass B<T extends T> extends A { void n() {} }\n",
 		"a.h":    "#include \"b.h\"\n#define X Y\n#define Y X\ntypedef T U;\nstruct A : B { void m() { n(); X(); U u; u.z(); } };\n",
 		"b.h":    "#include \"a.h\"\ntypedef U T;\nstruct B : A { void n() {} };\nstruct C::C { C operator->(); int m() { C c; c->z(); } };\n",
+		"a.cs":   "using X = Y;\nusing Y = X;\npartial class A : B { void m(X x) { n(); x.z(); } }\nclass B : A { public void n() {} }\n",
+		"a.kt":   "package k\ntypealias T = T\nclass A : B() { fun m(t: T) { n(); t.z() } }\nclass B : A() { fun n() {} }\nval x = y\nval y = x.z()\n",
 		"a.go":   "package a\ntype A struct{ *B }\ntype B struct{ *A }\nfunc (B) n() {}\nfunc m(a A) { a.n() }\nvar x, y = y, x\ntype C C\n",
 	}
-	if count := callsTo(allEdges(t, New(files, Cache{})), "B.n"); count != 5 {
+	if count := callsTo(allEdges(t, New(files, Cache{})), "B.n"); count != 7 {
 		t.Errorf("B.n is called %d times, want once in each language", count)
 	}
 }

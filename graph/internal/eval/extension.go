@@ -22,7 +22,7 @@ func (d Def) Extends() (Def, bool) {
 }
 
 // Extend returns those of b's extensions that suit a receiver, as reached through it.
-// If none is sure to suit it, those that may are a guess.
+// If none is sure to suit it, those that may are a guess, so long as they all extend one type.
 func (e *Eval) Extend(at Site, b Binding, receiver *Value) Binding {
 	var suited [Yes + 1][]Target
 	for _, t := range b.Targets {
@@ -37,13 +37,20 @@ func (e *Eval) Extend(at Site, b Binding, receiver *Value) Binding {
 		fit := e.Fits(at, receiver, wanted)
 		suited[fit] = append(suited[fit], t)
 	}
-	if b.Targets = slices.Concat(suited[Yes], suited[Converted]); len(e.Applicable(at, b).Targets) == 0 {
-		b.Targets, b.Likely = suited[Maybe], true
+	extended := func(t Target) *Value { return e.ParamType(t.Params()[0]) }
+	for fit := Yes; fit > No; fit-- {
+		b.Targets = suited[fit]
+		switch best := e.Applicable(at, b); {
+		case len(best.Targets) == 0:
+		case fit > Maybe:
+			return best
+		case slices.ContainsFunc(best.Targets, func(t Target) bool { return !sameType(extended(t), extended(best.Targets[0])) }):
+			return Unsure()
+		default:
+			return best.Guess()
+		}
 	}
-	if b = e.Applicable(at, b); len(b.Targets) == 0 {
-		return Binding{}
-	}
-	return b
+	return Binding{}
 }
 
 // Applicable returns b without the functions and the classes that cannot take the arguments, if at is the name in a call.

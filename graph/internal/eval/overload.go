@@ -28,9 +28,14 @@ type candidate struct {
 	slack    int  // what settles a tie: its type parameters, and then the defaults that it needs
 }
 
+// perTypeParam is the slack of one type parameter, which outweighs any number of defaults.
+const perTypeParam = 1 << 10
+
 // phase orders the candidates as Java and C# try them: as they are, with conversions, and as variadic.
 func (c candidate) phase() int {
 	switch {
+	case c.fn.Def.Is(facts.Override) && c.slack%perTypeParam > 0 && !c.variadic: // it may not have the defaults that it would need
+		return 3
 	case c.variadic:
 		return 2
 	case c.worst == Converted:
@@ -87,7 +92,7 @@ func (e *Eval) judge(call Site, fn *Value, args []*Value) candidate {
 	c := candidate{fn: fn, worst: Yes}
 	params := fn.params()
 	c.variadic = len(params) > 0 && params[len(params)-1].Is(facts.Variadic)
-	c.slack = min(len(fn.Def.TypeParams()), 1)<<8 + max(len(params)-len(args), 0)
+	c.slack = len(fn.Def.TypeParams())*perTypeParam + max(len(params)-len(args), 0)
 	if all := fn.Def.Params(); len(all) > len(params) {
 		c.types = append(c.types, e.ParamType(all[0]))
 	}
@@ -98,13 +103,17 @@ func (e *Eval) judge(call Site, fn *Value, args []*Value) candidate {
 			continue
 		}
 		wanted := e.substitute(e.ParamType(p), fn.env)
-		if language := p.Language(); p.Is(facts.Variadic) && len(args) == len(params) && language.Rules.Overloading {
+		named := arg.Expr().Op == facts.OpNamed
+		if language := p.Language(); p.Is(facts.Variadic) && (named || len(args) == len(params)) && language.Rules.Overloading {
 			whole := e.Builtin(language, language.Names.Sequence, wanted)
-			if args[i].Def.Same(whole.Def) && e.Fits(call, args[i], whole) == Yes {
+			if named || args[i].Def.Same(whole.Def) && e.Fits(call, args[i], whole) == Yes {
 				wanted, c.variadic = whole, false
 			}
 		}
 		fit := e.Fits(call, args[i], wanted)
+		if arg.Expr().Op == facts.OpSpread && !p.Is(facts.Variadic) && p.Language().Rules.Overloading {
+			fit = No
+		}
 		if c.types, c.worst = append(c.types, wanted), min(c.worst, fit); fit > Maybe {
 			c.sure++
 		}
@@ -234,7 +243,8 @@ func (e *Eval) instanceFits(at Site, arg, param *Value) Fit {
 		}
 		for i := 0; language.Rules.Reified && i < min(len(same.Args), len(param.Args)); i++ {
 			// Variance is not read, so a fit in either direction will do.
-			if e.Fits(at, same.Args[i], param.Args[i]) == No && e.Fits(at, param.Args[i], same.Args[i]) == No {
+			a, b := same.Args[i], param.Args[i]
+			if a.Kind == KindInstance && b.Kind == KindInstance && e.Fits(at, a, b) == No && e.Fits(at, b, a) == No {
 				return No
 			}
 		}

@@ -84,7 +84,7 @@ func (d Def) Renames() (Site, bool) {
 	default:
 		return value, false
 	}
-	for value.Expr().Op == facts.OpApply && d.Kind() == facts.Type {
+	for value.Expr().Op == facts.OpApply && (d.Kind() == facts.Type || d.Kind() == facts.Alias) {
 		value = value.X()
 	}
 	op := value.Expr().Op

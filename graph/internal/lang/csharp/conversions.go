@@ -39,6 +39,8 @@ func convert(e *eval.Eval, arg, param *eval.Value) (eval.Fit, bool) {
 		return eval.No, isValueType(param)
 	case arg.Kind == eval.KindFunc:
 		return lambdaFit(e, arg, param), true
+	case arg.Is("Nullable") && isValueType(param):
+		return eval.No, true
 	case param.Is("Nullable") && !arg.Is("Nullable"):
 		return e.Fits(param.Def.Site(0), arg, param.Arg(0)), true
 	case rank(arg) >= 0 && (rank(param) >= 0 || param.Is("Decimal")):
@@ -75,7 +77,7 @@ func lambdaFit(e *eval.Eval, arg, param *eval.Value) eval.Fit {
 	switch {
 	case param.Is("Object"), param.Is("Delegate"):
 		return eval.Converted
-	case !known && param.Kind == eval.KindInstance:
+	case !known && (param.Kind == eval.KindInstance || isTypeName(param) && !soundsCallable(param.Name)):
 		return eval.No
 	case !known, arg.Def.Is(facts.Lenient):
 		return eval.Maybe
@@ -104,6 +106,11 @@ func lambdaFit(e *eval.Eval, arg, param *eval.Value) eval.Fit {
 		return eval.Converted // what is not async seldom gives a task
 	}
 	return eval.Yes
+}
+
+func soundsCallable(name string) bool {
+	return slices.ContainsFunc([]string{"Handler", "Callback", "Delegate", "Func", "Action", "Start", "Evaluator", "Converter", "Expression"},
+		func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
 func isTask(v *eval.Value) bool { return v.Is("Task") || v.Is("ValueTask") }

@@ -197,6 +197,9 @@ func (x *extractor) bases(d *lower.Decl, n syntax.Node) {
 			d.Extends = append(d.Extends, x.As(facts.Inherit, x.typ(item)))
 		}
 	}
+	if n.Kind() == "enum_declaration" {
+		d.Extends = []facts.ExprID{x.Builtin("Enum")}
+	}
 	list := n.Child("parameter_list")
 	if !list.Ok() {
 		return

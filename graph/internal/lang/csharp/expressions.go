@@ -223,10 +223,9 @@ func (x *extractor) initializer(n syntax.Node, made facts.ExprID) {
 			x.value(left)
 			x.expr(item.Field("right"), func() facts.ExprID { return x.Get(made, indexer) })
 		case item.Kind() == "argument":
-			item = operand(item)
-			fallthrough
+			x.expr(operand(item), func() facts.ExprID { return x.Get(made, itemMember) })
 		default:
-			x.expr(item, func() facts.ExprID { return x.Get(made, itemMember) })
+			x.expr(item, func() facts.ExprID { return x.Nth(facts.OpParam, x.Get(made, "Add"), 0) })
 		}
 	}
 }

@@ -103,6 +103,9 @@ func (x *extractor) modifiers(d *lower.Decl, n syntax.Node) {
 	for annotation := range n.Child("modifiers").Children() {
 		if annotation.Kind() == "annotation" {
 			d.Head, d.Decorated = annotation.End(), append(d.Decorated, x.annotation(annotation))
+			if annotationName(annotation) == "Deprecated" && strings.Contains(annotation.Text(), "HIDDEN") { // only old binaries can use it
+				d.Space, d.Flags = unnamed, d.Flags&^facts.Constructor
+			}
 			d.Mark(facts.TestCase, d.Kind == facts.Function && oneOf(annotationName(annotation), " Test ParameterizedTest RepeatedTest TestFactory "))
 		}
 	}
@@ -169,8 +172,12 @@ func (x *extractor) class(n syntax.Node) *lower.Decl {
 
 // supertypes lowers a class's supertypes, its superclass first.
 func (x *extractor) supertypes(d *lower.Decl, n syntax.Node) {
-	for specifier := range n.Children() {
-		if specifier.Kind() != "delegation_specifier" {
+	delegate := false
+	for specifier := range n.Tokens() {
+		if specifier.Kind() == delegates {
+			delegate = specifier.Text() != delegates
+		}
+		if d.Mark(facts.Open, delegate); specifier.Kind() != "delegation_specifier" || delegate {
 			continue
 		}
 		super := specifier.First()

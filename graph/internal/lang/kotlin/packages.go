@@ -10,7 +10,10 @@ import (
 	"ripple/graph/internal/lang/java"
 )
 
-func isTypeName(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
+func isTypeName(name string) bool {
+	name = strings.TrimPrefix(name, "-") // which hides a class from Java
+	return name != "" && unicode.IsUpper(rune(name[0]))
+}
 
 func packageValue(language *eval.Language, name string) *eval.Value {
 	return &eval.Value{Kind: eval.KindModule, Name: name, Language: language}
@@ -39,13 +42,13 @@ func declaredIn(e *eval.Eval, at eval.Site, pkg, name string, space facts.Space)
 	b := e.Bind(eval.Keep(java.TopLevel(e.World, from, pkg, name), func(d eval.Def) bool {
 		return d.Unit.Source == from || !d.Is(facts.Private) && (from.IsTest() || !d.Unit.Source.IsTest())
 	}), space)
-	return b.Prefer(func(t eval.Target) bool { return !isActual(t.Def, b) })
-}
-
-// isActual reports whether a declaration is one platform's side of another that says "expect".
-func isActual(d eval.Def, all eval.Binding) bool {
-	return !d.Is(facts.Optional) && slices.ContainsFunc(all.Targets, func(t eval.Target) bool {
-		return t.Is(facts.Optional) && t.Kind() == d.Kind() && len(t.Params()) == len(d.Params())
+	// Of a declaration that says "expect" and each platform's own, the nearest counts, and in a tie the first of those.
+	return b.Prefer(func(t eval.Target) bool {
+		return !slices.ContainsFunc(b.Targets, func(other eval.Target) bool {
+			lead := eval.Nearness(other.Unit.Source, from) - eval.Nearness(t.Unit.Source, from)
+			return t.Is(facts.Optional) != other.Is(facts.Optional) && t.Kind() == other.Kind() && len(t.Params()) == len(other.Params()) &&
+				(lead > 0 || lead == 0 && other.Is(facts.Optional))
+		})
 	})
 }
 

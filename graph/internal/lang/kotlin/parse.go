@@ -9,21 +9,31 @@ import (
 	"ripple/graph/internal/syntax"
 )
 
-// rewrite blanks the groups that a pattern matches, in source that holds a hint.
+// rewrite overwrites the group that a pattern matches with a text and then blanks, in source that holds a hint.
 type rewrite struct {
-	hint    string
-	pattern *regexp.Regexp
+	hint, text string
+	pattern    *regexp.Regexp
 }
+
+// delegates is what the draft has in place of the "by" after a supertype. The grammar takes the class's body for a lambda.
+const delegates = ","
 
 // rewrites hide what the grammar misreads, and what is newer than it.
 var rewrites = sync.OnceValue(func() []rewrite {
 	return []rewrite{
-		{"fun interface", regexp.MustCompile(`\b(fun) interface\b`)},
-		{"..<", regexp.MustCompile(`\.\.(<)`)},
-		{`$$"`, regexp.MustCompile(`[\s(=,](\$\$+)"`)},
-		{"context(", regexp.MustCompile(`(?m)^\s*(context\([^()\n]*\))`)},
-		{".(", regexp.MustCompile(`[\s(]((?:\w+\.)+)[A-Z]\w*(?:<[^()\n]*>)?\.\(`)},
-		{" if ", regexp.MustCompile(`(?m)^\s*(?:is [\w.]+|else) (if [^\n(][^\n]*?) ->`)},
+		{"fun interface", "", regexp.MustCompile(`\b(fun) interface\b`)},
+		{"..<", "", regexp.MustCompile(`\.\.(<)`)},
+		{`$$"`, "", regexp.MustCompile(`[\s(=,](\$\$+)"`)},
+		{"0b", "x", regexp.MustCompile(`\b0(b)[01]`)},
+		{">::", "", regexp.MustCompile(`\w(<[^<>()\n]*>)::`)},
+		{"context(", "", regexp.MustCompile(`\n\s*(context\([^()\n]*\))`)},
+		{".(", "", regexp.MustCompile(`[\s(]((?:\w+\.)+)[A-Z]\w*(?:<[^()\n]*>)?\.\(`)},
+		{" if ", "", regexp.MustCompile(`\n *(?:is [\w.]+|else) (if [^\n(][^\n]*?) ->`)},
+		{"  as", "", regexp.MustCompile(`(\r?\n) +as\?? \w`)},
+		{"  where ", "", regexp.MustCompile(`(\r?\n) +where \w+ :`)},
+		{" by ", delegates, regexp.MustCompile(`va[lr] [\w.]+ ?: [^\n=(),]* by |[:,]\s+[A-Z][\w.]*(?:<[^\n()]*>)? (by) [\w.]+(?:\([^\n{}]*\))? \{`)},
+		{" ->", ";", regexp.MustCompile(`[\w)'"]\r?\n *( )(?:in |!\w)[^\n{]* ->`)},                // a branch of a when, taken to go on from the last
+		{").", "+", regexp.MustCompile(`\n\s*[\w.]+\([^\n={}]*\)(?:!!|\?)?(?:\.\w+)+ (=) [^\n]`)}, // an assignment to part of a result
 	}
 })
 
@@ -43,6 +53,7 @@ func parse(g *syntax.Grammar, src []byte, skip []syntax.Span) *syntax.Tree {
 		if bytes.Contains(src, []byte(r.hint)) {
 			for _, match := range r.pattern.FindAllSubmatch(draft, -1) {
 				blank(match[1])
+				copy(match[1], r.text)
 			}
 		}
 	}

@@ -39,6 +39,10 @@ func skim(src []byte) (o source.Outline) {
 			depth, function = depth-1, function && parentheses > 0
 		case "=", "class", "interface", "object", "val", "var", "init", "constructor":
 			function = function && parentheses > 0
+		case `"`:
+			if quoted := src[:s.At-1]; depth <= 0 && src[s.At-1] == '`' {
+				o.Names = append(o.Names, java.TopKey(string(quoted[bytes.LastIndexByte(quoted, '`')+1:])))
+			}
 		default:
 			if depth <= 0 {
 				o.Names = append(o.Names, java.TopKey(token))
