@@ -65,7 +65,10 @@ func constantFrom(e *eval.Eval, at eval.Site, full string) eval.Binding {
 // global binds a constant, or a method that no class around has.
 func global(e *eval.Eval, at eval.Site, name string, _ facts.Space) eval.Binding {
 	if !isConstant(name) {
-		return topLevelMethod(e, at, name).Merge(eval.Unsure())
+		if b := topLevelMethod(e, at, name); b.Ok() {
+			return b
+		}
+		return mixedIn(e, at, eval.Def{}, name).Merge(eval.Unsure())
 	}
 	b := lexical(e, at, name)
 	if b.Status == eval.Found {

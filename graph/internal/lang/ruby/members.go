@@ -1,7 +1,9 @@
 package ruby
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
@@ -73,7 +75,9 @@ func undeclared(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, f
 		found = found.Merge(extended(e, at, v, name))
 	}
 	if op := at.X().Expr().Op; found.Status != eval.Found && (op == facts.OpSelf || op == facts.OpSpecial && at.X().Name() == selfOp) {
-		found = found.Merge(topLevelMethod(e, at, name))
+		if found = found.Merge(topLevelMethod(e, at, name)); found.Status != eval.Found {
+			found = found.Merge(mixedIn(e, at, v.Def, name))
+		}
 	}
 	switch {
 	case found.Status == eval.Found:
@@ -84,6 +88,40 @@ func undeclared(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, f
 		return eval.Unsure() // the methods of a module run in whatever includes it
 	}
 	return found
+}
+
+// maxHolders bounds the files that are read in search of a method that is mixed in.
+const maxHolders = 200
+
+// mixedIn guesses at a method that code calls on itself, and that something unseen mixes in: a test framework
+// does so with a test's helpers, and a class with the modules that it takes in side by side. There must be just one.
+func mixedIn(e *eval.Eval, at eval.Site, self eval.Def, name string) eval.Binding {
+	from, inModule := at.Unit.Source, self.Ok() && self.Is(facts.Abstract)
+	if !from.IsTest() && !inModule || listed(name, universal) {
+		return eval.Binding{}
+	}
+	words := []source.Word{source.NewWord(name)}
+	holders := slices.DeleteFunc(slices.Clone(e.All(at.Language())), func(f *eval.File) bool {
+		return f.IsTest() && !from.IsTest() || !inModule && f != from && (!f.IsTest() || isSuite(f.Path)) || len(f.MayHold(words)) == 0
+	})
+	var found []eval.Def
+	for _, f := range holders[:min(len(holders), maxHolders)] {
+		found = append(found, eval.Keep(f.Declared(name), func(m eval.Def) bool {
+			owner := m.Parent()
+			return m.Kind() == facts.Function && !m.Is(facts.Setter) && owner.Kind() == facts.Type &&
+				(f.IsTest() && f != from || f == from && owner.Is(facts.Abstract) || inModule && e.IsSubtype(owner, self))
+		})...)
+	}
+	if len(found) != 1 {
+		return eval.Binding{}
+	}
+	return e.Bind(found, 0).Guess()
+}
+
+// isSuite tells a file of tests from one of their helpers.
+func isSuite(file string) bool {
+	name := path.Base(file)
+	return !strings.Contains(name, "helper") && (strings.HasSuffix(name, "_spec.rb") || strings.HasSuffix(name, "_test.rb") || strings.HasPrefix(name, "test_") || strings.HasPrefix(name, "spec_"))
 }
 
 func isOpen(t eval.Def) bool { return t.Is(facts.Open) }
