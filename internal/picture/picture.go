@@ -24,11 +24,11 @@ const (
 	Packages Level = "package"
 )
 
-// The kind of a node that stands for a folder, and the mark of one that holds a break.
-const (
-	folder symbol.Kind = "package"
-	broken             = "broken"
-)
+// folder is the kind of a node that stands for one.
+const folder symbol.Kind = "package"
+
+// broken marks a node that holds a break.
+const broken = "broken"
 
 // node is a symbol, a file or a folder.
 type node struct {

@@ -11,8 +11,8 @@ import (
 
 func record(i int) (Key, string) { return Key{uint64(i), 7}, fmt.Sprint("record ", i) }
 
-func fill(dir, scope string, from, to int) {
-	c := Open(dir, scope)
+func fill(dir string, from, to int) {
+	c := Open(dir, "a")
 	for i := from; i < to; i++ {
 		key, data := record(i)
 		c.Put(key, []byte(data))
@@ -48,7 +48,7 @@ func TestManyRunsAreMergedAndLoseNothing(t *testing.T) {
 	dir := t.TempDir()
 	const runs = 3 * maxSegments
 	for i := range runs {
-		fill(dir, "a", i, i+1)
+		fill(dir, i, i+1)
 	}
 	if count, files := held(t, dir, "a", runs), len(segments(t, dir)); count != runs || files > maxSegments {
 		t.Errorf("%d of %d records in %d files", count, runs, files)
@@ -61,7 +61,7 @@ func TestManyRunsAreMergedAndLoseNothing(t *testing.T) {
 func TestDamageIsAMiss(t *testing.T) {
 	dir := t.TempDir()
 	const total = 20
-	fill(dir, "a", 0, total)
+	fill(dir, 0, total)
 	path := segments(t, dir)[0]
 	whole, err := os.ReadFile(path)
 	if err != nil {
@@ -87,7 +87,7 @@ func TestAFolderThatCannotBeWrittenHoldsNothing(t *testing.T) {
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	fill(filepath.Join(file, "cache"), "a", 0, 3)
+	fill(filepath.Join(file, "cache"), 0, 3)
 	if count := held(t, filepath.Join(file, "cache"), "a", 3); count != 0 {
 		t.Errorf("it holds %d records", count)
 	}
@@ -103,7 +103,7 @@ func TestTheOldestFilesGoFirst(t *testing.T) {
 			}
 		}
 	}
-	fill(dir, "a", 0, 1)
+	fill(dir, 0, 1)
 	if left, _ := os.ReadDir(dir); len(left) != 1 || held(t, dir, "a", 1) != 1 {
 		t.Errorf("left: %v", left)
 	}

@@ -79,7 +79,7 @@ func (p *pass) checkDeclared(s changed.Symbol, seen map[eval.Key]bool) error {
 // checkImplementer reports what a class now lacks, and did not before.
 func (p *pass) checkImplementer(s changed.Symbol, t eval.Def) error {
 	lacks := unmet(p.head, t)
-	if len(lacks) == 0 || t.Is(facts.Open) && t.Language().Rules.Overloading { // it may hand them to a delegate
+	if len(lacks) == 0 || t.Is(facts.Open) && t.Language().Rules.Overloading { // a delegate or a generator may supply them
 		return nil
 	}
 	was := p.Pair(t, change.New).Before

@@ -202,7 +202,8 @@ func (e *Eval) ResultOf(at Site, v *Value) *Value {
 // expected returns the type that a call asks for as one of its arguments.
 func (e *Eval) expected(call Site, index int) *Value {
 	return e.callee(call).Each(func(callee *Value) *Value {
-		signatures, params := []*Value(nil), []Def(nil)
+		var signatures []*Value
+		var params []Def
 		if callee.isType() {
 			if signatures = e.constructors(call, callee); len(callee.Args) == 0 {
 				params = e.typeParams(callee.Def)
@@ -246,7 +247,7 @@ func (e *Eval) infer(at Site, fn *Value, asking int, more []Def) env {
 			}
 		}
 	}
-	n := append(in.found, fn.env...)
+	n := slices.Concat(in.found, fn.env)
 	for _, param := range append(fn.Def.list(fn.Def.Decl().TypeParams), more...) {
 		if n.lookup(param) == nil {
 			n = append(n, assignment{param, e.fallback(param, n)})

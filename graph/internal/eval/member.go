@@ -228,7 +228,8 @@ func (e *Eval) sameParams(a, b Target) bool {
 }
 
 func (e *Eval) sameErasure(x, y *Value) bool {
-	if !x.Known() || !y.Known() || x.Kind == KindVar && y.Kind == KindVar {
+	vague := func(v *Value) bool { return !v.Known() || v.Kind == KindExternal && v.Name == "" }
+	if vague(x) || vague(y) || x.Kind == KindVar && y.Kind == KindVar {
 		return true
 	}
 	x, y = e.concrete(x), e.concrete(y)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"iter"
 	"strings"
 	"unicode"
@@ -41,9 +42,11 @@ func squash(name string) string {
 	}, name)
 }
 
+var fillers = strings.Fields("a an the of to for from in into on at by with as and or is are it its that this which how where what do does get new")
+
 // isFiller knows the words that tell little, in a query or in a name.
 func isFiller(word string) bool {
-	return strings.Contains(" a an the of to for from in into on at by with as and or is are it its that this which how where what do does get new ", " "+word+" ")
+	return slices.Contains(fillers, word)
 }
 
 // alikes lists words that code uses for one another, a group a line.

@@ -80,11 +80,12 @@ func (m *Model) Resize(width, height int) {
 	m.resized = sight{m.height, m.cursor, m.top}
 	first := m.height == 0
 	m.width, m.height = width, height
-	if first && m.single != nil {
+	switch {
+	case first && m.single != nil:
 		m.centre()
-	} else if was.height == height && was.cursor == m.cursor {
+	case was.height == height && was.cursor == m.cursor:
 		m.top = was.top
-	} else if m.cursor.card > 0 && m.screenRow() < 3 {
+	case m.cursor.card > 0 && m.screenRow() < 3:
 		m.top = m.backward(offset{m.cursor, 0}, 3) // the card's line comes into sight, if it now can
 	}
 	m.reveal()

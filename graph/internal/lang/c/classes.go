@@ -85,7 +85,10 @@ func (x *extractor) members(class *lower.Decl, body syntax.Node) {
 			x.implied(class, facts.Open, func(p *lower.Decl) { p.Flags = facts.Variadic }) // it inherits constructors
 		}
 		x.statement(n)
-		constructed = constructed || strings.Contains(n.Text()[:min(len(n.Text()), maxSpelling)], x.Text(class.Name)+"(")
+		if n.Kind() == "template_declaration" {
+			n = n.Last()
+		}
+		constructed = constructed || n.Field("declarator").Field("declarator").Text() == x.Text(class.Name)
 	}
 	class.Mark(facts.Open, len(x.erasures) > 0 && x.erasures[0].macro && x.erasures[0].tokens[0].at < body.End())
 	x.catchUp(body.End())

@@ -135,14 +135,22 @@ func (c *condition) take(text string) bool {
 	return true
 }
 
+// takeTwo takes an operator such as &&, which is two tokens.
+func (c *condition) takeTwo(text string) bool {
+	if !c.take(text) {
+		return false
+	}
+	return c.take(text)
+}
+
 // either reads alternatives up to a closing bracket. A comparison counts as its left side, or if "less", as the opposite.
 func (c *condition) either(depth int) bool {
 	value, all := false, c.term(depth)
 	for len(c.words) > 0 && !c.take(")") {
 		switch {
-		case c.take("|") && c.take("|"):
+		case c.takeTwo("|"):
 			value, all = value || all, c.term(depth)
-		case c.take("&") && c.take("&"):
+		case c.takeTwo("&"):
 			all = c.term(depth) && all
 		case c.take("<"):
 			all = !all

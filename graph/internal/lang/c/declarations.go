@@ -158,6 +158,10 @@ func (x *extractor) function(n, declarator syntax.Node) {
 		x.macroFunction(n, head)
 		return
 	}
+	if n.Has("pure_virtual_clause") && !parts.function.Ok() { // the grammar reads "size_t count = 0;" so
+		x.variable(n, declarator, 0)
+		return
+	}
 	if x.inFunction() || !parts.name.Ok() || !parts.function.Ok() { // it is a macro's block, or cannot be read
 		x.statement(body)
 		return

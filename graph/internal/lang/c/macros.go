@@ -31,13 +31,13 @@ func (x *extractor) file() {
 	x.statements(x.root)
 	x.catchUp(x.In().End)
 	for _, d := range x.directives {
-		if spec, quoted := d.included(); x.anyBranch(d.start, func(b branch) bool { return b.never }) {
-			continue
-		} else if quoted {
+		switch spec, quoted := d.included(); {
+		case x.anyBranch(d.start, func(b branch) bool { return b.never }):
+		case quoted:
 			x.Module(spec, d.words[0].at)
-		} else if spec != "" {
+		case spec != "":
 			x.Module("<"+spec+">", d.words[0].at)
-		} else if d.name == "define" && len(d.words) > 0 {
+		case d.name == "define" && len(d.words) > 0:
 			x.define(d)
 		}
 	}

@@ -136,7 +136,7 @@ func (s *sketch) rest(at int, h head, in place) int {
 			s.body(at, s.after(at))
 		case s.text(at-1) == "]" && (looksLikeMacro(word) || classOf(word) == attributeWord):
 			at = s.eraseMacro(at) - 1
-		case isName(word) && !initialisers && len(s.text(at+1)) == 1 && strings.Contains(";,=[(", s.text(at+1)):
+		case isName(word) && !initialisers && oneOf(s.text(at+1), " ; , = [ ( "):
 			if s.Names = append(s.Names, word); s.text(at+1) != "(" && !h.external {
 				s.Names = append(s.Names, definitionKey(word))
 			}

@@ -129,11 +129,20 @@ func (x *extractor) attributes(d *lower.Decl, n syntax.Node) {
 			if name := attribute.Field("name"); name.Ok() {
 				d.Decorated = append(d.Decorated, x.attribute(attribute))
 				last := name.Field("name").Or(name).Text()
+				if t := x.Around(facts.Type); t != nil && mayGenerate(last) {
+					t.Mark(facts.Open, t.Is(facts.Partial))
+				}
 				d.Mark(facts.TestCase, d.Kind == facts.Function && (strings.HasSuffix(last, "Fact") || strings.HasSuffix(last, "Theory") ||
 					oneOf(last, " Test TestCase TestCaseSource TestMethod DataTestMethod ")))
 			}
 		}
 	}
+}
+
+// mayGenerate reports whether an attribute could ask a source generator for more members.
+func mayGenerate(attribute string) bool {
+	return !oneOf(attribute, " Obsolete Serializable Fact Theory InlineData MemberData Test TestCase TestMethod TestFixture TestClass MethodImpl SuppressMessage "+
+		"NotNull NotNullWhen MaybeNullWhen DebuggerDisplay DebuggerStepThrough EditorBrowsable Pure ExcludeFromCodeCoverage ")
 }
 
 // attribute lowers an attribute as a call of its constructor. Name = value sets a property, and is no argument.
@@ -199,6 +208,11 @@ func (x *extractor) bases(d *lower.Decl, n syntax.Node) {
 	}
 	if n.Kind() == "enum_declaration" {
 		d.Extends = []facts.ExprID{x.Builtin("Enum")}
+	}
+	if n.Has("struct") { // one with no arguments is always there
+		blank := x.Anonymous(facts.Function, d)
+		blank.Name, blank.Space, blank.Flags = d.Name, unnamed, facts.Constructor|facts.Implicit|facts.Exported
+		blank.Pos = n.Child("struct").Start()
 	}
 	list := n.Child("parameter_list")
 	if !list.Ok() {

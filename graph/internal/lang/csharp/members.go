@@ -60,6 +60,8 @@ func extended(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, fou
 	found = own(e, at, found)
 	_, isCall := at.Call()
 	switch v := e.Static(receiver); {
+	case at.Expr().Op == facts.OpName && !at.Expr().Space.Meets(facts.Values|facts.Methods) && found.Status != eval.Found:
+		return eval.Binding{} // a type that an unread supertype declares is too rare to hide all others
 	case at.Expr().Op != facts.OpMember || v.Kind == eval.KindType || v.Super:
 		return found
 	case found.Status != eval.Found && name == "Invoke" && isDelegate(v), found.Status == eval.Missing && name == "Value":
@@ -126,7 +128,7 @@ func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string) (g
 func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	before := was.World()
 	if owner := was.Parent(); owner.Is(facts.Partial) {
-		return slices.ContainsFunc(declared(e.World, at.Language(), typeKey, owner.Name()), generates)
+		return slices.ContainsFunc(declared(e.World, at.Language(), typeKey, owner.Name()), func(part eval.Def) bool { return part.Is(facts.Open) })
 	}
 	_, isExtension := was.Extends()
 	if was.Kind() != facts.Type && !isExtension || before == e.World {
@@ -146,13 +148,6 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	had := imports(before, old.Outline())
 	return slices.ContainsFunc(imports(e.World, at.Unit), func(name string) bool {
 		return !slices.Contains(had, name) && !exists(e.World, at.Language(), name)
-	})
-}
-
-// generates reports whether a type or one of its fields has an attribute, as a source generator asks for.
-func generates(t eval.Def) bool {
-	return t.Decl().Decorators != 0 || slices.ContainsFunc(slices.Collect(t.AllChildren()), func(m eval.Def) bool {
-		return m.Kind() == facts.Field && m.Decl().Decorators != 0
 	})
 }
 

@@ -3,7 +3,6 @@ package csharp
 import (
 	"bytes"
 	"regexp"
-	"strings"
 	"sync"
 
 	"ripple/graph/internal/source"
@@ -85,7 +84,7 @@ func opensWithThis(s source.Scanner) bool {
 		case token == "[" || token == "]":
 			inAttribute = token == "["
 		case !inAttribute && token != "ref" && token != "in":
-			return token == "this" && !strings.Contains(".,)", s.Next())
+			return token == "this" && !oneOf(s.Next(), " . , ) [ ")
 		}
 	}
 	return false

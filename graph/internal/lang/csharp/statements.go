@@ -103,11 +103,12 @@ func (x *extractor) declare(target syntax.Node, typ, value facts.ExprID) {
 // arm lowers the patterns of one case of a switch, and hands the rest of it to body.
 func (x *extractor) arm(n syntax.Node, subject facts.ExprID, body func(syntax.Node)) {
 	for part := range n.Children() {
-		if strings.HasSuffix(part.Kind(), "_pattern") {
+		switch {
+		case strings.HasSuffix(part.Kind(), "_pattern"):
 			x.pattern(part, subject)
-		} else if part.Kind() == "when_clause" {
+		case part.Kind() == "when_clause":
 			x.expr(part.First(), nil)
-		} else {
+		default:
 			body(part)
 		}
 	}

@@ -36,6 +36,9 @@ func (x *extractor) importDeclaration(n syntax.Node) {
 		d.Name, d.Value = x.Str("*"), x.Word(facts.OpModule, dotted(name), 0)
 		return
 	}
+	if dotted(name.Field("scope")) == "java.lang" { // it is there without
+		return
+	}
 	d := x.Declare(facts.Alias, name.Field("name"), n)
 	if !n.Has("static") {
 		d.Space = facts.Types

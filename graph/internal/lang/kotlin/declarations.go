@@ -28,7 +28,7 @@ type label struct {
 func (x *extractor) with(name string, receiver facts.ExprID, lower func()) {
 	chain, labels := x.chain, x.labels
 	if receiver != 0 {
-		x.chain, x.labels = x.Word(facts.OpSpecial, scopeOp, chain, receiver), append(labels, label{name, receiver})
+		x.chain, x.labels = x.Word(facts.OpSpecial, scopeOp, chain, receiver), append(x.labels, label{name, receiver})
 	}
 	lower()
 	x.chain, x.labels = chain, labels
@@ -72,15 +72,24 @@ func dotted(n syntax.Node) string {
 	return strings.Join(parts, ".")
 }
 
+// What needs no import: these packages, and these types of java.util.
+const (
+	defaultImports = " java.lang kotlin kotlin.annotation kotlin.collections kotlin.comparisons kotlin.io kotlin.jvm kotlin.ranges kotlin.sequences kotlin.text "
+	adopted        = " ArrayList HashMap HashSet LinkedHashMap LinkedHashSet Comparator RandomAccess NoSuchElementException ConcurrentModificationException "
+)
+
 func (x *extractor) importHeader(n syntax.Node) {
 	path, name := dotted(n.First()), n.First().Last()
+	pkg := path[:max(strings.LastIndexByte(path, '.'), 0)]
+	if !n.Has("import_alias") && !n.Has("wildcard_import") && (oneOf(pkg, defaultImports) || pkg == "java.util" && oneOf(name.Text(), adopted)) {
+		return
+	}
 	d := x.define(facts.Alias, n.Child("import_alias").First().Or(name), n)
 	if n.Has("wildcard_import") {
 		d.Name, d.Value = x.Str("*"), x.Word(facts.OpModule, path, 0)
 		return
 	}
-	from := x.Word(facts.OpModule, path[:max(strings.LastIndexByte(path, '.'), 0)], 0)
-	d.Value = x.MemberAt(from, plain(name.Text()), name.Start(), facts.Import, 0)
+	d.Value = x.MemberAt(x.Word(facts.OpModule, pkg, 0), plain(name.Text()), name.Start(), facts.Import, 0)
 }
 
 func has(n syntax.Node, modifier string) bool {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"ripple/graph/internal/syntax"
@@ -64,30 +65,40 @@ func parse(g *syntax.Grammar, src []byte, skip []syntax.Span) *syntax.Tree {
 			}
 		}
 	}
-	tree := g.Parse(draft, skip)
-	if tree != nil && hideMisread(tree, draft) {
-		tree = g.Parse(draft, skip)
+	const maxParses = 4
+	for parses := 1; ; parses++ {
+		tree := g.Parse(draft, skip)
+		if tree == nil {
+			return nil
+		}
+		if misread, hid := hideMisread(tree, draft); !hid || parses == maxParses {
+			tree.Source, tree.Errors = src, tree.Errors+misread
+			return tree
+		}
 	}
-	if tree != nil {
-		tree.Source = src
-	}
-	return tree
 }
 
-// hideMisread blanks the annotations that made the grammar take a top-level declaration for an expression.
-func hideMisread(tree *syntax.Tree, draft []byte) (found bool) {
+// hideMisread counts the top-level declarations that the grammar took for expressions, and blanks the annotations that misled it.
+func hideMisread(tree *syntax.Tree, draft []byte) (misread int, hid bool) {
 	for n := range tree.Root().Children() {
-		for ; n.Kind() == "prefix_expression" && n.Has("annotation"); n = n.Last() {
-			end := n.First().End()
-			if rest := n.Last(); draft[min(int(end), len(draft)-1)] == '(' {
+		if !strings.HasSuffix(n.Kind(), "_expression") {
+			continue
+		}
+		misread++
+		for part := range n.Descendants() {
+			if part.Kind() != "annotation" {
+				continue
+			}
+			end := part.End()
+			if rest := part.Next(); int(end) < len(draft) && draft[end] == '(' {
 				for rest.Kind() != "parenthesized_expression" && rest.First().Ok() {
 					rest = rest.First()
 				}
-				end = rest.End()
+				end = max(end, rest.End())
 			}
-			blank(draft[n.Start():end])
-			found = true
+			blank(draft[part.Start():end])
+			hid = true
 		}
 	}
-	return found
+	return misread, hid
 }

@@ -46,18 +46,17 @@ func (x *extractor) declare(n syntax.Node, value facts.ExprID, from uint32) {
 	}
 }
 
-func (x *extractor) localProperty(n syntax.Node) facts.ExprID {
+func (x *extractor) localProperty(n syntax.Node) {
 	variable := n.Child("variable_declaration")
 	if !variable.Ok() {
 		x.declare(n.Child("multi_variable_declaration"), x.initializer(n, nil), n.End())
-		return 0
+		return
 	}
 	d := x.local(variable.First())
 	x.annotate(d, variable)
 	if d.From, d.Value = n.End(), x.initializer(n, x.Expect(d.Type)); x.At(d.Value).Op == facts.OpDecl {
 		d.Space |= facts.Methods
 	}
-	return x.Ref(d)
 }
 
 func (x *extractor) control(n syntax.Node, expect lower.Expectation) (facts.ExprID, bool) {

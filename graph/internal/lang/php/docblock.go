@@ -26,7 +26,8 @@ const maxTags = 2000
 
 func readDoc(comment syntax.Node) docblock {
 	var precise, plain docblock
-	for rest, found := comment.Text(), true; len(precise)+len(plain) < maxTags; {
+	for rest := comment.Text(); len(precise)+len(plain) < maxTags; {
+		var found bool
 		if _, rest, found = strings.Cut(rest, "@"); !found {
 			break
 		}

@@ -133,7 +133,7 @@ func (x *extractor) callbacks(arguments syntax.Node) {
 }
 
 func (x *extractor) alias(name, original, whole syntax.Node) {
-	if x.class == nil || x.method != nil || name.Has("interpolation") || whole.Kind() == "call" && !(isLiteral(name) && isLiteral(original)) {
+	if x.class == nil || x.method != nil || name.Has("interpolation") || whole.Kind() == "call" && (!isLiteral(name) || !isLiteral(original)) {
 		x.open()
 		return
 	}

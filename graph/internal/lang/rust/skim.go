@@ -49,9 +49,10 @@ func skim(src []byte) source.Outline {
 			s.Names = append(s.Names, moduleKey(stem(token[1:len(token)-1])))
 		case isWord(token):
 			s.Names = append(s.Names, token)
-			if previous == "fn" {
+			switch previous {
+			case "fn":
 				s.Names, inFunction, depth = append(s.Names, functionKey(token)), true, 0
-			} else if previous == "mod" {
+			case "mod":
 				s.Names = append(s.Names, moduleKey(token))
 			}
 		}

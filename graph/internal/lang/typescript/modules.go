@@ -48,7 +48,7 @@ func isExport(d eval.Def) bool {
 	return d.Kind() == facts.Alias && d.Is(facts.Exported) && d.Decl().Parent == 0
 }
 
-func moduleMember(e *eval.Eval, at eval.Site, module *eval.Value, name string, space facts.Space) eval.Binding {
+func moduleMember(e *eval.Eval, _ eval.Site, module *eval.Value, name string, space facts.Space) eval.Binding {
 	if module.Def.Ok() {
 		return e.Bind(module.Def.Children(name), space)
 	}

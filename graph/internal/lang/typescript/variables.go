@@ -119,11 +119,12 @@ func (x *extractor) pattern(n syntax.Node, value facts.ExprID, b binder) {
 	case "array_pattern":
 		index := 0
 		for item := range n.Tokens() {
-			if item.Kind() == "," {
+			switch {
+			case item.Kind() == ",":
 				index++
-			} else if item.Kind() == "rest_pattern" {
+			case item.Kind() == "rest_pattern":
 				x.pattern(item, value, b)
-			} else if item.Named() {
+			case item.Named():
 				x.pattern(item, x.Item(value, index, itemMember), b)
 			}
 		}
