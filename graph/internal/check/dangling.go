@@ -189,7 +189,7 @@ func (p *pass) mayUse(at eval.Site, d eval.Def) bool {
 	case d.Is(facts.Protected) && owner.Ok():
 		return samePackage || within(func(t eval.Def) bool { return p.head.IsSubtype(t, owner) || opaque(p.head, t) })
 	}
-	return d.Is(facts.Exported) || d.Unit.Package == 0 || samePackage || !d.Language().Rules.Lambdas
+	return d.Is(facts.Exported) || d.Unit.Package == 0 || samePackage || !d.Language().Rules.PackagePrivate
 }
 
 // freshUses returns, by name, the references that spell a gone symbol on lines that have no twin in the base.

@@ -60,7 +60,7 @@ func (p *pass) homeOf(s changed.Symbol) eval.Def {
 // checkDeclared checks a symbol's type and all its subtypes, in a language where they name their supertypes.
 func (p *pass) checkDeclared(s changed.Symbol, seen map[eval.Key]bool) error {
 	home := p.homeOf(s)
-	if !home.Ok() {
+	if !home.Ok() || home.Kind() != facts.Type { // a class may have become a constant
 		return nil
 	}
 	if err := p.checkOverrides(s); err != nil || seen[home.Key()] || len(abstracts(p.head, home)) == 0 {

@@ -101,6 +101,8 @@ type Rules struct {
 	SeparateStatics bool
 	// KeywordsAsHash passes named arguments as one positional argument, to a function that has no named parameters.
 	KeywordsAsHash bool
+	// PackagePrivate means that only its own package may name what is not exported.
+	PackagePrivate bool
 	// DropsSurplus lets a call pass more arguments than are declared.
 	DropsSurplus bool
 	// Reified means that type arguments tell overloads apart.

@@ -130,8 +130,11 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	if owner := was.Parent(); owner.Is(facts.Partial) {
 		return slices.ContainsFunc(declared(e.World, at.Language(), typeKey, owner.Name()), func(part eval.Def) bool { return part.Is(facts.Open) })
 	}
+	if was.Kind() == facts.Field && was.Site(was.Decl().Type).Name() == was.Name() { // the name is also that of its type
+		return at.Expr().Op == facts.OpName && at.Expr().Space.Meets(facts.Types)
+	}
 	_, isExtension := was.Extends()
-	if was.Kind() != facts.Type && !isExtension || before == e.World {
+	if was.Kind() != facts.Type && !was.Is(facts.Constructor) && !isExtension || before == e.World {
 		return false
 	}
 	if root, _, _ := strings.Cut(namespaceOf(was), "."); root == "System" || root == "Microsoft" {

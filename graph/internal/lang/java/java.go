@@ -45,7 +45,7 @@ func Language() *eval.Language {
 		Dialects:     []*source.Dialect{{Name: "java", Extensions: []string{".java"}, Extract: extract, Skim: skim, KeysOnly: true}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object"},
-		Rules:        eval.Rules{ImplicitSelf: true, Overloading: true, Nominal: true, Lambdas: true},
+		Rules:        eval.Rules{ImplicitSelf: true, Overloading: true, Nominal: true, Lambdas: true, PackagePrivate: true},
 		IsTest:       IsTest,
 		Global:       global,
 		Import:       importName,

@@ -35,7 +35,7 @@ type topKey struct{ pkg, name string }
 func TopLevel(w *eval.World, from *eval.File, pkg, name string) []eval.Def {
 	defs := eval.Memo(w, topKey{pkg, name}, func() (defs []eval.Def) {
 		for _, f := range Package(w, from.Language, pkg) {
-			defs = append(defs, eval.Keep(f.DeclaredAs(TopKey(name), name), func(d eval.Def) bool { return d.Decl().Parent == 0 && d.Kind() != facts.Alias })...)
+			defs = append(defs, eval.Keep(f.DeclaredAs(TopKey(name), name), func(d eval.Def) bool { return d.Decl().Parent == 0 && (d.Kind() != facts.Alias || d.Is(facts.Exported)) })...)
 		}
 		return defs
 	})
@@ -107,7 +107,7 @@ func importName(e *eval.Eval, at eval.Site, spec string) eval.Binding {
 func packageMember(e *eval.Eval, at eval.Site, pkg *eval.Value, name string, space facts.Space) eval.Binding {
 	qualified := strings.TrimPrefix(pkg.Name+"."+name, ".")
 	if pkg.File != nil {
-		return e.Bind(TopLevel(e.World, at.Unit.Source, pkg.Name, name), space&^facts.Types|facts.Methods)
+		return e.Bind(eval.Keep(TopLevel(e.World, at.Unit.Source, pkg.Name, name), func(d eval.Def) bool { return d.Kind() != facts.Type }), space)
 	}
 	if !space.Meets(facts.Types) {
 		return eval.Is(eval.External) // what looked like a package is a field that is inherited from outside
@@ -120,10 +120,20 @@ func packageMember(e *eval.Eval, at eval.Site, pkg *eval.Value, name string, spa
 	}
 	// Nothing in a name says whether a jar supplies it. If the repository did before, it is missing now.
 	b := eval.Is(eval.Outside(qualified))
-	if !strings.HasPrefix(qualified, "java.") {
+	if MayBeOurs(e.World, at, pkg.Name) {
 		b.Status = eval.Missing
 	}
 	return b
+}
+
+// MayBeOurs reports whether a package is the repository's, or is named as if it had been.
+func MayBeOurs(w *eval.World, at eval.Site, pkg string) bool {
+	root := func(name string) string {
+		parts := strings.SplitN(name, ".", 3)
+		return strings.Join(parts[:min(len(parts), 2)], ".")
+	}
+	own := at.Unit.String(at.Unit.Package)
+	return !strings.HasPrefix(pkg, "java.") && (root(pkg) == root(own) || !strings.Contains(pkg, ".") || len(Package(w, at.Language(), pkg)) > 0)
 }
 
 func global(e *eval.Eval, at eval.Site, name string, space facts.Space) (b eval.Binding) {

@@ -149,9 +149,7 @@ func (x *extractor) property(n syntax.Node) {
 		})
 	})
 	d.Flags &^= facts.Abstract
-	if !receiver.Ok() {
-		x.accessors(d, n)
-	}
+	x.accessors(d, n)
 }
 
 func (x *extractor) accessorBody(property *lower.Decl, n syntax.Node) {
@@ -169,12 +167,20 @@ func (x *extractor) accessors(property *lower.Decl, n syntax.Node) {
 	if property.Is(facts.Private) || property.Name == 0 || property.Kind == facts.Constant {
 		return
 	}
-	getter, setter := accessors(x.Text(property.Name))
-	x.unwritten(facts.Function, jvmName(n, "get", jvmName(n.Next(), "", getter)), property, 0).Value = x.Ref(property)
-	if n.Child("binding_pattern_kind").Has("var") {
-		d := x.unwritten(facts.Function, jvmName(n, "set", setter), property, 0)
+	add := func(name string, more int) {
+		d := x.unwritten(facts.Function, name, property, 0)
 		d.Value = x.Ref(property)
-		x.For(d, func() { x.Define(facts.Param, syntax.Node{}, n).Type = property.Type })
+		for range len(property.Params()) + more {
+			x.For(d, func() { x.Define(facts.Param, syntax.Node{}, n) })
+		}
+	}
+	getter, setter := accessors(x.Text(property.Name))
+	if has(n.Parent().Parent(), "annotation") {
+		getter = x.Text(property.Name)
+	}
+	add(jvmName(n, "get", jvmName(n.Next(), "", getter)), 0)
+	if n.Child("binding_pattern_kind").Has("var") {
+		add(jvmName(n, "set", setter), 1)
 	}
 }
 

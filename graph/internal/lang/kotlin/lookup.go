@@ -217,10 +217,15 @@ func (r resolver) global(e *eval.Eval, at eval.Site, name string, space facts.Sp
 	l.rest = l.rest.Merge(top)
 	b := l.outcome()
 	if b.Status != eval.Found && isTypeName(name) {
-		b.Status, b.Value = min(b.Status, eval.Foreign), eval.Outside(name)
+		if b.Status, b.Value = min(b.Status, eval.Foreign), eval.Outside(name); oneOf(name, predeclared) {
+			b.Status = eval.Foreign
+		}
 	}
 	return b
 }
+
+// predeclared lists the types that need no import, that no stub describes, and that libraries have namesakes of.
+const predeclared = " Annotation Deprecated Function Metadata MustBeDocumented Regex Repeatable Retention Suppress Synchronized Target Throws Transient Volatile "
 
 // isPackage reports whether a name that nothing declares starts a qualified one.
 func isPackage(at eval.Site, name string) bool {

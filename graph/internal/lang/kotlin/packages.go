@@ -68,6 +68,8 @@ func (r resolver) packageMember(e *eval.Eval, at eval.Site, pkg *eval.Value, nam
 		return r.jvm.ModuleMember(e, at, packageValue(r.jvm, pkg.Name), name, facts.Types)
 	case space != 0 && space&facts.Methods == 0:
 		return eval.Is(packageValue(at.Language(), qualified))
+	case !java.MayBeOurs(e.World, at, pkg.Name):
+		return eval.Is(eval.External)
 	default: // nothing in a name says whether a jar supplies it. If the repository did before, it is missing now
 		return eval.Binding{Status: eval.Missing, Value: eval.External}
 	}

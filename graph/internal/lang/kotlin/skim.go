@@ -45,7 +45,8 @@ func skim(src []byte) (o source.Outline) {
 			}
 		default:
 			if depth <= 0 {
-				o.Names = append(o.Names, java.TopKey(token))
+				getter, setter := accessors(token)
+				o.Names = append(o.Names, java.TopKey(token), java.TopKey(getter), java.TopKey(setter))
 			}
 			if token == "JvmName" && depth <= 0 {
 				if parts := bytes.SplitN(src[s.At:min(s.At+200, len(src))], []byte(`"`), 3); len(parts) == 3 {

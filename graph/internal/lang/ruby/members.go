@@ -84,7 +84,7 @@ func undeclared(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, f
 		return found
 	case listed(name, universal):
 		return eval.Binding{Status: eval.Foreign, Value: eval.Unknown}
-	case receiver.Likely, v.Kind == eval.KindInstance && v.Def.Is(facts.Abstract), name[0] == '@', slices.ContainsFunc(mixers(e, v.Def), isOpen):
+	case receiver.Likely, v.Def.Is(facts.Abstract) && (v.Kind == eval.KindInstance || at.X().Name() == namedOp), name[0] == '@', slices.ContainsFunc(mixers(e, v.Def), isOpen):
 		return eval.Unsure() // the methods of a module run in whatever includes it
 	}
 	return found
