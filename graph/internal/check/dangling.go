@@ -67,6 +67,9 @@ func (p *pass) checkUse(s changed.Symbol, at eval.Site, meant symbol.Confidence)
 	if !missing && b.Status != eval.Found && meant == symbol.Exact && p.stillLost(s, at, b) && p.goneFromHome(s) {
 		missing, exact = true, hidesNothing(s.Before) && len(soughtIn(p.head, at)) > 0
 	}
+	if !missing && b.Status != eval.Found && len(b.Through) == 0 && p.servedAlone(s) {
+		missing, exact = true, true
+	}
 	sure := false
 	switch {
 	case b.Status == eval.Found && !missing && p.servedElsewhere(s, b):

@@ -84,7 +84,7 @@ func (m merging) fault(at eval.Site) (rule, fault string) {
 	case a.missing:
 		return "", ""
 	}
-	if why, sure := misfit(m.head, at); why != "" && sure && !guessed(m.head, at) && !m.excused(at) {
+	if why, sure := misfit(m.head, at); why != "" && sure && !damaged(m.head, at) && !guessed(m.head, at) && !m.excused(at) {
 		return callMismatch, "has changed there, and the call in " + subject + " " + why
 	}
 	return "", ""

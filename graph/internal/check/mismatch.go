@@ -92,6 +92,10 @@ func (p *pass) checkCall(s changed.Symbol, at eval.Site) {
 		return
 	}
 	exact := !guessed(p.head, at)
+	// Where the grammar fails, a call or a signature may be misread; but not if it fitted with the same failures.
+	if damaged(p.head, at) && (!kept || at.Unit.Errors > was.Unit.Errors || !s.Before.Ok() || p.unparsed(s)) {
+		sure = false
+	}
 	if kept {
 		if before, _ := misfit(p.base, was); before != "" || !p.base.Resolve(was.Head()).Ok() {
 			return
@@ -158,12 +162,17 @@ func misfit(e *eval.Eval, at eval.Site) (fault string, sure bool) {
 			why = "fits no overload"
 		}
 		fault = why
-		sure = sure && !fn.Is(facts.Lenient) && !reshapes(e, fn.Def) && fn.Unit.Errors == 0 && (compiled(at.Unit.Source) || !compiled(fn.Unit.Source))
+		sure = sure && !fn.Is(facts.Lenient) && !reshapes(e, fn.Def) && (compiled(at.Unit.Source) || !compiled(fn.Unit.Source))
 		if owner := e.Owner(fn.Def); owner.Ok() && fn.Is(facts.Constructor) && !fn.Is(facts.Implicit) {
 			sure = sure && !wrapped(owner)
 		}
 	}
-	return fault, sure && at.Unit.Errors == 0
+	return fault, sure
+}
+
+// damaged reports whether the grammar fails in the file of a call, or of what it runs.
+func damaged(e *eval.Eval, at eval.Site) bool {
+	return at.Unit.Errors > 0 || slices.ContainsFunc(e.Signatures(at), func(fn eval.Signature) bool { return fn.Unit.Errors > 0 })
 }
 
 // guessed reports whether what a call runs was inferred.

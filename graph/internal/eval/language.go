@@ -101,6 +101,10 @@ type Rules struct {
 	SeparateStatics bool
 	// KeywordsAsHash passes named arguments as one positional argument, to a function that has no named parameters.
 	KeywordsAsHash bool
+	// OverridesSaid means that a member which overrides another must say so.
+	OverridesSaid bool
+	// Macros means that an open type may get any member from metaprogramming that is not read.
+	Macros bool
 	// PackagePrivate means that only its own package may name what is not exported.
 	PackagePrivate bool
 	// DropsSurplus lets a call pass more arguments than are declared.

@@ -71,7 +71,7 @@ func Language() *eval.Language {
 		},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "_literal", Sequence: pointer, Call: "operator()"},
-		Rules:        eval.Rules{ImplicitSelf: true, CallConstructs: true, Overloading: true, Nominal: true, AbstractUnsaid: true},
+		Rules:        eval.Rules{Macros: true, ImplicitSelf: true, CallConstructs: true, Overloading: true, Nominal: true, AbstractUnsaid: true},
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,

@@ -47,7 +47,7 @@ func Language() *eval.Language {
 		Dialects:     []*source.Dialect{{Name: "csharp", Extensions: []string{".cs"}, Extract: extract, Skim: skim, KeysOnly: true}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object"},
-		Rules:        eval.Rules{ImplicitSelf: true, Overloading: true, Nominal: true, Reified: true},
+		Rules:        eval.Rules{OverridesSaid: true, ImplicitSelf: true, Overloading: true, Nominal: true, Reified: true},
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importNamespace,

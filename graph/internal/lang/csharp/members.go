@@ -127,8 +127,8 @@ func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string) (g
 // over, or a source generator writes it.
 func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	before := was.World()
-	if owner := was.Parent(); owner.Is(facts.Partial) {
-		return slices.ContainsFunc(declared(e.World, at.Language(), typeKey, owner.Name()), func(part eval.Def) bool { return part.Is(facts.Open) })
+	if owner := was.Parent(); owner.Is(facts.Partial) && attributed(e.World, owner) > attributed(before, owner) {
+		return true
 	}
 	if was.Kind() == facts.Field && was.Site(was.Decl().Type).Name() == was.Name() { // the name is also that of its type
 		return at.Expr().Op == facts.OpName && at.Expr().Space.Meets(facts.Types)
@@ -152,6 +152,16 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	return slices.ContainsFunc(imports(e.World, at.Unit), func(name string) bool {
 		return !slices.Contains(had, name) && !exists(e.World, at.Language(), name)
 	})
+}
+
+// attributed counts the attributes on all parts of a type and on their members, any of which may call on a generator.
+func attributed(w *eval.World, t eval.Def) (count int) {
+	for _, part := range declared(w, t.Language(), typeKey, t.Name()) {
+		for _, d := range append(slices.Collect(part.AllChildren()), part) {
+			count += len(d.Unit.ExprList(d.Decl().Decorators))
+		}
+	}
+	return count
 }
 
 func imports(w *eval.World, u *eval.Unit) (names []string) {

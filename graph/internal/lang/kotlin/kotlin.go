@@ -47,7 +47,7 @@ func Language(jvm *eval.Language) *eval.Language {
 		Dialects:     []*source.Dialect{{Name: "kotlin", Extensions: []string{".kt"}, Extract: extract, Skim: skim, KeysOnly: true}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object", Call: "invoke"},
-		Rules:        eval.Rules{CallConstructs: true, Overloading: true, Nominal: true, Lambdas: true, Reified: true},
+		Rules:        eval.Rules{OverridesSaid: true, CallConstructs: true, Overloading: true, Nominal: true, Lambdas: true, Reified: true},
 		IsTest:       java.IsTest,
 		Global:       r.global,
 		Import:       importName,

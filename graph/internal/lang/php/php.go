@@ -42,7 +42,7 @@ func Language() *eval.Language {
 		Dialects:     []*source.Dialect{{Name: "php", Extensions: []string{".php", ".phtml"}, Extract: extract, Skim: skim}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "string", Sequence: arrayType, Constructor: constructorName, Call: "__invoke"},
-		Rules:        eval.Rules{DropsSurplus: true, Dynamic: true},
+		Rules:        eval.Rules{Macros: true, DropsSurplus: true, Dynamic: true},
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,

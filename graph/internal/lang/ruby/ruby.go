@@ -33,7 +33,7 @@ func Language() *eval.Language {
 		Name:         "Ruby",
 		Dialects:     []*source.Dialect{{Name: "ruby", Extensions: []string{".rb", ".rake"}, Extract: extract, Skim: skim, KeysOnly: true}},
 		Names:        eval.Names{String: "String", Sequence: arrayType, Constructor: constructorName},
-		Rules:        eval.Rules{Dynamic: true, SeparateStatics: true, KeywordsAsHash: true},
+		Rules:        eval.Rules{Macros: true, Dynamic: true, SeparateStatics: true, KeywordsAsHash: true},
 		IsTest:       isTest,
 		Global:       global,
 		Import:       required,

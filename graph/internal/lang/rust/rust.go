@@ -7,6 +7,7 @@
 package rust
 
 import (
+	"bytes"
 	"embed"
 	"path"
 	"strings"
@@ -49,7 +50,7 @@ func Language() *eval.Language {
 		Dialects:     []*source.Dialect{{Name: "rust", Extensions: []string{".rs"}, Extract: extract, Skim: skim}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "str", Sequence: "slice", Call: "deref"},
-		Rules:        eval.Rules{CallConstructs: true},
+		Rules:        eval.Rules{OverridesSaid: true, CallConstructs: true},
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,
@@ -57,6 +58,7 @@ func Language() *eval.Language {
 		Members:      members,
 		Supers:       traits,
 		Extension:    extension,
+		Doubts:       doubts,
 		Special:      special,
 		Visible:      visible,
 		Public:       isPublic,
@@ -97,3 +99,12 @@ func mend(t *syntax.Tree, src []byte) (changed bool) {
 func oneOf(word, list string) bool { return strings.Contains(list, " "+word+" ") }
 
 func isUpper(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
+// doubts allows that a deleted method has given way to that of a standard trait, or of what its type points to.
+func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
+	if was.ID == 0 || e.Resolve(at.Head()).Status == eval.Missing {
+		return false
+	}
+	content, _ := was.Unit.Source.Read(nil)
+	return oneOf(was.Name(), standardMethods+"clone default from next to_string ") || bytes.Contains(content, []byte("Deref for "+was.Parent().Name()))
+}
