@@ -28,6 +28,7 @@ type World struct {
 	listing   func() *listing
 	memos     sync.Map
 	failure   atomic.Pointer[error]
+	loaded    atomic.Bool
 }
 
 type listing struct {
@@ -92,6 +93,12 @@ func (w *World) Err() error {
 	}
 	return nil
 }
+
+// SetLoaded records that every file has been parsed.
+func (w *World) SetLoaded() { w.loaded.Store(true) }
+
+// Loaded reports whether every file has been parsed, so that nothing is saved by passing one over.
+func (w *World) Loaded() bool { return w.loaded.Load() }
 
 // Entries lists all files of the snapshot, source or not, sorted by path.
 func (w *World) Entries() []change.Entry { return w.listing().entries }

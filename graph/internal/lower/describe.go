@@ -31,7 +31,7 @@ func (b *Builder) describe() {
 		}
 	}
 	slices.SortStableFunc(listed, func(x, y *Decl) int { return cmp.Compare(x.Start, y.Start) })
-	h := hasher{builder: b, waiting: listed, open: []*Decl{b.decls[0]}}
+	h := hasher{builder: b, waiting: listed, open: []*Decl{b.decls[0]}, tables: b.tree.Tables}
 	for child := range b.tree.Root().Tokens() {
 		h.node(child)
 	}
@@ -62,12 +62,18 @@ func oneLine(src []byte) string {
 type hasher struct {
 	builder       *Builder
 	waiting, open []*Decl
+	tables        []syntax.Span
 }
 
 // maxOwners bounds how many nested declarations one token counts for.
 const maxOwners = 8
 
 func (h *hasher) node(n syntax.Node) {
+	for ; len(h.tables) > 0 && h.tables[0].Start < n.Start(); h.tables = h.tables[1:] {
+		for token := range h.builder.tree.TableTokens(h.tables[0]) {
+			h.feed(h.tables[0].Start, token)
+		}
+	}
 	switch {
 	case n.IsComment(), h.builder.ignored != nil && h.builder.ignored[n]:
 	case n.IsString():

@@ -2,8 +2,11 @@ package query
 
 import (
 	"context"
+	"iter"
 	"path"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
@@ -15,7 +18,7 @@ const (
 	maxGuesses = 8
 	// pieceSites is how many references of a file one worker resolves at a time,
 	// and batchPieces how many such pieces are resolved before their edges are handed out.
-	pieceSites, batchPieces = 1024, 64
+	pieceSites, batchPieces = 1024, 48
 )
 
 // memberIndex lists every method of the snapshot by its name. Only the whole graph builds it.
@@ -46,6 +49,9 @@ func (q *Query) Load(ctx context.Context, progress func()) ([]*eval.Unit, error)
 			progress()
 		}
 	})
+	if err == nil {
+		q.SetLoaded()
+	}
 	return slices.DeleteFunc(units, func(u *eval.Unit) bool { return u == nil }), err
 }
 
@@ -57,42 +63,76 @@ type piece struct {
 	edges []symbol.Edge
 }
 
-// Graph hands out every edge of some loaded files, file by file.
+// Graph hands out every edge of some loaded files, file by file. One batch is resolved while the last is handed out.
 func (q *Query) Graph(ctx context.Context, units []*eval.Unit, emit func(symbol.Edge) error) error {
 	q.indexMembers(units)
-	folders := map[string]bool{".": true}
-	batch := make([]piece, 0, batchPieces)
-	for _, u := range units {
-		parts := slices.AppendSeq([][]eval.Site{nil}, slices.Chunk(References(u, 0, u.Decls[0].End), pieceSites))
-		for i, sites := range parts {
-			batch = batch[:len(batch)+1]
-			p := &batch[len(batch)-1]
-			if *p = (piece{u, sites, i == len(parts)-1, p.edges[:0]}); i == 0 {
-				p.edges = appendFolders(p.edges, u.Source.Path, folders)
+	group, ctx := errgroup.WithContext(ctx)
+	resolved := make(chan []piece)
+	group.Go(func() error {
+		defer close(resolved)
+		for batch := range batches(units) {
+			if err := q.resolve(ctx, batch); err != nil {
+				return err
 			}
-			if len(batch) == batchPieces {
-				if err := q.handOut(ctx, batch, emit); err != nil {
-					return err
-				}
-				batch = batch[:0]
+			select {
+			case resolved <- batch:
+			case <-ctx.Done():
+				return ctx.Err()
 			}
 		}
+		return nil
+	})
+	for batch := range resolved {
+		if err := handOut(batch, emit); err != nil {
+			group.Go(func() error { return err })
+			break
+		}
 	}
-	return q.handOut(ctx, batch, emit)
+	return group.Wait()
 }
 
-func (q *Query) handOut(ctx context.Context, batch []piece, emit func(symbol.Edge) error) error {
-	err := q.Each(ctx, len(batch), func(e *eval.Eval, i int) {
+// batches cuts files into pieces. Two batches take turns, so one may still be in use when the next is yielded.
+func batches(units []*eval.Unit) iter.Seq[[]piece] {
+	return func(yield func([]piece) bool) {
+		folders := map[string]bool{".": true}
+		batch, spare := make([]piece, 0, batchPieces), make([]piece, 0, batchPieces)
+		for _, u := range units {
+			parts := slices.AppendSeq([][]eval.Site{nil}, slices.Chunk(References(u, 0, u.Decls[0].End), pieceSites))
+			for i, sites := range parts {
+				batch = batch[:len(batch)+1]
+				p := &batch[len(batch)-1]
+				if *p = (piece{u, sites, i == len(parts)-1, p.edges[:0]}); i == 0 {
+					p.edges = appendFolders(p.edges, u.Source.Path, folders)
+				}
+				if len(batch) == batchPieces {
+					if !yield(batch) {
+						return
+					}
+					batch, spare = spare[:0], batch
+				}
+			}
+		}
+		yield(batch)
+	}
+}
+
+func (q *Query) resolve(ctx context.Context, batch []piece) error {
+	return q.Each(ctx, len(batch), func(e *eval.Eval, i int) {
 		if p := &batch[i]; p.sites == nil {
 			p.edges = q.appendStructure(ctx, p.edges, e, p.unit)
 		} else {
 			q.Edges(e, p.sites, false, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
 		}
 	})
-	for i := 0; i < len(batch) && err == nil; i++ {
+}
+
+func handOut(batch []piece, emit func(symbol.Edge) error) error {
+	for i := range batch {
 		p := &batch[i]
-		for j := 0; j < len(p.edges) && err == nil; j++ {
-			err = emit(p.edges[j])
+		for _, edge := range p.edges {
+			if err := emit(edge); err != nil {
+				return err
+			}
 		}
 		if p.last {
 			p.unit.Forget()
@@ -101,7 +141,7 @@ func (q *Query) handOut(ctx context.Context, batch []piece, emit func(symbol.Edg
 			p.edges = nil
 		}
 	}
-	return err
+	return nil
 }
 
 func (q *Query) indexMembers(units []*eval.Unit) {

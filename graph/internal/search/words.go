@@ -1,8 +1,8 @@
 package search
 
 import (
-	"slices"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 )

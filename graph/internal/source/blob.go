@@ -100,8 +100,8 @@ func (b *Blob) MayHold(r Reader, words []Word) (held []Word) {
 
 // MayDeclare reports whether the blob may declare a name outside its bodies.
 func (b *Blob) MayDeclare(r Reader, name string) bool {
-	if word := NewWord(name); b.dialect.Skim == nil || b.dialect.KeysOnly && !strings.ContainsAny(name, " .") {
-		return len(b.MayHold(r, []Word{word})) > 0
+	if b.dialect.Skim == nil || b.dialect.KeysOnly && !strings.ContainsAny(name, " .") {
+		return len(b.MayHold(r, []Word{NewWord(name)})) > 0
 	}
 	hashes := b.summary(r, &b.names, namesRecord, func(src []byte) []byte { return sortedHashes(b.dialect.Skim(src).Names) })
 	want := uint32(hashText(name))

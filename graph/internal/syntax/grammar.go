@@ -8,6 +8,7 @@ package syntax
 import "C"
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"sort"
@@ -35,6 +36,8 @@ type Grammar struct {
 	Language func() *sitter.Language
 	// Strings are the kinds of node in which white space matters.
 	Strings []string
+	// Tables says that lines of numbers after a line that ends in "{" can be left out of a parse.
+	Tables bool
 	// Mend, if set, gets a tree with errors. It may overwrite, in a copy of the source, syntax that is newer
 	// than the grammar with older syntax of equal length, and reports whether it did.
 	Mend func(t *Tree, src []byte) bool
@@ -81,6 +84,15 @@ var arenas = sync.OnceValue(func() *sync.Pool {
 // It returns nil if the parser gives up.
 func (g *Grammar) Parse(src []byte, skip []Span) *Tree {
 	g.once.Do(g.load)
+	if g.Tables {
+		if found := tables(src, skip); len(found) > 0 {
+			all := slices.SortedFunc(slices.Values(slices.Concat(skip, found)), func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+			if tree := g.parse(src, all); tree != nil && tree.Errors == 0 {
+				tree.Tables = found
+				return tree
+			}
+		}
+	}
 	tree := g.parse(src, skip)
 	if tree == nil || tree.Errors == 0 || g.Mend == nil {
 		return tree

@@ -9,7 +9,9 @@ import (
 type Tree struct {
 	Source []byte
 	// Errors counts the places that the grammar could not read.
-	Errors  int
+	Errors int
+	// Tables are the spans of numbers that have no nodes.
+	Tables  []Span
 	grammar *Grammar
 	nodes   []node // in source order, parents first; slot 0 stands for an absent node
 }

@@ -129,13 +129,17 @@ func (t *tree) change(functions ...function) error {
 	return nil
 }
 
-// inFiles returns one function in each of as many as n files.
-func inFiles(all []function, n int) (some []function) {
+// inFiles returns a place in each of as many as n files: in a function, or when those run out, at the top.
+func (t *tree) inFiles(all []function, n int) (some []function, err error) {
+	listed, err := t.git("ls-files", "-z", "*"+t.language.extension)
+	for path := range strings.SplitSeq(strings.TrimSuffix(listed, "\x00"), "\x00") {
+		all = append(all, function{path: path})
+	}
 	seen := map[string]bool{}
 	for _, f := range all {
 		if !seen[f.path] && len(some) < n {
 			some, seen[f.path] = append(some, f), true
 		}
 	}
-	return some
+	return some, err
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -64,7 +65,10 @@ func (b *bench) table(t *tree) error {
 	if err != nil {
 		return err
 	}
-	huge := inFiles(all, hugeChange)
+	huge, err := t.inFiles(slices.Clone(all), hugeChange)
+	if err != nil {
+		return err
+	}
 	rows := append(b.rowsOf(t, p),
 		row{name: fmt.Sprintf("first frame, %d files changed", len(huge)), against: "`git status` + `git diff`", change: huge, job: b.cold(b.firstFrame(t)), baseline: b.git(t)},
 		row{name: "`--version`", against: "`git --version`", job: b.plain(t, "--version"), baseline: func() (cost, error) { return b.timed(t.command("git", "--version")) }},

@@ -33,6 +33,7 @@ func Language() *eval.Language {
 	g := &syntax.Grammar{
 		Language: grammar.GetLanguage,
 		Strings:  []string{"interpreted_string_literal", "raw_string_literal", "rune_literal"},
+		Tables:   true,
 		Mend:     mend,
 	}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {

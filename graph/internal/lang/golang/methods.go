@@ -25,7 +25,7 @@ func methods(e *eval.Eval, from *eval.Unit, t eval.Def, name string) []eval.Def 
 			}
 		}
 	default:
-		defs = declared(e.World, t.Language(), t.Unit.Source.Dir(), methodKey(t.Name(), name), name)
+		defs = declared(e.World, t.Language(), t.Unit.Source.Dir(), member{t.Name(), name})
 	}
 	defs = eval.Keep(defs, func(m eval.Def) bool {
 		return packageName(m.Unit) == packageName(t.Unit) && (len(defs) == 1 || buildsOf(e.World, m.Unit).meets(buildsOf(e.World, t.Unit), false))

@@ -108,14 +108,26 @@ func folders(w *eval.World, spec, from string) (dirs []string, ours bool) {
 	return dirs, ours
 }
 
-type lookupKey struct{ dir, key string }
+// member names a method, or with no receiver, anything else at the top level.
+type member struct{ receiver, name string }
 
-// declared returns what a folder's files declare at their top level under one of skim's keys.
-func declared(w *eval.World, language *eval.Language, dir, key, name string) []eval.Def {
-	return eval.Memo(w, lookupKey{dir, key}, func() (defs []eval.Def) {
+type lookupKey struct {
+	dir string
+	member
+}
+
+type indexKey string
+
+// declared returns what a folder's files declare at their top level.
+func declared(w *eval.World, language *eval.Language, dir string, wanted member) []eval.Def {
+	if w.Loaded() { // one pass over the folder is then cheaper than one for each name
+		return eval.Memo(w, indexKey(dir), func() map[member][]eval.Def { return index(w.In(dir, language)) })[wanted]
+	}
+	return eval.Memo(w, lookupKey{dir, wanted}, func() (defs []eval.Def) {
+		key := methodKey(wanted.receiver, wanted.name)
 		for _, f := range w.In(dir, language) {
-			for _, d := range f.DeclaredAs(key, name) {
-				if d.Decl().Parent == 0 && d.Kind() != facts.Alias && keyOf(d) == key {
+			for _, d := range f.DeclaredAs(key, wanted.name) {
+				if m, ok := memberOf(d); ok && m == wanted {
 					defs = append(defs, d)
 				}
 			}
@@ -124,11 +136,26 @@ func declared(w *eval.World, language *eval.Language, dir, key, name string) []e
 	})
 }
 
-func keyOf(d eval.Def) string {
-	if receiver := d.Decl().Receiver; receiver != 0 {
-		return methodKey(d.Site(receiver).Head().Name(), d.Name())
+func index(files []*eval.File) map[member][]eval.Def {
+	all := map[member][]eval.Def{}
+	for _, f := range files {
+		if u := f.Outline(); u != nil {
+			for _, id := range u.ByName {
+				// In broken source a skim may miss what the parser finds, and the answer must be the same either way.
+				if m, ok := memberOf(eval.Def{Unit: u, ID: id}); ok && (u.Errors == 0 || f.MayDeclare(methodKey(m.receiver, m.name))) {
+					all[m] = slices.Clip(append(all[m], eval.Def{Unit: u, ID: id}))
+				}
+			}
+		}
 	}
-	return topKey(d.Name())
+	return all
+}
+
+func memberOf(d eval.Def) (m member, ok bool) {
+	if d.Decl().Parent != 0 || d.Kind() == facts.Alias || d.Name() == "_" {
+		return m, false
+	}
+	return member{d.Site(d.Decl().Receiver).Head().Name(), d.Name()}, true
 }
 
 func packageName(u *eval.Unit) string { return u.String(u.Package) }
@@ -152,7 +179,7 @@ func seenFrom(w *eval.World, from *eval.Unit, defs []eval.Def) []eval.Def {
 func global(e *eval.Eval, at eval.Site, name string, space facts.Space) eval.Binding {
 	u, language := at.Unit, at.Language()
 	if !u.Source.IsStub() {
-		defs := declared(e.World, language, u.Source.Dir(), topKey(name), name)
+		defs := declared(e.World, language, u.Source.Dir(), member{name: name})
 		defs = eval.Keep(defs, func(d eval.Def) bool { return packageName(d.Unit) == packageName(u) })
 		if defs = seenFrom(e.World, u, defs); len(defs) > 0 {
 			return e.Bind(defs, space)
@@ -229,7 +256,7 @@ func packageMember(e *eval.Eval, at eval.Site, pkg *eval.Value, name string, spa
 		}
 		return eval.Is(eval.Outside(pkg.Name + "." + name))
 	}
-	defs := eval.Keep(declared(e.World, pkg.Language, pkg.Name, topKey(name), name), func(d eval.Def) bool {
+	defs := eval.Keep(declared(e.World, pkg.Language, pkg.Name, member{name: name}), func(d eval.Def) bool {
 		return d.Is(facts.Exported) && packageName(d.Unit) != "main" && (!isTestFile(d.Unit.Source.Path) || !strings.HasSuffix(packageName(d.Unit), "_test"))
 	})
 	if defs = seenFrom(e.World, at.Unit, defs); len(defs) > 0 {

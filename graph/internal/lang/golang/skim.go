@@ -8,7 +8,7 @@ import (
 )
 
 // The keys that skim lists besides bare names, so that a lookup parses only the file that it needs.
-func topKey(name string) string              { return "." + name }
+func topKey(name string) string              { return methodKey("", name) }
 func packageKey(name string) string          { return "package " + name }
 func methodKey(receiver, name string) string { return receiver + "." + name }
 

@@ -35,7 +35,9 @@ type topKey struct{ pkg, name string }
 func TopLevel(w *eval.World, from *eval.File, pkg, name string) []eval.Def {
 	defs := eval.Memo(w, topKey{pkg, name}, func() (defs []eval.Def) {
 		for _, f := range Package(w, from.Language, pkg) {
-			defs = append(defs, eval.Keep(f.DeclaredAs(TopKey(name), name), func(d eval.Def) bool { return d.Decl().Parent == 0 && (d.Kind() != facts.Alias || d.Is(facts.Exported)) })...)
+			defs = append(defs, eval.Keep(f.DeclaredAs(TopKey(name), name), func(d eval.Def) bool {
+				return d.Decl().Parent == 0 && (d.Kind() != facts.Alias || d.Is(facts.Exported))
+			})...)
 		}
 		return defs
 	})
