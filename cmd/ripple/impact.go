@@ -35,7 +35,7 @@ func newImpact() *cobra.Command {
 	cmd.Flags().StringVar(&f.failOn, "fail-on", "", "exit with status 1 on a check of this `LEVEL` or worse: break or warning")
 	cmd.Flags().StringVar(&f.order, "order", "", "list files and symbols in this `ORDER`: risk, reading or path (default risk, and path in JSON)")
 	cmd.Flags().StringArrayVar(&f.coverage, "coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
-	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller, where there are many")
+	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller and test, where there are many")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.validate(cmd); err != nil {
 			return err

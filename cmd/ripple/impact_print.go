@@ -20,6 +20,8 @@ const (
 	hubCallers = 20
 	// fewNames is how many items of a long list are named.
 	fewNames = 5
+	// longCommand is the length above which a test command would bury the report.
+	longCommand = 2000
 )
 
 // impactPrinter writes a report for people.
@@ -67,6 +69,9 @@ func (p impactPrinter) print(title string) {
 		p.section("Run the tests that reach the change")
 	}
 	for _, command := range r.TestCommands {
+		if len(command) > longCommand && !p.all {
+			command = "# " + strings.Join(strings.Fields(command)[:3], " ") + " … is " + text.Count(len(command), "character") + " long; --all prints it."
+		}
 		p.line(1, "%s", command)
 	}
 	if len(r.TestCommands) > 0 && slices.ContainsFunc(r.Symbols, func(s impact.Radius) bool { return s.MoreTests }) {

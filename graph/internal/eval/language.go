@@ -56,7 +56,7 @@ type Language struct {
 	// Supplied binds an OpSupplied: a name that a framework looks up, as pytest does with fixtures.
 	Supplied func(e *Eval, at Site, name string) Binding
 
-	// Visible lists the files that could use a declaration. By default that is the whole family.
+	// Visible lists the files that could use a declaration, sorted by path. By default that is the whole family.
 	Visible func(w *World, d Def) []*File
 	// Mentions is for a declaration that can be imported without being named, as a default export can.
 	// It returns words, one of which an importer must hold, and the files that need none.

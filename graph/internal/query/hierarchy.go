@@ -166,12 +166,13 @@ func methodsOf(e *eval.Eval, t eval.Def) (methods []eval.Def) {
 	return methods
 }
 
-// namesakes returns the methods of m's language that have its name.
+// namesakes returns the methods of m's language that have its name, and that could be built with it.
 func (q *Query) namesakes(ctx context.Context, m eval.Def) (defs []eval.Def, err error) {
+	files := q.visible(m)
 	if index := q.members.Load(); index != nil {
-		defs = (*index)[m.Name()]
+		defs = eval.Keep((*index)[m.Name()], func(d eval.Def) bool { return q.among(files, d.Unit.Source) })
 	} else {
-		defs, err = q.Declarations(ctx, q.All(m.Language()), m.Name())
+		defs, err = q.Declarations(ctx, files, m.Name())
 	}
 	return eval.Keep(defs, func(d eval.Def) bool {
 		return d.Kind() == facts.Function && isMember(d) && d.Language() == m.Language()

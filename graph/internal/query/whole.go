@@ -5,6 +5,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -31,13 +32,17 @@ func (q *Query) guesses(at eval.Site) []eval.Def {
 		return nil
 	}
 	return eval.Keep((*index)[at.Name()], func(d eval.Def) bool {
-		return d.Language().Sees(at.Language()) && mayName(at, d) && q.sees(at.Unit.Source, d)
+		return d.Language().Sees(at.Language()) && mayName(at, d) && q.among(q.visible(d), at.Unit.Source)
 	})
 }
 
-func (q *Query) sees(f *eval.File, d eval.Def) bool {
-	files := q.visible(d)
-	return len(files) == len(q.All(d.Language())) || slices.Contains(files, f)
+// among reports whether a file is one of some, which are sorted by path.
+func (q *Query) among(files []*eval.File, f *eval.File) bool {
+	if len(files) == len(q.All(f.Language)) {
+		return true
+	}
+	_, found := slices.BinarySearchFunc(files, f, func(a, b *eval.File) int { return strings.Compare(a.Path, b.Path) })
+	return found
 }
 
 // Load parses every file. progress, if not nil, is called from any goroutine as each one is done.

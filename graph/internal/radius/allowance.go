@@ -11,7 +11,7 @@ import (
 
 const (
 	// largeRepository is the number of source files from which a search one level deep must be frugal.
-	largeRepository = 2000
+	largeRepository = 1000
 	// The units of work in each kind of allowance. A unit is one definition sought in one file that holds its name.
 	frugalWork, ampleWork = 16, 6000
 )

@@ -11,12 +11,14 @@ import (
 // hugeChange is the number of files in the change that must open as fast as a small one.
 const hugeChange = 5000
 
+const longRounds = 3
+
 // row compares a job with its baseline, on one change.
 type row struct {
 	name, against string
 	change        []function
 	job, baseline job
-	// long rows run once; warm rows run once more beforehand, to fill the cache.
+	// long rows run at most longRounds times; warm rows run once more beforehand, to fill the cache.
 	long, warm bool
 }
 
@@ -51,7 +53,7 @@ func (b *bench) measure(t *tree, r row) ([]cost, error) {
 	case err != nil:
 		return nil, err
 	case r.long:
-		return medians(1, r.job, r.baseline)
+		return medians(min(b.rounds, longRounds), r.job, r.baseline)
 	}
 	return medians(b.rounds, r.job, r.baseline)
 }

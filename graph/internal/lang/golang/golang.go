@@ -75,7 +75,7 @@ func visible(w *eval.World, d eval.Def) []*eval.File {
 	importable := d.Unit.String(d.Unit.Package) != "main" && !isTestFile(d.Unit.Source.Path)
 	method := d.Decl().Receiver != 0 || d.Parent().Kind() == facts.Type && d.Kind() == facts.Function
 	if d.Is(facts.Exported) && (importable || method) { // any package can call a method through an interface
-		return nil
+		return buildable(w, d.Language(), d.Unit.Source.Dir())
 	}
 	return w.In(d.Unit.Source.Dir(), d.Language())
 }

@@ -14,7 +14,10 @@ import (
 )
 
 // module says which folder holds the packages under an import path.
-type module struct{ path, dir string }
+type module struct {
+	path, dir string
+	replaced  bool
+}
 
 type modulesKey struct{}
 
@@ -24,7 +27,7 @@ func modules(w *eval.World) []module {
 		for _, manifest := range w.Manifests("go.mod") {
 			content := w.Manifest(manifest)
 			if name := modfile.ModulePath(content); name != "" {
-				all = append(all, module{name, path.Dir(manifest)})
+				all = append(all, module{path: name, dir: path.Dir(manifest)})
 			}
 			if f, err := modfile.Parse(manifest, content, nil); err == nil {
 				all = appendReplaced(all, manifest, f.Replace)
@@ -42,13 +45,42 @@ func modules(w *eval.World) []module {
 func appendReplaced(all []module, manifest string, replaced []*modfile.Replace) []module {
 	for _, r := range replaced {
 		if modfile.IsDirectoryPath(r.New.Path) {
-			all = append(all, module{r.Old.Path, path.Join(path.Dir(manifest), r.New.Path)})
+			all = append(all, module{r.Old.Path, path.Join(path.Dir(manifest), r.New.Path), true})
 		}
 	}
 	return all
 }
 
-func inside(dir, root string) bool { return root == "." || strings.HasPrefix(dir+"/", root+"/") }
+func inside(dir, root string) bool {
+	rest, ok := strings.CutPrefix(dir, root)
+	return root == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+type buildableKey string
+
+// buildable lists the files that one build could hold together with a folder, or returns nil for all of them.
+// A build has one module of each path, so it holds nothing from a second copy.
+func buildable(w *eval.World, language *eval.Language, dir string) []*eval.File {
+	all := modules(w)
+	home := ""
+	for _, m := range all {
+		if inside(dir, m.dir) && len(m.dir) > len(home) {
+			home = m.dir
+		}
+	}
+	return eval.Memo(w, buildableKey(home), func() []*eval.File {
+		copies := slices.DeleteFunc(slices.Clone(all), func(other module) bool {
+			return other.replaced || inside(home, other.dir) ||
+				!slices.ContainsFunc(all, func(own module) bool { return own.path == other.path && !own.replaced && inside(home, own.dir) })
+		})
+		if home == "" || len(copies) == 0 {
+			return nil
+		}
+		return slices.DeleteFunc(slices.Clone(w.All(language)), func(f *eval.File) bool {
+			return slices.ContainsFunc(copies, func(m module) bool { return inside(f.Dir(), m.dir) })
+		})
+	})
+}
 
 type importKey struct{ spec, from string }
 
