@@ -5,7 +5,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"ripple/diff"
@@ -20,19 +19,6 @@ type Session struct {
 
 	request *request // nil unless the change is a request
 	parts   sync.Map // see part
-}
-
-// Open loads a change from the repository that holds dir.
-func Open(ctx context.Context, dir string, t diff.Target) (*Session, error) {
-	repo, err := diff.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	s, err := Load(ctx, repo, t)
-	if err != nil {
-		return nil, errors.Join(err, repo.Close())
-	}
-	return s, nil
 }
 
 // Load loads a change from an open repository.

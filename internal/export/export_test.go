@@ -3,7 +3,6 @@ package export
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,8 +15,6 @@ import (
 	"ripple/internal/finding"
 	"ripple/internal/testchange"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files")
 
 func thirtyLines() string {
 	var text string
@@ -84,7 +81,7 @@ func TestFormats(t *testing.T) {
 		"gitlab.json": asJSON(style.GitLabNotes(findings, diffs, GitLabVersion{"base", "start", "head"}, submission)),
 	} {
 		path := filepath.Join("testdata", name)
-		if *update {
+		if os.Getenv("UPDATE_GOLDEN") != "" {
 			_ = os.WriteFile(path, []byte(got), 0o644)
 		}
 		if want, _ := os.ReadFile(path); got != strings.ReplaceAll(string(want), "\r", "") {

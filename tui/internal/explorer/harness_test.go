@@ -122,7 +122,11 @@ func explore(t testing.TB, repo *testrepo.Repo, width, height int, adjust ...fun
 // start is like explore, but returns at the first frame.
 func start(t testing.TB, repo *testrepo.Repo, width, height int, adjust ...func(*config.Config)) user {
 	t.Helper()
-	session, err := app.Open(t.Context(), repo.Dir, diff.Target{})
+	opened, err := diff.Open(repo.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	session, err := app.Load(t.Context(), opened, diff.Target{})
 	if err != nil {
 		t.Fatal(err)
 	}

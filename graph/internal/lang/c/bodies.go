@@ -3,6 +3,8 @@ package c
 import (
 	"slices"
 	"strings"
+
+	"ripple/graph/internal/lower"
 )
 
 // body rewrites, among the statements between two indexes, the macros that would not parse as calls.
@@ -11,27 +13,27 @@ func (s *sketch) body(from, to int) {
 	for at := max(from, 0); s.draft != nil && at < to; at++ {
 		word, before := s.text(at), s.text(at-1)
 		if classOf(word) == attributeWord || word == "asm" {
-			for ; oneOf(s.text(at+1), " volatile __volatile__ __volatile goto "); at++ {
+			for ; lower.OneOf(s.text(at+1), " volatile __volatile__ __volatile goto "); at++ {
 				s.erase(s.code[at:at+1], false)
 			}
 			end := s.afterCall(at)
 			s.erase(s.code[at:end], false)
 			at = end - 1
 		}
-		starts := before == "" || oneOf(before, " ; { } ) else ") || before == ":" && len(classes) == 0
+		starts := before == "" || lower.OneOf(before, " ; { } ) else ") || before == ":" && len(classes) == 0
 		if starts && before != ")" && isWord(word) && isWord(s.text(at+1)) && s.lines(at+1) == 0 {
 			s.head(at, place{})
 		}
 		if !isName(word) {
 			continue
 		}
-		if (before == "struct" || before == "class") && oneOf(s.text(at+1), " { : final ") {
+		if (before == "struct" || before == "class") && lower.OneOf(s.text(at+1), " { : final ") {
 			classes = append(classes, word)
 		}
 		end := s.afterCall(at)
 		switch next := s.text(end); {
 		case end > at+1:
-			if !oneOf(next, " ( [ > ") {
+			if !lower.OneOf(next, " ( [ > ") {
 				s.arguments(at+1, end-1)
 			}
 			closes := next == "}" && before != ")" && (before != "{" || s.text(at-2) == ")" && looksLikeMacro(word) && s.lines(at) > 0 && s.text(at+2) != ")")
@@ -55,7 +57,7 @@ func (s *sketch) arguments(open, closing int) {
 			if gap := s.code[at-1].end(); closing > open+1 && gap < s.code[at].at {
 				s.write(gap, "0")
 			}
-		case len(argument) <= 2 && !slices.ContainsFunc(argument, func(t token) bool { return !oneOf(t.text, " = ! < > + - * / % & | ^ ") }):
+		case len(argument) <= 2 && !slices.ContainsFunc(argument, func(t token) bool { return !lower.OneOf(t.text, " = ! < > + - * / % & | ^ ") }):
 			s.erase(argument, false)
 			s.write(argument[0].at, "0")
 		case s.typeArgument(argument) && (looksLikeMacro(s.text(open-1)) || s.text(open-1) == "va_arg"):
@@ -72,7 +74,9 @@ func (s *sketch) typeArgument(argument []token) (builtin bool) {
 	for name > 0 && argument[name].text == "*" {
 		name--
 	}
-	isMark := func(t token) bool { return !oneOf(t.text, " const struct union enum unsigned signed long volatile ") }
+	isMark := func(t token) bool {
+		return !lower.OneOf(t.text, " const struct union enum unsigned signed long volatile ")
+	}
 	if isWord(argument[name].text) && !slices.ContainsFunc(argument[:name], isMark) && (name == 0 || classOf(argument[name-1].text) != builtinWord || !isName(argument[name].text)) {
 		s.erase(argument[:name], false)
 		s.erase(argument[name+1:], false)
@@ -95,7 +99,7 @@ func (s *sketch) simplify() {
 			s.erase(s.code[at:at+1], false) // a parameter with a default and no name; new T*[n]
 		case t.text == "const" && before == "new":
 			s.erase(s.code[at:at+1], false)
-		case oneOf(before, " ( , = { ? : < return ") && (isWord(t.text) || isString(t.text)):
+		case lower.OneOf(before, " ( , = { ? : < return ") && (isWord(t.text) || isString(t.text)):
 			s.joinPieces(at)
 		}
 	}
@@ -111,7 +115,7 @@ func (s *sketch) joinPieces(start int) {
 		pieces, allMacros = append(pieces, end), allMacros && looksLikeMacro(s.text(end))
 	}
 	kept := slices.IndexFunc(pieces, func(at int) bool { return isString(s.text(at)) })
-	if kept < 0 && allMacros && len(pieces) > 1 && strings.Contains(s.text(pieces[1]), "_") && oneOf(s.text(end), " ) , ; ") && oneOf(s.text(start-1), " ( , = ") {
+	if kept < 0 && allMacros && len(pieces) > 1 && strings.Contains(s.text(pieces[1]), "_") && lower.OneOf(s.text(end), " ) , ; ") && lower.OneOf(s.text(start-1), " ( , = ") {
 		kept = 0
 	}
 	for i, at := range pieces {
@@ -122,7 +126,7 @@ func (s *sketch) joinPieces(start int) {
 }
 
 func (s *sketch) followsNew(at int) bool {
-	for at--; isName(s.text(at)) || classOf(s.text(at)) == builtinWord || oneOf(s.text(at), " :: const "); {
+	for at--; isName(s.text(at)) || classOf(s.text(at)) == builtinWord || lower.OneOf(s.text(at), " :: const "); {
 		at--
 	}
 	return s.text(at) == "new"

@@ -102,7 +102,7 @@ func kindOf(f *eval.File) fileKind {
 	switch extension := path.Ext(f.Path); {
 	case extension == ".c":
 		return cSource
-	case oneOf(extension, headerExtensions), f.IsStub():
+	case lower.OneOf(extension, headerExtensions), f.IsStub():
 		return header
 	}
 	return cppSource
@@ -132,7 +132,7 @@ func extract(src []byte, skip []syntax.Span, kind fileKind, grammars []*syntax.G
 func isTest(file string) bool {
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' || r == '.' })
-	isTestWord := func(word string) bool { return oneOf(word, " test tests unittest unittests ") }
+	isTestWord := func(word string) bool { return lower.OneOf(word, " test tests unittest unittests ") }
 	return len(words) > 0 && (isTestWord(words[0]) || isTestWord(words[len(words)-1])) ||
 		strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isTestWord)
 }
@@ -140,18 +140,4 @@ func isTest(file string) bool {
 // isPublic goes by the convention that the headers which get installed lie in a folder named include.
 func isPublic(d eval.Def) bool {
 	return kindOf(d.Unit.Source) == header && strings.Contains("/"+d.Unit.Source.Path, "/include/")
-}
-
-// oneOf reports whether a word is in a list that spaces separate, begin and end.
-func oneOf(word, list string) bool {
-	for at := 0; word != ""; at++ {
-		next := strings.Index(list[at:], word)
-		if next < 0 {
-			break
-		}
-		if at += next; at > 0 && list[at-1] == ' ' && strings.HasPrefix(list[at+len(word):], " ") {
-			return true
-		}
-	}
-	return false
 }

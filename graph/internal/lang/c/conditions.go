@@ -3,6 +3,8 @@ package c
 import (
 	"slices"
 	"strings"
+
+	"ripple/graph/internal/lower"
 )
 
 // branch is the code between two directives of an #if.
@@ -27,8 +29,8 @@ func (s *sketch) settleConditions() {
 		if d.name == "define" && len(d.words) > 0 && len(open) < maxConditions && !slices.ContainsFunc(open, untaken) {
 			defined[d.words[0].text] = len(d.words) != 2 || d.words[1].text != "0"
 		}
-		opens := oneOf(d.name, " if ifdef ifndef ")
-		if !opens && (len(open) == 0 || !oneOf(d.name, " elif elifdef elifndef else endif ")) {
+		opens := lower.OneOf(d.name, " if ifdef ifndef ")
+		if !opens && (len(open) == 0 || !lower.OneOf(d.name, " elif elifdef elifndef else endif ")) {
 			continue
 		}
 		if opens {
@@ -65,7 +67,7 @@ func guards(test, next directive) bool {
 func (s *sketch) settleGroup(group []branch, dropped []bool) {
 	s.branches = append(s.branches, group...)
 	chosen := max(slices.IndexFunc(group, func(b branch) bool { return b.usual }), 0)
-	apart := len(group) > 1 && (oneOf(s.text(group[0].first-1), " do else ( , = ") || s.text(group[len(group)-1].last) == "else" ||
+	apart := len(group) > 1 && (lower.OneOf(s.text(group[0].first-1), " do else ( , = ") || s.text(group[len(group)-1].last) == "else" ||
 		slices.ContainsFunc(group, func(b branch) bool { return !b.never && !s.standsAlone(b, dropped) }))
 	for i, b := range group {
 		if !b.never && (!apart || i == chosen) {
@@ -86,7 +88,7 @@ func (s *sketch) settleGroup(group []branch, dropped []bool) {
 // callsAt reports whether the name at an index, which a bracket follows, is neither a member nor being declared.
 func (s *sketch) callsAt(at int) bool {
 	before := s.text(at - 1)
-	return before == "return" || !isWord(before) && !oneOf(before, " . -> :: * & ")
+	return before == "return" || !isWord(before) && !lower.OneOf(before, " . -> :: * & ")
 }
 
 // standsAlone reports whether a branch holds whole statements or declarations.
@@ -185,5 +187,5 @@ func (c *condition) term(depth int) bool {
 		return !slices.ContainsFunc([]string{"MSC", "WIN", "APPLE", "MAC", "BSD", "SUN", "BORLAND", "DEBUG"}, func(other string) bool { return strings.Contains(word, other) })
 	}
 	return isDigit(word[0]) && word != "0" || strings.Contains(word, "HAVE_") || strings.Contains(word, "POSIX") || strings.HasPrefix(word, "__has_") ||
-		oneOf(strings.Trim(word, "_"), " linux unix GNUC GNUC_MINOR GLIBC GNU_SOURCE STDC STDC_VERSION x86_64 LP64 ELF ")
+		lower.OneOf(strings.Trim(word, "_"), " linux unix GNUC GNUC_MINOR GLIBC GNU_SOURCE STDC STDC_VERSION x86_64 LP64 ELF ")
 }

@@ -7,6 +7,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 )
 
 // doubts reports whether the preprocessor, the build or the system could make good a use that seems to have lost was.
@@ -63,7 +64,7 @@ func gainsHeader(e *eval.Eval, at eval.Site, was eval.Def) bool {
 		if old := locate(was.World(), at.Unit.Source, spec, true); old != nil && len(e.In(old.Dir(), old.Language)) > 0 {
 			return false // it is only gone
 		}
-		return !slices.Contains(before, spec) && strings.Contains(spec, ".") && !oneOf(spec, standardHeaders)
+		return !slices.Contains(before, spec) && strings.Contains(spec, ".") && !lower.OneOf(spec, standardHeaders)
 	})
 }
 
@@ -128,7 +129,7 @@ func hasFriends(d eval.Def) bool {
 
 // isStandard reports whether the C library of a common system declares a name that repositories also define, for those that lack it.
 func isStandard(name string) bool {
-	return oneOf(name, " abs accept access alloca asprintf assert atoi basename bind bzero calloc chdir chmod clock_gettime close closedir closefrom"+
+	return lower.OneOf(name, " abs accept access alloca asprintf assert atoi basename bind bzero calloc chdir chmod clock_gettime close closedir closefrom"+
 		" connect daemon dirname dlclose dlerror dlopen dlsym dup dup2 err errx exit explicit_bzero fclose fdatasync fdopen ffs fflush fileno flock fmax"+
 		" fmin fnmatch fopen fork fprintf fread free fseek fseeko fstat fsync ftell ftello ftruncate fwrite getcwd getdelim getenv getline getopt"+
 		" getopt_long getpagesize getpid gettimeofday gmtime_r htonl htons inet_ntop inet_pton ioctl isatty isinf isnan link listen localtime_r log2"+

@@ -111,10 +111,10 @@ func (x *extractor) callExpression(n syntax.Node) facts.ExprID {
 	case callee.Kind() == "primitive_type":
 		x.expr(arguments)
 		return x.Of(facts.OpCast, x.typ(callee))
-	case last.Kind() == "template_function" && oneOf(name, " static_cast dynamic_cast const_cast reinterpret_cast "):
+	case last.Kind() == "template_function" && lower.OneOf(name, " static_cast dynamic_cast const_cast reinterpret_cast "):
 		x.expr(arguments)
 		return x.Of(facts.OpCast, x.typ(types.First()))
-	case last.Kind() == "template_function" && oneOf(name, " make_unique make_shared ") && strings.HasPrefix(callee.Text(), "std::"):
+	case last.Kind() == "template_function" && lower.OneOf(name, " make_unique make_shared ") && strings.HasPrefix(callee.Text(), "std::"):
 		class := x.typ(types.First())
 		call := x.call(facts.OpNew, class, arguments)
 		if x.At(call).Role != 0 {
@@ -215,7 +215,7 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 		return x.Word(facts.OpSpecial, "operator*", first)
 	case kind == "subscript_expression":
 		return x.Word(facts.OpSpecial, "operator[]", first)
-	case oneOf(operator, " == != < <= > >= && || ! "):
+	case lower.OneOf(operator, " == != < <= > >= && || ! "):
 		return x.Builtin("bool")
 	case kind == "binary_expression", kind == "unary_expression":
 		return x.Word(facts.OpSpecial, "operator"+operator, first, last)

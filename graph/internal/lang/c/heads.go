@@ -3,6 +3,8 @@ package c
 import (
 	"slices"
 	"strings"
+
+	"ripple/graph/internal/lower"
 )
 
 // head is the start of a declaration, up to the first name that it declares.
@@ -31,7 +33,7 @@ func (s *sketch) leadingMacro(at int, in place) int {
 	}
 	end := s.afterCall(at)
 	switch next := s.text(end); {
-	case oneOf(s.text(at+2), " * & ^ ") || next == "(" || next == "[", !looksLikeMacro(word) && (in.class != "" || next == "{"):
+	case lower.OneOf(s.text(at+2), " * & ^ ") || next == "(" || next == "[", !looksLikeMacro(word) && (in.class != "" || next == "{"):
 		return at // a type before a declarator in brackets, or a function with no type
 	case next == "{" && s.code[end].at-s.code[at].at >= uint32(len("v f()")):
 		s.heads[s.code[at].at] = s.code[at:end]
@@ -65,7 +67,7 @@ func (s *sketch) isType(end int, in place) bool {
 		at++
 	}
 	name := s.text(at)
-	return isName(name) && name != in.class && oneOf(s.text(at+1), " ( ; , = [ ) ") && (!looksLikeMacro(name) || s.lines(end) == 0) && s.lines(end) < 2
+	return isName(name) && name != in.class && lower.OneOf(s.text(at+1), " ( ; , = [ ) ") && (!looksLikeMacro(name) || s.lines(end) == 0) && s.lines(end) < 2
 }
 
 // maxHead bounds the words of a head.
@@ -97,7 +99,7 @@ func (s *sketch) head(at int, in place) (h head) {
 			end := s.after(at)
 			s.erase(s.code[at:end], false)
 			at = end
-		case oneOf(word, " decltype typeof __typeof__ __typeof _Atomic "):
+		case lower.OneOf(word, " decltype typeof __typeof__ __typeof _Atomic "):
 			wanted, at = 1, s.afterCall(at)
 		case isName(word) && s.text(at+1) == "(" && s.isMacroCall(at, names, wanted, in):
 			if len(names) < wanted-1 && h.tag == "" && s.isType(s.afterCall(at), in) {
@@ -110,7 +112,7 @@ func (s *sketch) head(at int, in place) (h head) {
 			at = s.name(at, &h)
 		default:
 			h.end = at
-			if restarts := oneOf(word, " } namespace template using public private protected ") || word == ""; restarts && at > start {
+			if restarts := lower.OneOf(word, " } namespace template using public private protected ") || word == ""; restarts && at > start {
 				h.restart = len(s.eraseSurplus(names, 0)) == 0
 			} else {
 				s.settleHead(&h, names, wanted, in)
@@ -124,14 +126,14 @@ func (s *sketch) head(at int, in place) (h head) {
 // isMacroCall reports whether the name and the brackets at an index are a macro, and not the function that is declared.
 func (s *sketch) isMacroCall(at int, names []int, wanted int, in place) bool {
 	end, word := s.afterCall(at), s.text(at)
-	if oneOf(s.text(at+2), " * & ^ ") || word == in.class {
+	if lower.OneOf(s.text(at+2), " * & ^ ") || word == in.class {
 		return false
 	}
 	if len(names) >= wanted && !looksLikeMacro(s.text(names[len(names)-1])) {
 		return looksLikeMacro(word) // it follows the declared name
 	}
 	next := s.text(end)
-	goesOn := next == "*" || isName(next) && !looksLikeMacro(next) || classOf(next) == builtinWord || classOf(next) == tagWord || oneOf(next, " static inline ")
+	goesOn := next == "*" || isName(next) && !looksLikeMacro(next) || classOf(next) == builtinWord || classOf(next) == tagWord || lower.OneOf(next, " static inline ")
 	numbered := s.text(at+2) != "" && isDigit(s.text(at + 2)[0])
 	return goesOn && (looksLikeMacro(word) || numbered || len(names) < wanted-1)
 }

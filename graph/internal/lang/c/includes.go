@@ -8,6 +8,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 	"ripple/graph/internal/source"
 )
 
@@ -34,7 +35,7 @@ func locate(w *eval.World, from *eval.File, spec string, quoted bool) *eval.File
 	var best *eval.File
 	for _, f := range byName[path.Base(spec)] {
 		root, fits := strings.CutSuffix("/"+f.Path, suffix)
-		system := oneOf(spec, standardHeaders) || strings.HasPrefix(spec, "sys/")
+		system := lower.OneOf(spec, standardHeaders) || strings.HasPrefix(spec, "sys/")
 		if fits && f != from && (quoted || !system || root == "/include") && (best == nil || compareFiles(from, f, best) < 0) {
 			best = f
 		}
@@ -67,11 +68,11 @@ func nearness(a, b *eval.File) (folders int) {
 func platformOf(f *eval.File) (platform string) {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(f.Path), func(r rune) bool { return strings.ContainsRune("/_-.", r) }) {
 		switch {
-		case oneOf(word, " win win32 win64 windows msvc mingw "):
+		case lower.OneOf(word, " win win32 win64 windows msvc mingw "):
 			return "windows"
-		case oneOf(word, " unix posix ") && platform == "":
+		case lower.OneOf(word, " unix posix ") && platform == "":
 			platform = "unix"
-		case oneOf(word, " linux darwin macos osx mac apple ios bsd freebsd netbsd openbsd dragonfly aix sunos solaris hpux os390 zos ibmi haiku hurd"+
+		case lower.OneOf(word, " linux darwin macos osx mac apple ios bsd freebsd netbsd openbsd dragonfly aix sunos solaris hpux os390 zos ibmi haiku hurd"+
 			" qnx cygwin android fuchsia wasm wasi emscripten vms os2 dos "):
 			platform = word
 		}

@@ -135,7 +135,7 @@ func (x *extractor) define(line directive) {
 func (x *extractor) macroParameters(list []token, macro token) {
 	var last *lower.Decl
 	for i, t := range list {
-		if isWord(t.text) || t.text == "." && oneOf(list[i-1].text, " ( , ") {
+		if isWord(t.text) || t.text == "." && lower.OneOf(list[i-1].text, " ( , ") {
 			last = x.Define(facts.Param, syntax.Node{}, x.root)
 			last.Name, last.Pos, last.Start, last.End = x.Str(t.text), t.at, macro.at, t.end()
 			x.Bind(last, x.Scope())
@@ -153,7 +153,7 @@ func headName(head []token) (owner token, name string, test bool) {
 	switch {
 	case !test:
 		return owner, spell(head), false
-	case len(arguments) == 3 && oneOf(macro, " TEST_F TEST_P TYPED_TEST TYPED_TEST_P "):
+	case len(arguments) == 3 && lower.OneOf(macro, " TEST_F TEST_P TYPED_TEST TYPED_TEST_P "):
 		return arguments[0], arguments[2].text, true
 	case len(arguments) == 3 && macro == "TEST":
 		return owner, arguments[0].text + "." + arguments[2].text, true

@@ -3,6 +3,7 @@ package c
 import (
 	"strings"
 
+	"ripple/graph/internal/lower"
 	"ripple/graph/internal/syntax"
 )
 
@@ -50,7 +51,7 @@ func (s *sketch) declaration(at int, in place) int {
 			s.Names = append(s.Names, usingKey)
 		}
 		return s.rest(at, head{}, in)
-	case in.class != "" && oneOf(word, " public private protected signals Q_SIGNALS "):
+	case in.class != "" && lower.OneOf(word, " public private protected signals Q_SIGNALS "):
 		return s.label(at)
 	}
 	if end := s.leadingMacro(at, in); end > at {
@@ -136,7 +137,7 @@ func (s *sketch) rest(at int, h head, in place) int {
 			s.body(at, s.after(at))
 		case s.text(at-1) == "]" && (looksLikeMacro(word) || classOf(word) == attributeWord):
 			at = s.eraseMacro(at) - 1
-		case isName(word) && !initialisers && oneOf(s.text(at+1), " ; , = [ ( "):
+		case isName(word) && !initialisers && lower.OneOf(s.text(at+1), " ; , = [ ( "):
 			if s.Names = append(s.Names, word); s.text(at+1) != "(" && !h.external {
 				s.Names = append(s.Names, definitionKey(word))
 			}
@@ -173,7 +174,7 @@ func (s *sketch) members(open int, h head, in place) {
 		return
 	}
 	for at := open + 1; at < s.after(open); at = s.after(at) {
-		word, first := s.text(at), oneOf(s.text(at-1), " { , ) ")
+		word, first := s.text(at), lower.OneOf(s.text(at-1), " { , ) ")
 		switch {
 		case isName(word) && first && s.text(at+1) == "(", looksLikeMacro(word) && isName(s.text(at-1)):
 			s.listMade(at)

@@ -6,6 +6,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 )
 
 // The costs of passing an argument, in the order in which the compiler prefers them.
@@ -132,7 +133,7 @@ func arithmetic(given, wanted *eval.Value) int {
 	switch from, to := sizedName(given.Name), sizedName(wanted.Name); {
 	case from == to:
 		return same
-	case to == "int" && (from == "" || oneOf(strings.TrimPrefix(from, "unsigned "), " bool char short ")), from == "float" && to == "double":
+	case to == "int" && (from == "" || lower.OneOf(strings.TrimPrefix(from, "unsigned "), " bool char short ")), from == "float" && to == "double":
 		return promoted
 	}
 	return converted

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/graph/internal/lower"
 	"ripple/graph/internal/source"
 )
 
@@ -92,7 +93,7 @@ func (s *sketch) listDirectives() {
 
 // included returns the file that an #include names, if the directive is one, and whether quotes surround it.
 func (d directive) included() (spec string, quoted bool) {
-	if !oneOf(d.name, " include include_next import ") || len(d.words) == 0 {
+	if !lower.OneOf(d.name, " include include_next import ") || len(d.words) == 0 {
 		return "", false
 	}
 	if first := d.words[0].text; first[0] == '"' {

@@ -5,6 +5,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 )
 
 // The special operations, each with the source that it stands for. Any other is an operator, named as its method is.
@@ -51,11 +52,11 @@ func operated(e *eval.Eval, at eval.Site, left, right *eval.Value) *eval.Value {
 	switch {
 	case left.Is(pointer) && right.Is(pointer):
 		return eval.Outside("long")
-	case left.Is("_literal") && right.Is("string"), isNumber(e, left) && (right.Is(pointer) || oneOf(right.Name, " double float ")):
+	case left.Is("_literal") && right.Is("string"), isNumber(e, left) && (right.Is(pointer) || lower.OneOf(right.Name, " double float ")):
 		return right
 	case left.Kind == eval.KindInstance && !left.Def.IsStub() && !isNumber(e, left):
 		return resultOf(e, at, left, at.Name())
-	case oneOf(left.Name, " char bool short "):
+	case lower.OneOf(left.Name, " char bool short "):
 		return eval.Outside("int")
 	}
 	return left
@@ -80,7 +81,7 @@ func isNumber(e *eval.Eval, v *eval.Value) bool {
 	}
 	first, _, _ := strings.Cut(v.Name, " ")
 	sized := strings.HasSuffix(first, "_t") && (strings.HasPrefix(first, "int") || strings.HasPrefix(first, "uint") || strings.HasPrefix(first, "char"))
-	return v.Kind == eval.KindExternal && (sized || oneOf(first, " bool char short int long unsigned float double size_t ssize_t ptrdiff_t off_t time_t wchar_t "))
+	return v.Kind == eval.KindExternal && (sized || lower.OneOf(first, " bool char short int long unsigned float double size_t ssize_t ptrdiff_t off_t time_t wchar_t "))
 }
 
 // enumerators returns the constants that the plain enums of a class add to it.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"unsafe"
+
+	"ripple/graph/internal/lower"
 )
 
 // token is a word, a literal or a mark. Its text shares the memory of the source.
@@ -162,7 +164,7 @@ func (l *lexer) word(start int) {
 	for isWordByte(l.peek(0)) || l.peek(0) == '\'' && isDigit(l.src[start]) && isWordByte(l.peek(1)) {
 		l.at++
 	}
-	if l.peek(0) != '"' || !oneOf(string(l.src[start:l.at]), " R LR uR UR u8R ") {
+	if l.peek(0) != '"' || !lower.OneOf(string(l.src[start:l.at]), " R LR uR UR u8R ") {
 		return
 	}
 	const maxDelimiter = 16

@@ -85,5 +85,3 @@ func spellings(d eval.Def) []string {
 	}
 	return nil
 }
-
-func oneOf(word, list string) bool { return word != "" && strings.Contains(list, " "+word+" ") }

@@ -133,7 +133,7 @@ func (x *extractor) attributes(d *lower.Decl, n syntax.Node) {
 					t.Mark(facts.Open, t.Is(facts.Partial))
 				}
 				d.Mark(facts.TestCase, d.Kind == facts.Function && (strings.HasSuffix(last, "Fact") || strings.HasSuffix(last, "Theory") ||
-					oneOf(last, " Test TestCase TestCaseSource TestMethod DataTestMethod ")))
+					lower.OneOf(last, " Test TestCase TestCaseSource TestMethod DataTestMethod ")))
 			}
 		}
 	}
@@ -141,7 +141,7 @@ func (x *extractor) attributes(d *lower.Decl, n syntax.Node) {
 
 // mayGenerate reports whether an attribute could ask a source generator for more members.
 func mayGenerate(attribute string) bool {
-	return !oneOf(attribute, " Obsolete Serializable Fact Theory InlineData MemberData Test TestCase TestMethod TestFixture TestClass MethodImpl SuppressMessage "+
+	return !lower.OneOf(attribute, " Obsolete Serializable Fact Theory InlineData MemberData Test TestCase TestMethod TestFixture TestClass MethodImpl SuppressMessage "+
 		"NotNull NotNullWhen MaybeNullWhen DebuggerDisplay DebuggerStepThrough EditorBrowsable Pure ExcludeFromCodeCoverage ")
 }
 

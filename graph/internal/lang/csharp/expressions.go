@@ -74,7 +74,7 @@ func operand(n syntax.Node) syntax.Node { return n.Child("this").Or(n.Last()) }
 
 // receiver lowers what stands before a dot.
 func (x *extractor) receiver(n syntax.Node) facts.ExprID {
-	if oneOf(n.Kind(), " identifier generic_name member_access_expression qualified_name alias_qualified_name ") {
+	if lower.OneOf(n.Kind(), " identifier generic_name member_access_expression qualified_name alias_qualified_name ") {
 		return x.named(n, facts.Read, facts.Values|facts.Types)
 	}
 	return x.value(n)
@@ -160,7 +160,7 @@ func (x *extractor) operation(n syntax.Node, expect lower.Expectation) facts.Exp
 		switch operator := n.Field("operator").Kind(); {
 		case operator == "??":
 			return x.Union(x.Word(facts.OpUnwrap, "_present", left), right)
-		case oneOf(operator, " == != < <= > >= && || "):
+		case lower.OneOf(operator, " == != < <= > >= && || "):
 			return x.Builtin("Boolean")
 		default:
 			return x.Word(facts.OpSpecial, operator, 0, left, right)

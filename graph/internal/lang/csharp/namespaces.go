@@ -9,6 +9,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 	"ripple/graph/internal/source"
 )
 
@@ -99,7 +100,7 @@ func namespaceMember(e *eval.Eval, at eval.Site, namespace *eval.Value, name str
 	if d := typeIn(e, at, name, namespace.Name); d.Ok() {
 		return e.Bind([]eval.Def{d}, 0)
 	}
-	if exists(e.World, at.Language(), full) || oneOf(full, " System System.Collections System.Collections.Generic System.Threading System.Threading.Tasks ") {
+	if exists(e.World, at.Language(), full) || lower.OneOf(full, " System System.Collections System.Collections.Generic System.Threading System.Threading.Tasks ") {
 		return namespaceValue(at.Language(), full)
 	}
 	if strings.HasPrefix(full, "System.") {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"sync"
 
+	"ripple/graph/internal/lower"
 	"ripple/graph/internal/source"
 	"ripple/graph/internal/syntax"
 )
@@ -65,7 +66,7 @@ func skim(src []byte) (o source.Outline) {
 		case ";", "]":
 			method, header, angles = false, header && token == "]", 0
 		default:
-			if oneOf(previous, " class struct interface enum record ") {
+			if lower.OneOf(previous, " class struct interface enum record ") {
 				o.Names = append(o.Names, typeKey+token)
 			}
 			if angles <= 0 {
@@ -84,7 +85,7 @@ func opensWithThis(s source.Scanner) bool {
 		case token == "[" || token == "]":
 			inAttribute = token == "["
 		case !inAttribute && token != "ref" && token != "in":
-			return token == "this" && !oneOf(s.Next(), " . , ) [ ")
+			return token == "this" && !lower.OneOf(s.Next(), " . , ) [ ")
 		}
 	}
 	return false

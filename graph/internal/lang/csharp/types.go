@@ -23,7 +23,7 @@ func (x *extractor) typ(n syntax.Node) facts.ExprID {
 		}
 		return x.named(n, facts.Annotation, facts.Types)
 	case "nullable_type":
-		if inner := n.First(); inner.Kind() == "predefined_type" && !oneOf(inner.Text(), " string object ") {
+		if inner := n.First(); inner.Kind() == "predefined_type" && !lower.OneOf(inner.Text(), " string object ") {
 			return x.Builtin("Nullable", x.typ(inner))
 		}
 		return x.typ(n.First())

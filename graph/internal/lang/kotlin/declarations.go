@@ -81,7 +81,7 @@ const (
 func (x *extractor) importHeader(n syntax.Node) {
 	path, name := dotted(n.First()), n.First().Last()
 	pkg := path[:max(strings.LastIndexByte(path, '.'), 0)]
-	if !n.Has("import_alias") && !n.Has("wildcard_import") && (oneOf(pkg, defaultImports) || pkg == "java.util" && oneOf(name.Text(), adopted)) {
+	if !n.Has("import_alias") && !n.Has("wildcard_import") && (lower.OneOf(pkg, defaultImports) || pkg == "java.util" && lower.OneOf(name.Text(), adopted)) {
 		return
 	}
 	d := x.define(facts.Alias, n.Child("import_alias").First().Or(name), n)
@@ -115,7 +115,7 @@ func (x *extractor) modifiers(d *lower.Decl, n syntax.Node) {
 			if annotationName(annotation) == "Deprecated" && strings.Contains(annotation.Text(), "HIDDEN") { // only old binaries can use it
 				d.Space, d.Flags = unnamed, d.Flags&^facts.Constructor
 			}
-			d.Mark(facts.TestCase, d.Kind == facts.Function && oneOf(annotationName(annotation), " Test ParameterizedTest RepeatedTest TestFactory "))
+			d.Mark(facts.TestCase, d.Kind == facts.Function && lower.OneOf(annotationName(annotation), " Test ParameterizedTest RepeatedTest TestFactory "))
 		}
 	}
 }

@@ -159,7 +159,7 @@ func (x *extractor) callOf(n syntax.Node, suffixes ...syntax.Node) facts.ExprID 
 		callee = x.Of(facts.OpApply, callee, types...)
 	}
 	call := x.arguments(callee, name, suffixes...)
-	if first := suffixes[0].Child("value_arguments").First(); oneOf(name, " require check assertTrue ") {
+	if first := suffixes[0].Child("value_arguments").First(); lower.OneOf(name, " require check assertTrue ") {
 		x.assume(first.Last(), true, suffixes[0].End())
 	}
 	return call

@@ -5,6 +5,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 )
 
 func isJava(d eval.Def) bool { return d.Language().Extension == nil }
@@ -55,7 +56,7 @@ func property(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, spa
 // spellings gives name and isName for Java's getName and setName.
 func spellings(d eval.Def) []string {
 	name := d.Name()
-	if !isJava(d) || d.Kind() != facts.Function || len(name) < 4 || !oneOf(name[:3], " get set ") || !isTypeName(name[3:]) {
+	if !isJava(d) || d.Kind() != facts.Function || len(name) < 4 || !lower.OneOf(name[:3], " get set ") || !isTypeName(name[3:]) {
 		return nil
 	}
 	return []string{strings.ToLower(name[3:4]) + name[4:], "is" + name[3:]}

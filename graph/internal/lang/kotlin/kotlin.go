@@ -6,7 +6,6 @@ package kotlin
 
 import (
 	"embed"
-	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/kotlin"
 
@@ -68,5 +67,3 @@ func visible(_ *eval.World, d eval.Def) []*eval.File {
 	}
 	return nil
 }
-
-func oneOf(word, list string) bool { return word != "" && strings.Contains(list, " "+word+" ") }

@@ -6,6 +6,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 )
 
 // The operations that only this language evaluates.
@@ -217,7 +218,7 @@ func (r resolver) global(e *eval.Eval, at eval.Site, name string, space facts.Sp
 	l.rest = l.rest.Merge(top)
 	b := l.outcome()
 	if b.Status != eval.Found && isTypeName(name) {
-		if b.Status, b.Value = min(b.Status, eval.Foreign), eval.Outside(name); oneOf(name, predeclared) {
+		if b.Status, b.Value = min(b.Status, eval.Foreign), eval.Outside(name); lower.OneOf(name, predeclared) {
 			b.Status = eval.Foreign
 		}
 	}
@@ -229,7 +230,7 @@ const predeclared = " Annotation Deprecated Function Metadata MustBeDocumented R
 
 // isPackage reports whether a name that nothing declares starts a qualified one.
 func isPackage(at eval.Site, name string) bool {
-	return oneOf(name, " java javax kotlin kotlinx android androidx com org io net dev ") || strings.HasPrefix(at.Unit.String(at.Unit.Package)+".", name+".")
+	return lower.OneOf(name, " java javax kotlin kotlinx android androidx com org io net dev ") || strings.HasPrefix(at.Unit.String(at.Unit.Package)+".", name+".")
 }
 
 // nestedType looks a type up in the classes around a site, and in their companions.

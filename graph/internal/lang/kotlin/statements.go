@@ -120,7 +120,7 @@ func (x *extractor) conditional(n syntax.Node, expect lower.Expectation) facts.E
 // leaves reports whether a branch ends in a jump.
 func leaves(branch syntax.Node) bool {
 	last := branch.Child("statements").Or(branch).Last()
-	return last.Kind() == "jump_expression" || last.Kind() == "call_expression" && oneOf(last.First().Text(), " error fail TODO ")
+	return last.Kind() == "jump_expression" || last.Kind() == "call_expression" && lower.OneOf(last.First().Text(), " error fail TODO ")
 }
 
 func (x *extractor) when(n syntax.Node, expect lower.Expectation) facts.ExprID {

@@ -1,20 +1,22 @@
 package python
 
-import "strings"
+import (
+	"strings"
+
+	"ripple/graph/internal/lower"
+)
 
 // isStubbed reports whether stubs/builtin.txt also describes the containers and the helpers of a module.
 func isStubbed(module string) bool {
-	return listed(module, " typing typing_extensions collections collections.abc abc builtins copy dataclasses functools itertools "+
+	return lower.OneOf(module, " typing typing_extensions collections collections.abc abc builtins copy dataclasses functools itertools "+
 		"contextlib weakref queue contextvars asyncio enum ")
 }
 
 func isBuiltin(name string) bool {
-	return strings.HasPrefix(name, "__") || strings.HasSuffix(name, "Error") && listed(strings.TrimSuffix(name, "Error"), builtinErrors) || listed(name, builtins)
+	return strings.HasPrefix(name, "__") || strings.HasSuffix(name, "Error") && lower.OneOf(strings.TrimSuffix(name, "Error"), builtinErrors) || lower.OneOf(name, builtins)
 }
 
-func isStandard(module string) bool { return listed(module, standardModules) }
-
-func listed(name, list string) bool { return strings.Contains(list, " "+name+" ") }
+func isStandard(module string) bool { return lower.OneOf(module, standardModules) }
 
 const builtins = " abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex delattr dict dir" +
 	" divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex id input int isinstance issubclass" +

@@ -29,7 +29,7 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		return 0
 	case name == "described_class":
 		return x.described
-	case listed(name, " define_method define_singleton_method class_eval module_eval attr_accessor attr_reader alias_method include "):
+	case lower.OneOf(name, " define_method define_singleton_method class_eval module_eval attr_accessor attr_reader alias_method include "):
 		x.open()
 	}
 	if method.Kind() == "super" {
@@ -82,7 +82,7 @@ func (x *extractor) callOn(receiver facts.ExprID, method, n syntax.Node) facts.E
 		return x.Of(facts.OpTypeOf, receiver)
 	case name == "new":
 		return x.creation(receiver, method, n)
-	case listed(name, " send __send__ public_send try try! method ") && isLiteral(first):
+	case lower.OneOf(name, " send __send__ public_send try try! method ") && isLiteral(first):
 		role := map[bool]facts.Role{true: facts.Read, false: facts.Call}[name == "method"]
 		x.arguments(x.Call(facts.OpCall, 0), n, 0)
 		return x.Of(facts.OpResult, x.named(x.Word(facts.OpSpecial, guessOp, receiver), first, role))
@@ -93,11 +93,11 @@ func (x *extractor) callOn(receiver facts.ExprID, method, n syntax.Node) facts.E
 	}
 	call := x.arguments(x.Call(facts.OpCall, x.Member(receiver, method, facts.Read, facts.Methods)), n, yielded)
 	switch {
-	case listed(name, giveSelf):
+	case lower.OneOf(name, giveSelf):
 		return receiver
-	case listed(name, giveItem):
+	case lower.OneOf(name, giveItem):
 		return x.Word(facts.OpSpecial, itemOp, receiver, call)
-	case listed(name, giveSame):
+	case lower.OneOf(name, giveSame):
 		return x.Word(facts.OpSpecial, sameOp, receiver, call)
 	}
 	return call
@@ -144,7 +144,7 @@ func (x *extractor) arguments(call facts.ExprID, n syntax.Node, yielded facts.Ex
 		case name == "map":
 			x.SetArgs(call, args)
 			return x.Builtin(arrayType, block.value)
-		case listed(name, " get post put patch delete ") && !n.Field("receiver").Ok() && x.method == nil: // a route's handler
+		case lower.OneOf(name, " get post put patch delete ") && !n.Field("receiver").Ok() && x.method == nil: // a route's handler
 			args = append(args, x.Ref(block.decl))
 		}
 	}

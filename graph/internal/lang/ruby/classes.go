@@ -62,7 +62,7 @@ func (x *extractor) classDefinition(n syntax.Node) {
 
 // makesClass reports whether an expression is Struct.new, Class.new or the like.
 func makesClass(n syntax.Node) bool {
-	return listed(n.Field("receiver").Text()+"."+n.Field("method").Text(), " Struct.new Class.new Module.new Data.define ")
+	return lower.OneOf(n.Field("receiver").Text()+"."+n.Field("method").Text(), " Struct.new Class.new Module.new Data.define ")
 }
 
 // classBody lowers a class, given what it inherits from, or the call that makes it.

@@ -123,7 +123,7 @@ func (x *extractor) instance() facts.ExprID {
 // callbacks takes the symbols in a call such as before_action :load, if: :stale? to be the methods of that name, if there are any.
 func (x *extractor) callbacks(arguments syntax.Node) {
 	for n := range arguments.Children() {
-		if key := strings.TrimSuffix(n.Field("key").Text(), ":"); listed(key, " if unless with to ") {
+		if key := strings.TrimSuffix(n.Field("key").Text(), ":"); lower.OneOf(key, " if unless with to ") {
 			n = n.Field("value")
 		}
 		if n.Kind() == "simple_symbol" {
@@ -146,10 +146,10 @@ func (x *extractor) spec(name string, n syntax.Node) bool {
 	first := n.Field("arguments").First()
 	var d *lower.Decl
 	inner := x.context
-	switch group := listed(name, " describe context feature shared_examples shared_examples_for shared_context "); {
+	switch group := lower.OneOf(name, " describe context feature shared_examples shared_examples_for shared_context "); {
 	case x.method != nil:
 		return false
-	case group && (x.inSpec || name != "context"), listed(name, " it specify example scenario test should ") && (x.inSpec || first.Kind() == "string" && x.class != nil):
+	case group && (x.inSpec || name != "context"), lower.OneOf(name, " it specify example scenario test should ") && (x.inSpec || first.Kind() == "string" && x.class != nil):
 		if subject := x.expr(first); group && (first.Kind() == "constant" || first.Kind() == "scope_resolution") {
 			inner.described = subject
 		}
@@ -159,7 +159,7 @@ func (x *extractor) spec(name string, n syntax.Node) bool {
 		if inner.inSpec = group || x.inSpec; !inner.inSpec {
 			inner.method = d
 		}
-	case x.inSpec && listed(name, " let let! subject subject! "):
+	case x.inSpec && lower.OneOf(name, " let let! subject subject! "):
 		d = x.member(first.Or(n.Field("method")), n)
 	default:
 		return false

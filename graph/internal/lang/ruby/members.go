@@ -7,6 +7,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 	"ripple/graph/internal/source"
 )
 
@@ -82,7 +83,7 @@ func undeclared(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, f
 	switch {
 	case found.Status == eval.Found:
 		return found
-	case listed(name, universal):
+	case lower.OneOf(name, universal):
 		return eval.Binding{Status: eval.Foreign, Value: eval.Unknown}
 	case receiver.Likely, v.Def.Is(facts.Abstract) && (v.Kind == eval.KindInstance || at.X().Name() == namedOp), name[0] == '@', slices.ContainsFunc(mixers(e, v.Def), isOpen):
 		return eval.Unsure() // the methods of a module run in whatever includes it
@@ -97,7 +98,7 @@ const maxHolders = 200
 // does so with a test's helpers, and a class with the modules that it takes in side by side. There must be just one.
 func mixedIn(e *eval.Eval, at eval.Site, self eval.Def, name string) eval.Binding {
 	from, inModule := at.Unit.Source, self.Ok() && self.Is(facts.Abstract)
-	if !from.IsTest() && !inModule || listed(name, universal) {
+	if !from.IsTest() && !inModule || lower.OneOf(name, universal) {
 		return eval.Binding{}
 	}
 	words := []source.Word{source.NewWord(name)}

@@ -67,5 +67,3 @@ func required(e *eval.Eval, at eval.Site, spec string) eval.Binding {
 		}
 	}
 }
-
-func listed(name, list string) bool { return name != "" && strings.Contains(list, " "+name+" ") }

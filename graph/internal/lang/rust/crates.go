@@ -10,6 +10,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 )
 
 // cargo is a folder with a Cargo.toml.
@@ -110,7 +111,7 @@ func externCrate(w *eval.World, from *eval.File, name string) eval.Binding {
 			return eval.Is(fileModule(p.library))
 		}
 	}
-	if listed || oneOf(name, " std core alloc proc_macro test ") {
+	if listed || lower.OneOf(name, " std core alloc proc_macro test ") {
 		return eval.Is(&eval.Value{Kind: eval.KindModule, Name: name, File: w.Stub(from.Language, "builtin"), Language: from.Language})
 	}
 	return eval.Binding{}

@@ -160,7 +160,7 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 	case n.Kind() != "binary_expression":
 		x.Assign(x.As(facts.Write, left), right)
 		return 0
-	case oneOf(n.Field("operator").Kind(), " == != < <= > >= && || "):
+	case lower.OneOf(n.Field("operator").Kind(), " == != < <= > >= && || "):
 		return x.Builtin("bool")
 	}
 	return x.Word(facts.OpSpecial, operated, left, x.String(operatorMethod(n.Field("operator").Kind()), 0))

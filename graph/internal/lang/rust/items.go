@@ -128,7 +128,7 @@ func (x *extractor) attribute(d *lower.Decl) {
 		name = name.Field("name").Or(name)
 		arguments := strings.ReplaceAll(item.First().Field("arguments").Text(), " ", "")
 		switch text := name.Text(); {
-		case oneOf(text, " test bench rstest test_case wasm_bindgen_test quickcheck "):
+		case lower.OneOf(text, " test bench rstest test_case wasm_bindgen_test quickcheck "):
 			d.Flags |= facts.TestCase | facts.TestCode
 		case text == "cfg":
 			d.Mark(facts.TestCode, arguments == "(test)" || strings.HasPrefix(arguments, "(all(test,"))
@@ -139,7 +139,7 @@ func (x *extractor) attribute(d *lower.Decl) {
 			d.Flags |= sharesMacros
 		case text == "derive":
 			d.Mark(facts.Open, derivesMembers(arguments))
-		case !oneOf(text, inert):
+		case !lower.OneOf(text, inert):
 			decorator := x.Name(name, 0, macros)
 			if first := item.First().Field("arguments").First(); first.Kind() == "string_literal" { // as in #[get("/path")]
 				decorator = x.Of(facts.OpCall, decorator, x.expr(first))
@@ -160,7 +160,7 @@ func isUnusual(condition string) bool {
 func derivesMembers(list string) bool {
 	for name := range strings.SplitSeq(strings.Trim(list, "(),\n\r\t"), ",") {
 		name = strings.TrimSpace(name[strings.LastIndexByte(name, ':')+1:])
-		if !oneOf(name, " Clone Copy Debug Default Deserialize Eq Error Hash Ord PartialEq PartialOrd Serialize ") {
+		if !lower.OneOf(name, " Clone Copy Debug Default Deserialize Eq Error Hash Ord PartialEq PartialOrd Serialize ") {
 			return true
 		}
 	}

@@ -20,7 +20,7 @@ func (x *extractor) macro(n syntax.Node) facts.ExprID {
 	}
 	x.In().Mark(facts.Open, isImpl(&x.In().Decl))
 	var values []facts.ExprID
-	if x.macroDepth < maxMacroDepth && tokens.Count() > 0 && tokens.End()-tokens.Start() > 2 && !oneOf(name, " cfg stringify quote quote_spanned parse_quote ") {
+	if x.macroDepth < maxMacroDepth && tokens.Count() > 0 && tokens.End()-tokens.Start() > 2 && !lower.OneOf(name, " cfg stringify quote quote_spanned parse_quote ") {
 		x.macroDepth++
 		values = x.macroArguments(name, tokens)
 		x.macroDepth--
@@ -41,7 +41,7 @@ func (x *extractor) macro(n syntax.Node) facts.ExprID {
 }
 
 func (x *extractor) macroArguments(name string, tokens syntax.Node) []facts.ExprID {
-	if oneOf(name, " matches assert_matches ") && x.matches(tokens) {
+	if lower.OneOf(name, " matches assert_matches ") && x.matches(tokens) {
 		return nil
 	}
 	if x.amongItems() || tokens.Text()[0] == '{' {

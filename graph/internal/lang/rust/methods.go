@@ -5,6 +5,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 	"ripple/graph/internal/source"
 )
 
@@ -41,11 +42,11 @@ func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, fo
 		}
 	}
 	if target := pointee(e, self); target != nil && !onType {
-		if b := e.Member(at, target, name, space); b.Status != eval.Missing || self.Def.IsStub() && !oneOf(name, standardMethods) {
+		if b := e.Member(at, target, name, space); b.Status != eval.Missing || self.Def.IsStub() && !lower.OneOf(name, standardMethods) {
 			return b
 		}
 	}
-	if found.Status == eval.Missing && (oneOf(name, standardMethods) || mayHide(e, self, name)) {
+	if found.Status == eval.Missing && (lower.OneOf(name, standardMethods) || mayHide(e, self, name)) {
 		return eval.Binding{Status: eval.Foreign, Value: eval.Unknown}
 	}
 	return found
@@ -144,7 +145,7 @@ func inScope(at eval.Site, m eval.Def) bool {
 			return true
 		}
 		name := m.Site(supers[0]).Head().Name()
-		return oneOf(name, prelude) || mentions(at, name)
+		return lower.OneOf(name, prelude) || mentions(at, name)
 	}
 	return mentions(at, trait.Name())
 }

@@ -5,6 +5,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lower"
 )
 
 // prelude lists the names that every module has.
@@ -55,7 +56,7 @@ func (l *lookup) outside(module eval.Def) (b eval.Binding) {
 			return b
 		}
 	}
-	if l.space != macros && oneOf(l.name, prelude) {
+	if l.space != macros && lower.OneOf(l.name, prelude) {
 		return l.foreign("std")
 	}
 	if l.space.Meets(macros) {
@@ -195,7 +196,7 @@ func mayBeMade(w *eval.World, f *eval.File, name string) bool {
 func (l *lookup) foreign(crate string) eval.Binding {
 	language := l.at.Language()
 	stub := l.Stub(language, "builtin")
-	if oneOf(l.name, " Some Ok Err ") {
+	if lower.OneOf(l.name, " Some Ok Err ") {
 		return l.Bind(stub.Declared(l.name), 0)
 	}
 	if b := l.Bind(stub.Whole().Top(l.name), l.space); b.Status == eval.Found && l.space != macros {

@@ -95,9 +95,6 @@ func mend(t *syntax.Tree, src []byte) (changed bool) {
 	return changed
 }
 
-// oneOf reports whether a word is in a list that spaces separate, begin and end.
-func oneOf(word, list string) bool { return strings.Contains(list, " "+word+" ") }
-
 func isUpper(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
 
 // doubts allows that a deleted method has given way to that of a standard trait, or of what its type points to.
@@ -106,5 +103,5 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 		return false
 	}
 	content, _ := was.Unit.Source.Read(nil)
-	return oneOf(was.Name(), standardMethods+"clone default from next to_string ") || bytes.Contains(content, []byte("Deref for "+was.Parent().Name()))
+	return lower.OneOf(was.Name(), standardMethods+"clone default from next to_string ") || bytes.Contains(content, []byte("Deref for "+was.Parent().Name()))
 }

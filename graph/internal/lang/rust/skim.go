@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"ripple/graph/internal/lower"
 	"ripple/graph/internal/source"
 	"ripple/graph/internal/syntax"
 )
@@ -127,7 +128,7 @@ func (s *skimmer) macro(definition bool) {
 			s.Names = append(s.Names, token, previous+" "+token, madeKey(token))
 		case previous == "!":
 			s.Names = append(s.Names, token, macroKey(token))
-		case !definition || oneOf(previous, " struct enum trait type const static union as "):
+		case !definition || lower.OneOf(previous, " struct enum trait type const static union as "):
 			s.Names = append(s.Names, token, madeKey(token))
 		}
 	})

@@ -126,7 +126,7 @@ func (x *extractor) functionType(n syntax.Node) facts.ExprID {
 // bounds lowers a list of traits, without those that only mark a type.
 func (x *extractor) bounds(list syntax.Node) (traits []facts.ExprID) {
 	for n := range list.Children() {
-		if oneOf(n.Text(), " Send Sync Sized Copy Unpin ") {
+		if lower.OneOf(n.Text(), " Send Sync Sized Copy Unpin ") {
 			continue
 		}
 		if trait := x.typ(n); trait != 0 {
