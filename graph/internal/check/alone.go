@@ -31,7 +31,13 @@ func (p *pass) servedAlone(s changed.Symbol) bool {
 	unread := func(v *eval.Value) bool {
 		return (v.Kind != eval.KindInstance || v.Def.IsStub()) && !v.Is(was.Language().Names.Object)
 	}
-	return was.Kind() == facts.Function && !slices.ContainsFunc(lineage, answersAnyName) && (seemsOwn(was) || !slices.ContainsFunc(lineage, unread))
+	return was.Kind() == facts.Function && !slices.ContainsFunc(lineage, answersAnyName) && (seemsOwn(was) || unmarked(was, owner) || !slices.ContainsFunc(lineage, unread))
+}
+
+// unmarked reports whether a method with an unusual name lacks the mark that its class puts on overrides.
+func unmarked(m, owner eval.Def) bool {
+	return distinctive(m.Name()) && !extendsNamesake(m) && !m.Language().Rules.Dynamic &&
+		slices.ContainsFunc(slices.Collect(owner.AllChildren()), func(other eval.Def) bool { return other.Is(facts.Override) })
 }
 
 // keptItsForm reports whether a type of the base is still there, with the same supertypes and decorators, and no more open.

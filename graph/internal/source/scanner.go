@@ -16,6 +16,8 @@ type Scanner struct {
 	TextBlocks bool
 	// Verbatim says that @ before a double quote opens a literal of many lines, in which a doubled quote is the only escape.
 	Verbatim bool
+	// Dollars says that a word may start with $.
+	Dollars bool
 	// Newlines makes a token of each line's end.
 	Newlines bool
 	// At is the offset of the next byte.
@@ -32,7 +34,7 @@ func (s *Scanner) Next() string {
 		case c <= ' ' && (c != '\n' || !s.Newlines):
 			s.At++
 			continue
-		case isWord(c):
+		case isWord(c), c == '$' && s.Dollars:
 			for s.At++; s.At < len(src) && (isWord(src[s.At]) || src[s.At] == '$'); {
 				s.At++
 			}

@@ -211,6 +211,7 @@ func (x *extractor) enumConstant(n syntax.Node) {
 		d.Decorated = x.annotations(n.Child("modifiers"))
 		x.chain(facts.OpSelf, facts.Construct, n.Field("name"), n.Field("arguments"))
 		if body := n.Field("body"); body.Ok() {
+			enum.Flags |= facts.Abstract // its constants may supply its methods
 			x.anonymous(body, func() facts.ExprID { return x.Ref(enum) })
 		}
 	})

@@ -18,7 +18,7 @@ func FacadeKey(name string) string { return "facade " + name }
 
 // skim finds a file's package, its types and the bodies of its methods from its tokens alone.
 func skim(src []byte) (o source.Outline) {
-	s := source.Scanner{Source: src, Quotes: `"'`, TextBlocks: true}
+	s := source.Scanner{Source: src, Quotes: `"'`, TextBlocks: true, Dollars: true}
 	pkg, previous := "", ""
 	method, record := false, false // whether a brace here would open a method's body, or a record's
 	for token := s.Next(); token != ""; previous, token = token, s.Next() {

@@ -304,6 +304,7 @@ func (x *extractor) enumEntry(n syntax.Node) {
 		call := x.Add(facts.Expr{Op: facts.OpNew, X: x.Group(facts.OpSelf), Role: facts.Construct, Name: d.Name, Pos: d.Pos})
 		x.Arguments(call, n.Child("value_arguments"), x.argument)
 		if body := n.Child("class_body"); body.Ok() {
+			enum.Flags |= facts.Abstract // its entries may supply its methods
 			own := x.Define(facts.Type, syntax.Node{}, body)
 			own.Body, own.Extends = body.Start(), []facts.ExprID{x.Ref(enum)}
 			x.Inside(own, func() { x.with(name.Text(), x.Group(facts.OpSelf), func() { x.members(body) }) })
