@@ -169,12 +169,19 @@ func methodsOf(e *eval.Eval, t eval.Def) (methods []eval.Def) {
 // namesakes returns the methods of m's language that have its name, and that could be built with it.
 func (q *Query) namesakes(ctx context.Context, m eval.Def) (defs []eval.Def, err error) {
 	files := q.visible(m)
-	if index := q.members.Load(); index != nil {
-		defs = eval.Keep((*index)[m.Name()], func(d eval.Def) bool { return q.among(files, d.Unit.Source) })
-	} else {
-		defs, err = q.Declarations(ctx, files, m.Name())
-	}
-	return eval.Keep(defs, func(d eval.Def) bool {
+	isMethod := func(d eval.Def) bool {
 		return d.Kind() == facts.Function && isMember(d) && d.Language() == m.Language()
-	}), err
+	}
+	if index := q.members.Load(); index != nil {
+		return eval.Memo(q.World, namesakesKey{m.Name(), keyOf(files)}, func() []eval.Def {
+			return slices.Clone(eval.Keep((*index)[m.Name()], func(d eval.Def) bool { return isMethod(d) && q.among(files, d.Unit.Source) }))
+		}), nil
+	}
+	defs, err = q.Declarations(ctx, files, m.Name())
+	return eval.Keep(defs, isMethod), err
+}
+
+type namesakesKey struct {
+	name  string
+	scope scopeKey
 }

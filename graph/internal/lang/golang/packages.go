@@ -108,7 +108,12 @@ func folders(w *eval.World, spec, from string) (dirs []string, ours bool) {
 	if strings.HasPrefix(spec, ".") {
 		return []string{path.Join(from, spec)}, true
 	}
-	all := slices.Clone(modules(w))
+	var all []module
+	for _, m := range modules(w) {
+		if m.path == "std" || strings.HasPrefix(spec, m.path) {
+			all = append(all, m)
+		}
+	}
 	near := func(m module) int {
 		if inside(from, m.dir) {
 			return len(m.dir)
@@ -132,7 +137,7 @@ func folders(w *eval.World, spec, from string) (dirs []string, ours bool) {
 		}
 	}
 	// With no go.mod, nothing says where the repository sits in an import path, so try each of its ends.
-	for rest, more := spec, len(all) == 0 && strings.Contains(spec, "/"); more; _, rest, more = strings.Cut(rest, "/") {
+	for rest, more := spec, len(modules(w)) == 0 && strings.Contains(spec, "/"); more; _, rest, more = strings.Cut(rest, "/") {
 		if strings.Contains(spec, ".") || rest == spec {
 			dirs = append(dirs, rest)
 		}
