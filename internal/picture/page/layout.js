@@ -22,6 +22,7 @@ function layOut(data) {
   const byName = new Map();
   const items = data.nodes;
   for (const item of items) {
+    /** @type {Group} */
     const home = byName.get(item.group) ?? { name: item.group, items: [], uses: new Map(), x: 0, y: 0, w: 0, h: 0 };
     byName.set(item.group, home);
     home.items.push(item);

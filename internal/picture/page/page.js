@@ -97,7 +97,7 @@ function click(event) {
 
 /** @type {{x: number, y: number, moved: number} | undefined} */
 let drag;
-canvas.onpointerdown = (event) => { drag = { x: event.clientX, y: event.clientY, moved: 0 }; };
+canvas.onpointerdown = (/** @type {PointerEvent} */ event) => { drag = { x: event.clientX, y: event.clientY, moved: 0 }; };
 window.onpointermove = (event) => {
   if (!drag) {
     const { item } = event.target === canvas ? view.at(event.offsetX, event.offsetY) : {};
