@@ -278,7 +278,14 @@ func threadsAndPost(d desk) {
 		d.Error("it posted before it was told to")
 	}
 	w.press("\r", "Requested changes")
-	w.press("L", "me: This was right.").press("\x1b", "? help", "percent/100*gross")
+	// The list shows the threads as they were when it opened, and they are fetched again only after the post.
+	for tries, listed := 0, false; !listed; tries++ {
+		if tries == 500 {
+			d.Fatalf("the posted comment never became a thread:\n%s", w.Screen())
+		}
+		listed = strings.Contains(w.press("L", "Findings: type", "Esc close").Screen(), "me: This was right.")
+		w.press("\x1b", "? help", "percent/100*gross")
+	}
 	w.must(w.Until("the posted comment to show once", func() bool { return strings.Count(w.Screen(), "This was right.") == 1 }))
 	w.press("q").ends(0)
 	server.Do(func() {
