@@ -228,8 +228,7 @@ func (e *Eval) sameParams(a, b Target) bool {
 }
 
 func (e *Eval) sameErasure(x, y *Value) bool {
-	vague := func(v *Value) bool { return !v.Known() || v.Kind == KindExternal && v.Name == "" }
-	if vague(x) || vague(y) || x.Kind == KindVar && y.Kind == KindVar {
+	if x.Vague() || y.Vague() || x.Kind == KindVar && y.Kind == KindVar {
 		return true
 	}
 	x, y = e.concrete(x), e.concrete(y)

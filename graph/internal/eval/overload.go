@@ -25,16 +25,18 @@ type candidate struct {
 	worst    Fit
 	variadic bool // whether it takes arguments one by one into a variadic parameter
 	sure     int  // how many arguments surely fit
-	slack    int  // what settles a tie: its type parameters, and then the defaults that it needs
+	defaults int  // how many parameters the call leaves out
 }
 
-// perTypeParam is the slack of one type parameter, which outweighs any number of defaults.
-const perTypeParam = 1 << 10
+// plainer settles a tie: by fewer type parameters, and then by fewer defaults.
+func (c candidate) plainer(other candidate) bool {
+	return cmp.Or(len(c.fn.Def.TypeParams())-len(other.fn.Def.TypeParams()), c.defaults-other.defaults) < 0
+}
 
 // phase orders the candidates as Java and C# try them: as they are, with conversions, and as variadic.
 func (c candidate) phase() int {
 	switch {
-	case c.fn.Def.Is(facts.Override) && c.slack%perTypeParam > 0 && !c.variadic: // it may not have the defaults that it would need
+	case c.fn.Def.Is(facts.Override) && c.defaults > 0 && !c.variadic: // it may not have the defaults that it would need
 		return 3
 	case c.variadic:
 		return 2
@@ -92,7 +94,7 @@ func (e *Eval) judge(call Site, fn *Value, args []*Value) candidate {
 	c := candidate{fn: fn, worst: Yes}
 	params := fn.params()
 	c.variadic = len(params) > 0 && params[len(params)-1].Is(facts.Variadic)
-	c.slack = len(fn.Def.TypeParams())*perTypeParam + max(len(params)-len(args), 0)
+	c.defaults = max(len(params)-len(args), 0)
 	if all := fn.Def.Params(); len(all) > len(params) {
 		c.types = append(c.types, e.ParamType(all[0]))
 	}
@@ -128,7 +130,7 @@ func (e *Eval) best(call Site, candidates []candidate) (chosen []*Value, sure bo
 	})
 	winner := candidates[0]
 	for _, c := range candidates[1:] {
-		if c.sure == winner.sure && c.phase() == winner.phase() && e.narrower(call, c, winner) && (c.slack < winner.slack || !e.narrower(call, winner, c)) {
+		if c.sure == winner.sure && c.phase() == winner.phase() && e.narrower(call, c, winner) && (c.plainer(winner) || !e.narrower(call, winner, c)) {
 			winner = c
 		}
 	}
@@ -175,7 +177,7 @@ func (e *Eval) Fits(at Site, arg, param *Value) Fit {
 	switch {
 	case language.Names.Object != "" && param.Is(language.Names.Object):
 		return Yes
-	case !arg.Known(), !param.Known(), arg.Kind == KindExternal && arg.Name == "":
+	case arg.Vague(), !param.Known():
 		return Maybe
 	case arg.Kind == KindNull:
 		return doubtUnless(language.Rules.Nominal, Yes)

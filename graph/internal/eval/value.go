@@ -110,6 +110,9 @@ func (v *Value) guessIf(likely bool) *Value {
 // Known reports whether anything is known of the value.
 func (v *Value) Known() bool { return v.Kind > KindNever }
 
+// Vague reports whether nothing is known of the value's type, be it only that it comes from outside.
+func (v *Value) Vague() bool { return !v.Known() || v.Kind == KindExternal && v.Name == "" }
+
 // Is reports whether the value is an instance of the language's own type of this name.
 func (v *Value) Is(builtin string) bool {
 	return v.Kind == KindInstance && v.Def.IsStub() && v.Def.Name() == builtin

@@ -40,11 +40,10 @@ func widens(from, to int) bool {
 // convert judges the conversions that no supertype explains: widening, boxing and unboxing.
 func convert(e *eval.Eval, arg, param *eval.Value) (eval.Fit, bool) {
 	from, to := primitive(arg), primitive(param)
-	vague := func(v *eval.Value) bool { return !v.Known() || v.Kind == eval.KindExternal && v.Name == "" }
 	switch {
-	case arg.Kind == eval.KindUnion, vague(param):
+	case arg.Kind == eval.KindUnion, param.Vague():
 		return 0, false
-	case vague(arg), arg.Kind == eval.KindExternal && from == none && isMember(arg.Name):
+	case arg.Vague(), arg.Kind == eval.KindExternal && from == none && isMember(arg.Name):
 		return eval.Maybe, !param.Is("Object")
 	case from != none && to != none:
 		return verdict(widens(from, to), eval.Yes), true

@@ -12,10 +12,9 @@ func (x *extractor) typ(n syntax.Node) facts.ExprID {
 		return x.userType(n)
 	case "type_modifiers":
 		return x.typ(n.Next())
-	case "nullable_type", "parenthesized_type", "not_nullable_type", "type_projection", "parameter":
-		if n.Kind() == "not_nullable_type" {
-			return x.typ(n.First())
-		}
+	case "not_nullable_type":
+		return x.typ(n.First())
+	case "nullable_type", "parenthesized_type", "type_projection", "parameter":
 		return x.typ(n.Last())
 	case "function_type":
 		return x.functionType(n)
