@@ -48,6 +48,13 @@ type Grammar struct {
 	raw    unsafe.Pointer
 }
 
+// Blank overwrites part of a draft with spaces, which hides it from the grammar and moves nothing.
+func Blank(span []byte) {
+	for i := range span {
+		span[i] = ' '
+	}
+}
+
 type kind struct {
 	name                   string
 	named, comment, string bool

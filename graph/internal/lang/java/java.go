@@ -5,7 +5,6 @@
 package java
 
 import (
-	"bytes"
 	"embed"
 	"path"
 	"regexp"
@@ -88,7 +87,7 @@ func mend(_ *syntax.Tree, src []byte) (changed bool) {
 	for _, match := range newer().FindAllSubmatchIndex(src, -1) {
 		for i := 2; i < len(match); i += 2 {
 			if match[i] >= 0 {
-				copy(src[match[i]:], bytes.Repeat([]byte{' '}, match[i+1]-match[i]))
+				syntax.Blank(src[match[i]:match[i+1]])
 				changed = true
 			}
 		}

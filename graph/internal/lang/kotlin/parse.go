@@ -45,15 +45,13 @@ var header = sync.OnceValue(func() *regexp.Regexp {
 
 var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|\r?\n`) })
 
-func blank(text []byte) { copy(text, bytes.Repeat([]byte{' '}, len(text))) }
-
 // parse parses a draft of the source that has the same length, and gives the tree the source itself.
 func parse(g *syntax.Grammar, src []byte, skip []syntax.Span) *syntax.Tree {
 	draft := slices.Clone(src)
 	for _, r := range rewrites() {
 		if bytes.Contains(src, []byte(r.hint)) {
 			for _, match := range r.pattern.FindAllSubmatch(draft, -1) {
-				blank(match[1])
+				syntax.Blank(match[1])
 				copy(match[1], r.text)
 			}
 		}
@@ -61,7 +59,7 @@ func parse(g *syntax.Grammar, src []byte, skip []syntax.Span) *syntax.Tree {
 	if bytes.Contains(src, []byte("constructor")) { // the grammar ends a class at the end of a line
 		for _, match := range header().FindAllSubmatch(draft, -1) {
 			for _, gap := range comment().FindAll(match[1], -1) {
-				blank(gap)
+				syntax.Blank(gap)
 			}
 		}
 	}
@@ -96,7 +94,7 @@ func hideMisread(tree *syntax.Tree, draft []byte) (misread int, hid bool) {
 				}
 				end = max(end, rest.End())
 			}
-			blank(draft[part.Start():end])
+			syntax.Blank(draft[part.Start():end])
 			hid = true
 		}
 	}

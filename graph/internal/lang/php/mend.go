@@ -20,27 +20,21 @@ var (
 func mend(_ *syntax.Tree, src []byte) bool {
 	original := bytes.Clone(src)
 	for _, at := range setVisibility().FindAllIndex(src, -1) {
-		blank(src[at[0]:at[1]])
+		syntax.Blank(src[at[0]:at[1]])
 		copy(src[at[0]:], "readonly")
 	}
 	for _, at := range propertyHooks().FindAllSubmatchIndex(src, -1) {
 		if hooks := braced(src[at[2]:]); hooks != nil {
-			blank(hooks)
+			syntax.Blank(hooks)
 			if rest := bytes.TrimSpace(src[at[2]:]); len(rest) > 0 && rest[0] != ',' && rest[0] != ')' {
 				hooks[0] = ';'
 			}
 		}
 	}
 	for _, at := range bareNew().FindAllIndex(src, -1) {
-		blank(src[at[0] : at[0]+len(" new")]) // the extractor finds it again in the source
+		syntax.Blank(src[at[0] : at[0]+len(" new")]) // the extractor finds it again in the source
 	}
 	return !bytes.Equal(original, src)
-}
-
-func blank(span []byte) {
-	for i := range span {
-		span[i] = ' '
-	}
 }
 
 // braced returns the block that src starts with, or nil.
