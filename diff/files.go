@@ -39,7 +39,7 @@ func (l *loader) listFiles(ctx context.Context, c *comparison, t Target) error {
 			c.Notes = append(c.Notes, "Too many files were deleted and added to find every edited rename; narrow the change with `-- PATH`.")
 		}
 	}
-	attributes := l.attributesOf(c)
+	attributes := l.attributesOf(c.Head)
 	c.Files = make([]*change.File, 0, len(pairs))
 	for _, p := range renames.Pairs() {
 		f := newFile(p)
@@ -73,12 +73,12 @@ func entriesOf(pairs []store.Pair) (entries []change.Entry) {
 	return entries
 }
 
-// attributesOf returns a function that gives a path's attributes in the head.
-func (l *loader) attributesOf(c *comparison) func(path string) rules.Values {
+// attributesOf returns a function that gives a path's attributes in a snapshot.
+func (l *loader) attributesOf(s change.Snapshot) func(path string) rules.Values {
 	attributes := sync.OnceValue(func() *rules.Attributes {
 		return rules.NewAttributes(l.layout, func(path string) (data []byte) {
-			if e, _ := c.Head.Lookup(path); e.Mode.IsFile() {
-				data, _ = c.Head.Read(e, nil)
+			if e, _ := s.Lookup(path); e.Mode.IsFile() {
+				data, _ = s.Read(e, nil)
 			}
 			return data
 		})

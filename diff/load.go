@@ -26,6 +26,8 @@ type comparison struct {
 	pairs []store.Pair
 	// base and head are the commits that the sides stand on, or "".
 	base, head store.ID
+	// untracked holds the files of the head that git does not track.
+	untracked map[string]bool
 }
 
 func (r *Repo) newLoader(ctx context.Context) (*loader, error) {
@@ -83,6 +85,7 @@ func (l *loader) finish(ctx context.Context, c *comparison, t Target) (*change.C
 			return keys
 		}
 	}
+	c.Origins = l.originsOf(c)
 	if c.Commits == nil {
 		c.Commits = sync.OnceValues(func() ([]change.Commit, error) { return l.commits(c.base, c.head) })
 	}

@@ -30,6 +30,9 @@ func (l *loader) patched(ctx context.Context, text []byte) (*comparison, error) 
 		return nil, err
 	}
 	c.pairs, c.Commits = fit.Pairs, func() ([]change.Commit, error) { return p.Commits, nil }
+	for _, pair := range c.pairs {
+		delete(c.untracked, pair.Path()) // the user has named it, by giving the patch
+	}
 	if fit.Applied {
 		c.Base, c.Title = l.source.Overlay(tree, c.pairs, change.Old), "working tree vs itself without the patch"
 	} else {

@@ -133,6 +133,10 @@ func (l *loader) addEdits(ctx context.Context, c *comparison, untracked bool) er
 	}
 	c.pairs, c.Provisional = snapshot.Compose(c.pairs, status.Pairs), status.Provisional
 	c.Head, c.Live, c.Folders = l.source.Overlay(c.Head, status.Pairs, change.New), true, status.Folders
+	c.untracked = map[string]bool{}
+	for _, p := range status.Pairs {
+		c.untracked[p.Path()] = p.Old.Mode == 0
+	}
 	if len(status.Unreadable) > 0 {
 		c.Notes = append(c.Notes, "Left out as unreadable: "+listed(status.Unreadable)+".")
 	}

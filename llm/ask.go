@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -37,15 +38,18 @@ func (r *Reviewer) Ask(ctx context.Context, job Job, q Question) (string, Usage,
 	if strings.TrimSpace(q.Text) == "" {
 		return "", Usage{}, errors.New("the question is empty; type one")
 	}
-	if q.Finding != nil && r.files.Withheld(q.Finding.File) {
-		return "", Usage{}, withheld(q.Finding.File, mayHoldSecrets)
+	if q.Finding != nil && job.File == nil {
+		job.File = r.files.Changed(q.Finding.Side, q.Finding.File)
 	}
 	run := r.start(job)
+	if q.Finding != nil && run.files.Conceals(*q.Finding) {
+		return "", Usage{}, cmp.Or(r.files.Err(), errors.New("this finding speaks of a file that is withheld from models; ask about another"))
+	}
 	unit, err := run.subject(q.Finding)
 	if err != nil {
 		return "", Usage{}, err
 	}
-	p, err := r.prompts.Ask(ctx, run.request(unit, q.Finding))
+	p, err := run.prompts.Ask(ctx, run.request(unit, q.Finding))
 	if err != nil {
 		return "", Usage{}, err
 	}

@@ -139,10 +139,11 @@ func TestTheRulesComeFromTheBase(t *testing.T) {
 
 func TestEmbeddingsRankByMeaningAndAreKeptByContent(t *testing.T) {
 	f := newFixture(t, testrepo.Files{"a.txt": "The invoice is late.\n", "b.txt": "A horse ran off.\n", "c.txt": "It will rain.\n"}, testrepo.Files{"d.txt": "dog\n"})
+	f.repo.Git("add", "d.txt")
 	server := f.serve(nil)
 	f.settings.Embedding.Name = "openai/small"
 	var progress []llm.Event
-	prompts, err := f.reviewer().Prompts(t.Context(), llm.Job{Mode: "rag", OnEvent: func(e llm.Event) { progress = append(progress, e) }})
+	prompts, err := f.reviewer().Prompts(t.Context(), llm.Job{Mode: "rag", Embed: true, OnEvent: func(e llm.Event) { progress = append(progress, e) }})
 	if err != nil || prompts[0].Pieces[1].File != "b.txt" || len(progress) != 1 || progress[0].Total != 4 {
 		t.Fatalf("got %+v, %+v, %v", prompts, progress, err)
 	}
@@ -179,7 +180,7 @@ func TestNoSecretLeavesByAnyRoute(t *testing.T) {
 		}
 		return modeltest.Review("", 0)
 	})
-	f.settings.NeverSend, f.settings.Embedding.Name = []string{"vault.*"}, "openai/small"
+	f.settings.NeverSend.Patterns, f.settings.Embedding.Name = []string{"vault.*"}, "openai/small"
 	if result := f.review(llm.Job{Mode: "graph+rag"}); len(result.Skipped) != 2 {
 		t.Errorf("skipped %+v", result.Skipped)
 	}

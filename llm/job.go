@@ -5,11 +5,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"ripple/internal/change"
 	"ripple/internal/finding"
+	"ripple/internal/text"
+	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/prompt"
+	"ripple/llm/internal/retrieve"
+	"ripple/llm/internal/source"
 )
 
 // Job says what to review, and how.
@@ -20,6 +25,8 @@ type Job struct {
 	Mode Mode
 	// Fresh asks the model again, even where its answer was kept.
 	Fresh bool
+	// Embed lets [Reviewer.Prompts] send code to the embedding model, as a review does.
+	Embed bool
 	// Rejected lists the findings that must not come back.
 	Rejected []finding.Finding
 	// OnEvent, if not nil, is called for one event at a time, from any goroutine.
@@ -36,6 +43,8 @@ type run struct {
 	*Reviewer
 	*events
 	job Job
+	// offline is not nil in a run that may send nothing. See [retrieve.Options].
+	offline func()
 	// doom is why no further request is made. Those in flight are paid for, and run on.
 	doom   atomic.Pointer[error]
 	lapse  atomic.Pointer[error]
@@ -55,13 +64,21 @@ func (r *run) doomed() error {
 
 func (r *Reviewer) start(job Job) *run {
 	job.Mode = cmp.Or(job.Mode, Mode(r.settings.Context))
+	if job.File != nil && r.files.Withholds(job.File.Path) == privacy.UntrackedData {
+		r = r.reading(source.New(r.change, r.files.Asking(job.File.Path)))
+	}
 	return &run{Reviewer: r, events: &events{listen: job.OnEvent}, job: job}
 }
 
 // Prompts returns the first request of each of a job's hunks, exactly as [Reviewer.Review] would send it.
-// It needs no chat model and sends it nothing.
+// It needs no model, and unless the job allows it, sends nothing to any.
 func (r *Reviewer) Prompts(ctx context.Context, job Job) ([]Prompt, error) {
 	run := r.start(job)
+	if !job.Embed {
+		run.offline = sync.OnceFunc(func() {
+			run.emit(Event{Kind: Warning, Text: "Similar code is ranked by words here, as its embeddings are not stored yet; a review makes them."})
+		})
+	}
 	units, _, err := run.units()
 	if err != nil {
 		return nil, err
@@ -75,6 +92,31 @@ func (r *Reviewer) Prompts(ctx context.Context, job Job) ([]Prompt, error) {
 	return prompts, nil
 }
 
+// Size is how much a job would send, before any tools and second passes.
+type Size struct {
+	Requests, Files int
+	// Tokens is an upper bound.
+	Tokens int
+}
+
+// Large reports whether the user should be asked first.
+func (s Size) Large() bool {
+	const mostUnasked = 30 // requests
+	return s.Requests > mostUnasked
+}
+
+func (s Size) String() string {
+	return fmt.Sprintf("%s on %s, up to %d tokens in all", text.Count(s.Requests, "request"), text.Count(s.Files, "file"), s.Tokens)
+}
+
+// Size measures a job. It sends nothing.
+func (r *Reviewer) Size(job Job) (Size, error) {
+	job.OnEvent = nil
+	units, _, err := r.start(job).units()
+	files := slices.CompactFunc(slices.Clone(units), func(a, b prompt.Unit) bool { return a.File == b.File })
+	return Size{Requests: len(units), Files: len(files), Tokens: len(units) * r.settings.Budget}, err
+}
+
 func (r *run) reviewPrompt(ctx context.Context, unit prompt.Unit) (Prompt, error) {
 	p, err := r.prompts.Review(ctx, r.request(unit, nil))
 	for _, tool := range r.offeredTools() {
@@ -84,7 +126,7 @@ func (r *run) reviewPrompt(ctx context.Context, unit prompt.Unit) (Prompt, error
 }
 
 func (r *run) request(unit prompt.Unit, about *finding.Finding) prompt.Request {
-	return prompt.Request{Unit: unit, Mode: r.job.Mode, Finding: about, Progress: r.embedded}
+	return prompt.Request{Unit: unit, Mode: r.job.Mode, Finding: about, Search: retrieve.Options{Progress: r.embedded, Offline: r.offline}}
 }
 
 func (r *run) embedded(done, total int) {
@@ -95,6 +137,9 @@ func (r *run) embedded(done, total int) {
 func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
 	if !slices.Contains(Modes(), r.job.Mode) {
 		return nil, nil, fmt.Errorf("no context mode named %q; choose one of %v", r.job.Mode, Modes())
+	}
+	if err := r.files.Err(); err != nil {
+		return nil, nil, err
 	}
 	if err := r.prompts.RulesProblem(); err != nil {
 		r.emit(Event{Kind: Warning, Text: err.Error()})
@@ -113,6 +158,8 @@ func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
 		case why != "":
 			skipped = append(skipped, Skipped{file.Path, why})
 			r.emit(Event{Kind: Warning, File: file.Path, Text: fmt.Sprintf("%s is not sent: %s", file.Path, why)})
+		case r.files.ListedTooLate(file.Path):
+			r.emit(Event{Kind: Warning, File: file.Path, Text: file.Path + " is sent: a change cannot list its own files in never_send; merge that line first"})
 		}
 		for _, hunk := range hunks {
 			parts, err := r.prompts.Split(file, hunk)
@@ -125,16 +172,18 @@ func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
 	return units, skipped, nil
 }
 
-const mayHoldSecrets = "it may hold secrets"
-
 func withheld(path, why string) error {
 	return fmt.Errorf("%s is not sent to a model: %s; read it yourself", path, why)
 }
 
 // hunks returns the job's hunks in a file, or why the file is left out.
 func (r *run) hunks(file *change.File) (hunks []*change.Hunk, why string, err error) {
-	if r.files.Withheld(file.Path) {
-		return nil, mayHoldSecrets, nil
+	switch reason := r.files.Withholds(file.Path); reason {
+	case "":
+	case privacy.UntrackedData:
+		return nil, string(reason) + " (`git add` it, or ask for its hunks)", nil
+	default:
+		return nil, string(reason), nil
 	}
 	diff, err := file.Diff()
 	switch {

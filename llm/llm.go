@@ -1,7 +1,7 @@
 // Package llm reviews a change with a language model: it builds each hunk's context, lets the model fetch more,
 // holds the findings to the code and has them checked a second time.
 //
-// Invariant: nothing is sent until the user has named a model, all code passes through redaction first,
+// Invariant: nothing is sent until the user has named a model, all code passes the privacy policy first,
 // and a request that failed is an error, never a review with no findings.
 package llm
 
@@ -17,6 +17,7 @@ import (
 	"ripple/internal/symbol"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
+	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/prompt"
 	"ripple/llm/internal/provider"
 	"ripple/llm/internal/retrieve"
@@ -61,7 +62,7 @@ type model struct {
 // Answers and embeddings are kept below cacheDir, unless that is "".
 func New(c *change.Change, analysis func() *graph.Analysis, settings *config.Config, cacheDir string) *Reviewer {
 	r := &Reviewer{change: c, settings: settings, answers: cache.Open(cacheDir, "answers")}
-	r.files = source.New(c, settings.NeverSend, keys(settings))
+	r.files = source.New(c, privacy.New(c, settings.NeverSend, keys(settings)))
 	index := &retrieve.Index{Head: c.Head, Files: r.files, Outline: func(path string) []symbol.Symbol {
 		outline, _ := analysis().Head.Outline(path)
 		return outline
@@ -69,10 +70,18 @@ func New(c *change.Change, analysis func() *graph.Analysis, settings *config.Con
 	if settings.Embedding.Name != "" {
 		index.Embeddings = sync.OnceValues(func() (*retrieve.Embeddings, error) { return openEmbeddings(settings, cacheDir) })
 	}
-	r.tools = tools.Box{Change: c, Files: r.files, Analysis: analysis, Index: index}
-	r.prompts = &prompt.Builder{Change: c, Files: r.files, Analysis: analysis, Index: index, Budget: settings.Budget, RulesFile: settings.Rules}
+	r.tools = tools.Box{Change: c, Analysis: analysis, Index: index}
 	r.model = sync.OnceValues(func() (*model, error) { return openModel(settings) })
-	return r
+	return r.reading(r.files)
+}
+
+// reading returns a reviewer whose prompts and tools read the given files.
+func (r Reviewer) reading(files *source.Files) *Reviewer {
+	r.files, r.tools.Files = files, files
+	r.prompts = &prompt.Builder{
+		Change: r.change, Files: files, Analysis: r.tools.Analysis, Index: r.tools.Index, Budget: r.settings.Budget, RulesFile: r.settings.Rules,
+	}
+	return &r
 }
 
 // Ready returns nil when a model is named and its settings are complete. It sends nothing.

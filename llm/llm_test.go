@@ -94,7 +94,7 @@ func (f *fixture) review(job llm.Job) llm.Result {
 
 func (f *fixture) prompts(mode llm.Mode) []llm.Prompt {
 	f.Helper()
-	prompts, err := f.reviewer().Prompts(f.Context(), llm.Job{Mode: mode})
+	prompts, err := f.reviewer().Prompts(f.Context(), llm.Job{Mode: mode, Embed: true})
 	if err != nil {
 		f.Fatal(err)
 	}

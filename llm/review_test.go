@@ -110,14 +110,14 @@ func TestFaults(t *testing.T) {
 func manyFiles(t *testing.T, n int) *fixture {
 	edits := testrepo.Files{}
 	for i := range n {
-		edits[fmt.Sprintf("%02d.txt", i)] = fmt.Sprintf("text %02d\n", i)
+		edits[fmt.Sprintf("%02d.lua", i)] = fmt.Sprintf("text %02d\n", i)
 	}
 	f := newFixture(t, shop, edits)
 	f.settings.Verify = false
 	return f
 }
 
-var onFirstFile = modeltest.Finding{File: "00.txt", Line: 1, Quote: "text 00", Title: "First"}
+var onFirstFile = modeltest.Finding{File: "00.lua", Line: 1, Quote: "text 00", Title: "First"}
 
 func TestAFaultKeepsWhatWasWonAndAFatalOneStopsTheRest(t *testing.T) {
 	f := manyFiles(t, 8)

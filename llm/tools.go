@@ -27,16 +27,13 @@ func Tools() []Tool { return tools.All() }
 
 // Call runs a tool with its arguments in JSON, and returns one page of compact, redacted text. It needs no model.
 func (r *Reviewer) Call(ctx context.Context, name string, arguments []byte) (string, error) {
+	if err := r.files.Err(); err != nil {
+		return "", err
+	}
 	box := r.tools
 	box.Progress = func(int, int) {}
 	return box.Call(ctx, name, string(arguments))
 }
-
-// Redact returns text with its secrets replaced, as it would be sent to a model.
-func (r *Reviewer) Redact(text string) string { return r.files.Prose(text) }
-
-// Withholds reports whether a file is never shown to a model.
-func (r *Reviewer) Withholds(path string) bool { return r.files.Withheld(path) }
 
 // toolBudget bounds the tokens that tools may add to one exchange.
 func toolBudget(settings *config.Config) int { return max(settings.Budget, 2000) }

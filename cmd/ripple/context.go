@@ -17,7 +17,7 @@ func newContext() *cobra.Command {
 		Use:   "context [TARGET] [-- PATH...]",
 		Short: "Print exactly what a model would be sent",
 		Long: "Print exactly what a model would be sent: the instructions, which open every request, and then each hunk's context.\n" +
-			"It needs no model and sends it nothing.",
+			"It needs no model, and sends nothing anywhere.",
 	}
 	flags, asJSON := addJobFlags(cmd), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

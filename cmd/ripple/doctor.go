@@ -29,7 +29,7 @@ func newDoctor() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) (broken error) {
 		var all []diagnosisJSON
 		open := func() (*app.Session, error) { return target.load(cmd, args) }
-		load := func(root string) (*config.Config, error) { return readSettings(cmd, root) }
+		load := func(session *app.Session) (*config.Config, error) { return readSettings(cmd, session) }
 		app.Diagnose(cmd.Context(), open, load, func(d app.Diagnosis) {
 			if all = append(all, diagnosisJSON(d)); !*asJSON {
 				fmt.Fprintf(cmd.OutOrStdout(), "%-5s  %-10s  %s\n", d.Health, d.Part, text.Line(d.Message))

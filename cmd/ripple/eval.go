@@ -85,7 +85,7 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
 // choose completes the plan from the flags, the settings and the config.
 func (f *evalFlags) choose(cmd *cobra.Command) (err error) {
 	plan := &f.plan
-	if plan.Settings, err = loadSettings(cmd, ""); err != nil {
+	if plan.Settings, err = loadSettings(cmd, nil); err != nil {
 		return err
 	}
 	suite, err := eval.LoadSuite(fromDirectory(cmd, f.config))

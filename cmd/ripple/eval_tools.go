@@ -27,7 +27,7 @@ func newEvalSave() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		settings, err := loadSettings(cmd, session.Repo.Root())
+		settings, err := loadSettings(cmd, session)
 		if err != nil {
 			return err
 		}
@@ -35,9 +35,15 @@ func newEvalSave() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		made, err := cases.FromReview(session.Repo.Root(), session.Change, session.Narrow(saved.Findings()), session.Reviewer(settings).Withholds)
+		policy := session.Reviewer(settings).Policy()
+		made, err := cases.FromReview(session.Repo.Root(), session.Change, session.Narrow(saved.Findings()), policy)
 		if err != nil {
 			return err
+		}
+		for _, file := range session.Change.Files {
+			if why := policy.Why(file.Path); why != "" {
+				fmt.Fprintln(cmd.ErrOrStderr(), text.Line(file.Path+" is left out: "+why))
+			}
 		}
 		file, err := made.Save(fromDirectory(cmd, args[0]))
 		if err == nil {

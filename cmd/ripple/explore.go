@@ -60,7 +60,7 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 		if err != nil {
 			return err
 		}
-		settings, err := readSettings(cmd, session.Repo.Root())
+		settings, err := readSettings(cmd, session)
 		if err == nil && *theme != "" {
 			err = settings.Set("theme", *theme, "--theme")
 		}

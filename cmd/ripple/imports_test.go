@@ -58,9 +58,6 @@ func TestImportsRunOneWay(t *testing.T) {
 }
 
 func mayImport(file, imported string) bool {
-	if strings.HasSuffix(imported, "/gitignore") { // a syntax for patterns, which knows nothing of repositories
-		return true
-	}
 	for library, folders := range homes {
 		if under(imported)(library) && !slices.ContainsFunc(folders, under(file)) {
 			return false

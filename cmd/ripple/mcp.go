@@ -31,7 +31,7 @@ func newMCP() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		settings, err := loadSettings(cmd, session.Repo.Root())
+		settings, err := loadSettings(cmd, session)
 		if err != nil {
 			return err
 		}

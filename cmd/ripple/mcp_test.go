@@ -63,8 +63,8 @@ func greet(t *testing.T, c *client.Client, err error) agent {
 	return agent{c, t}
 }
 
-func overStdio(t *testing.T, r *testrepo.Repo) agent {
-	c, err := client.NewStdioMCPClient("ripple", rippleIn(t, r).Env, "-C", r.Dir, "mcp")
+func overStdio(t *testing.T, r *testrepo.Repo, environment ...string) agent {
+	c, err := client.NewStdioMCPClient("ripple", append(rippleIn(t, r).Env, environment...), "-C", r.Dir, "mcp")
 	return greet(t, c, err)
 }
 
@@ -117,7 +117,9 @@ func (a agent) expect(tool, arguments, pattern string) string {
 }
 
 func TestAnAgentReviewsAChange(t *testing.T) {
-	for name, connect := range map[string]func(*testing.T, *testrepo.Repo) agent{"stdio": overStdio, "http": overHTTP} {
+	for name, connect := range map[string]func(*testing.T, *testrepo.Repo) agent{
+		"stdio": func(t *testing.T, r *testrepo.Repo) agent { return overStdio(t, r) }, "http": overHTTP,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := shopForAgents(t)
@@ -167,6 +169,7 @@ func TestLongAnswersComeInPages(t *testing.T) {
 	for i := range count {
 		r.Write(testrepo.Files{fmt.Sprintf("stock/shelf%d/item%d.txt", i%3, i): fmt.Sprint(i)})
 	}
+	r.Git("add", "stock")
 	a := overStdio(t, r)
 	a.expect("map", `{}`, `^stock/shelf0/ \(files: 100\) \[changed\]\nstock/shelf1/.*\nstock/shelf2/.*\ncart.go`)
 	listed := 0

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/term"
 
 	"ripple/internal/app"
+	"ripple/internal/change"
 	"ripple/internal/config"
 	"ripple/internal/text"
 	"ripple/llm"
@@ -28,9 +29,9 @@ func addModelFlags(cmd *cobra.Command) {
 	}
 }
 
-// loadSettings reads the settings of the repository at root, applies any model flags and prints the warnings.
-func loadSettings(cmd *cobra.Command, root string) (*config.Config, error) {
-	settings, err := readSettings(cmd, root)
+// loadSettings reads the settings of a session, or only the user's for nil, applies any model flags and prints the warnings.
+func loadSettings(cmd *cobra.Command, session *app.Session) (*config.Config, error) {
+	settings, err := readSettings(cmd, session)
 	if err != nil {
 		return nil, err
 	}
@@ -41,8 +42,12 @@ func loadSettings(cmd *cobra.Command, root string) (*config.Config, error) {
 }
 
 // readSettings is like loadSettings, but prints nothing.
-func readSettings(cmd *cobra.Command, root string) (*config.Config, error) {
-	settings, err := config.Load(root)
+func readSettings(cmd *cobra.Command, session *app.Session) (*config.Config, error) {
+	root, base := "", change.Snapshot(nil)
+	if session != nil {
+		root, base = session.Repo.Root(), session.Change.Base
+	}
+	settings, err := config.Load(root, base)
 	for _, known := range modelFlags {
 		if flag := cmd.Flags().Lookup(known.name); err == nil && flag != nil && flag.Changed {
 			err = settings.Set(known.name, flag.Value.String(), "--"+known.name)
@@ -71,7 +76,7 @@ func (f *jobFlags) open(cmd *cobra.Command, args []string) (*app.Session, *confi
 	if err != nil {
 		return nil, nil, job, err
 	}
-	settings, err := loadSettings(cmd, session.Repo.Root())
+	settings, err := loadSettings(cmd, session)
 	if err == nil && cmd.Flags().Changed("hunk") {
 		job.File, job.Hunk, err = session.FindHunk(directory(cmd), f.hunk)
 	}

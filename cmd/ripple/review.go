@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"ripple/internal/app"
 	"ripple/internal/export"
@@ -17,9 +19,9 @@ func init() { register(newReview) }
 
 type reviewFlags struct {
 	*jobFlags
-	asJSON          *bool
-	noVerify, fresh bool
-	question, about string
+	asJSON               *bool
+	noVerify, fresh, yes bool
+	question, about      string
 }
 
 func newReview() *cobra.Command {
@@ -30,6 +32,7 @@ func newReview() *cobra.Command {
 	flags := &reviewFlags{jobFlags: addJobFlags(cmd), asJSON: addJSONFlag(cmd)}
 	cmd.Flags().BoolVar(&flags.noVerify, "no-verify", false, "skip the second pass over each finding")
 	cmd.Flags().BoolVar(&flags.fresh, "fresh", false, "ask the model again, even where its answer was kept")
+	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "do not ask before a large review")
 	cmd.Flags().StringVar(&flags.question, "ask", "", "instead of a review, ask a `QUESTION` about --hunk or --finding")
 	cmd.Flags().StringVar(&flags.about, "finding", "", "the `ID` of the finding that --ask is about")
 	cmd.RunE = flags.run
@@ -49,6 +52,9 @@ func (f *reviewFlags) run(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("ask") || f.about != "" {
 		return f.ask(cmd, session.Reviewer(settings), saved, job)
 	}
+	if agreed, err := f.agreeToSize(cmd, session.Reviewer(settings), job); !agreed {
+		return err
+	}
 	result, err := session.Reviewer(settings).Review(cmd.Context(), saved, job)
 	if err != nil {
 		return err
@@ -60,6 +66,20 @@ func (f *reviewFlags) run(cmd *cobra.Command, args []string) error {
 	printFindings(cmd.OutOrStdout(), result.Findings)
 	printUsage(cmd, result.Usage)
 	return nil
+}
+
+// agreeToSize asks before a large review, if someone is there to answer.
+func (f *reviewFlags) agreeToSize(cmd *cobra.Command, reviewer app.Reviewer, job llm.Job) (bool, error) {
+	attended := term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
+	if f.yes || !attended || reviewer.Ready() != nil {
+		return true, nil
+	}
+	size, err := reviewer.Size(job)
+	if err != nil || !size.Large() {
+		return err == nil, err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "This review takes %s. `-- PATH` narrows it.\n", size)
+	return confirm(cmd)
 }
 
 func (f *reviewFlags) ask(cmd *cobra.Command, reviewer app.Reviewer, saved *review.Review, job llm.Job) error {

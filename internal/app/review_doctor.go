@@ -38,24 +38,29 @@ func diagnose(part, message string, err error) Diagnosis {
 
 // Diagnose checks the repository, the settings and the models, and reports each part as soon as it knows.
 // It goes on past a broken part wherever it can. The models are sent no code.
-func Diagnose(ctx context.Context, open func() (*Session, error), load func(root string) (*config.Config, error), report func(Diagnosis)) {
-	root, c := "", &change.Change{Base: change.Memory{}, Head: change.Memory{}}
-	if s, err := open(); err != nil {
+func Diagnose(ctx context.Context, open func() (*Session, error), load func(*Session) (*config.Config, error), report func(Diagnosis)) {
+	c := &change.Change{Base: change.Memory{}, Head: change.Memory{}}
+	s, err := open()
+	if err != nil {
 		report(diagnose("repository", "", err))
 	} else {
-		root, c = s.Repo.Root(), s.Change
-		report(diagnose("repository", fmt.Sprintf("%s: %s; changed files: %d", root, c.Title, len(c.Files)), nil))
+		c = s.Change
+		report(diagnose("repository", fmt.Sprintf("%s: %s; changed files: %d", s.Repo.Root(), c.Title, len(c.Files)), nil))
 		_, err := s.Findings()
 		report(diagnose("findings", "the saved ones can be read", err))
 	}
 	report(diagnoseCache())
-	settings, err := load(root)
+	settings, err := load(s)
 	if err != nil {
 		report(diagnose("config", "", err))
 		return
 	}
 	diagnoseSettings(settings, c, report)
-	diagnoseModels(ctx, llm.New(c, nil, settings, ""), report)
+	reviewer := llm.New(c, nil, settings, "")
+	if err := reviewer.Policy().Err(); err != nil {
+		report(diagnose("privacy", "", err))
+	}
+	diagnoseModels(ctx, reviewer, report)
 }
 
 func diagnoseCache() Diagnosis {

@@ -51,6 +51,8 @@ type Change struct {
 	Trunk, TrunkCommit string
 	// Folders lists the working tree's folders that git does not ignore, for a Live change. The root is "".
 	Folders []string
+	// Origins is nil for a change that comes from no repository.
+	Origins Origins
 	// Commits lists the commits of the change, oldest first.
 	Commits func() ([]Commit, error)
 }

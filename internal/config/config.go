@@ -12,10 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-)
 
-// TeamFile is the name of the settings file at a repository's root.
-const TeamFile = ".ripple.toml"
+	"ripple/internal/change"
+)
 
 // Config is the settings in force.
 type Config struct {
@@ -32,8 +31,8 @@ type Config struct {
 	Timeout time.Duration
 	// Rules is the path of the team's review conventions, from the repository's root.
 	Rules string
-	// NeverSend holds gitignore patterns of files that no model may see.
-	NeverSend []string
+	// NeverSend is the user's own list. The team's belongs to a change: see [NeverSendIn].
+	NeverSend NeverSend
 
 	// Theme names a theme, or is "" to follow the terminal.
 	Theme string
@@ -68,11 +67,12 @@ func Default() *Config {
 	}
 }
 
-// Load reads all settings for the repository at root, which is "" outside one. Missing files are no error.
-func Load(root string) (*Config, error) {
+// Load reads all settings for a change with the given base, in the repository at root. Outside one, root is "".
+// Missing files are no error.
+func Load(root string, base change.Snapshot) (*Config, error) {
 	c := Default()
 	if root != "" {
-		if err := c.readTeam(filepath.Join(root, TeamFile)); err != nil {
+		if err := c.readTeam(root, base); err != nil {
 			return nil, err
 		}
 	}
@@ -127,27 +127,6 @@ func (c *Config) readUser(path string) error {
 	}
 	for _, e := range entries {
 		if err := c.apply(e); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *Config) readTeam(path string) error {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		c.Warnings = append(c.Warnings, path+" is ignored: it is not a regular file")
-		return nil
-	}
-	entries, err := c.read(path)
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		if personal(e.key) {
-			c.Warnings = append(c.Warnings, fmt.Sprintf(
-				"%s: %q is ignored: a repository cannot set a model, endpoint, command or key; set it in %s",
-				e.place, e.key, UserFile()))
-		} else if err := c.apply(e); err != nil {
 			return err
 		}
 	}

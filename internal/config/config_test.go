@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"ripple/internal/change"
 )
 
 // load writes files below a fresh folder, which holds the repository "repo" and the user's "ripple".
@@ -34,7 +36,11 @@ func load(t *testing.T, files map[string]string, environment ...string) (*Config
 			t.Fatal(err)
 		}
 	}
-	return Load(filepath.Join(dir, "repo"))
+	base := change.Memory{}
+	if src, ok := files[team]; ok {
+		base[TeamFile] = src
+	}
+	return Load(filepath.Join(dir, "repo"), base)
 }
 
 const (
@@ -112,7 +118,7 @@ func TestLaterSourcesWin(t *testing.T) {
 		user: "budget = 800\nnever_send = 'b'\nmodel = 'openai/x'\napi_key = 'k'\nbase_url = 'u'",
 	}
 	c, err := load(t, files, "RIPPLE_MODEL=openai/y")
-	if err != nil || c.Budget != 800 || c.Context != "rag" || len(c.NeverSend) != 2 || c.Model != (Endpoint{Name: "openai/y", APIKey: "k", BaseURL: "u"}) {
+	if err != nil || c.Budget != 800 || c.Context != "rag" || len(c.NeverSend.Patterns) != 1 || c.Model != (Endpoint{Name: "openai/y", APIKey: "k", BaseURL: "u"}) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 	c, err = load(t, files, "RIPPLE_MODEL=anthropic/z")
@@ -136,5 +142,28 @@ func TestThemesComeFromTablesAndFiles(t *testing.T) {
 	}
 	if err := c.Errorf("themes.sea.syntax.keyword", "bad"); !strings.HasSuffix(err.Error(), "sea.toml:3: bad") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestNeverSendIsNeverIgnoredInSilence(t *testing.T) {
+	for _, file := range []string{user, team} {
+		for _, src := range []string{"[keys]\nnever_send = ['a']", "[themes.mine]\nnever-send = 'a'", "[model]\nneverSend = ['a']", "never_send = [1]"} {
+			if _, err := load(t, map[string]string{file: src}); err == nil || !strings.Contains(err.Error(), "never_send") {
+				t.Errorf("%s with %q: got %v", file, src, err)
+			}
+		}
+	}
+}
+
+func TestPatternsThatCannotMeanWhatWasMeant(t *testing.T) {
+	for pattern, cause := range map[string]string{
+		"a/\nb/": "line break", "a/, b/": "several", "a;b": "several", "a/ b/": "several", "*.sql *.csv": "several", "*.{py,sql}": "braces",
+		`private\p.py`: "backslash", `private\*.py`: "backslash", "^private/": "regular expression", "../a": "root", "~/a": "root", "'a/'": "quotes",
+		"My Documents/": "", `app/\[id\]/`: "", "**/config/*.yml": "", "!public.yml": "", `a\,b`: "", ".env.*": "", "routes/$id.tsx": "",
+	} {
+		err := NeverSend{Patterns: []string{pattern}}.Check()
+		if (err == nil) != (cause == "") || err != nil && !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: got %v, want %q", pattern, err, cause)
+		}
 	}
 }

@@ -36,6 +36,10 @@ func (c *Config) read(path string) ([]entry, error) {
 		return nil, err
 	}
 	c.Files = append(c.Files, path)
+	return parse(path, src)
+}
+
+func parse(path string, src []byte) ([]entry, error) {
 	var tree map[string]any
 	if err := toml.Unmarshal(src, &tree); err != nil {
 		return nil, explain(path, src, err)

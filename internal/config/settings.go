@@ -33,7 +33,6 @@ func (c *Config) settings() []setting {
 		{"parallel", "", number(&c.Parallel, 1, 32)},
 		{"timeout", "RIPPLE_TIMEOUT", duration(&c.Timeout)},
 		{"rules", "", word(&c.Rules)},
-		{"never_send", "", appendWords(&c.NeverSend)},
 		{"theme", "RIPPLE_THEME", word(&c.Theme)},
 		{"split", "", boolean(&c.Split)},
 		{"wrap", "", boolean(&c.Wrap)},
@@ -41,16 +40,13 @@ func (c *Config) settings() []setting {
 	}
 }
 
-// personal reports whether a key, known or not, tries to set what only the user may.
-func personal(key string) bool {
-	if strings.HasPrefix(key, "themes.") {
-		return false
-	}
-	return slices.ContainsFunc([]string{"model", "url", "endpoint", "command", "key", "provider", "api", "llm", "token"},
-		func(word string) bool { return strings.Contains(strings.ToLower(key), word) })
-}
+// settingName returns the name that a key is a spelling of.
+func settingName(key string) string { return strings.ToLower(strings.ReplaceAll(key, "-", "_")) }
 
 func (c *Config) apply(e entry) error {
+	if namesNeverSend(e.key) {
+		return c.NeverSend.add(e)
+	}
 	if action, ok := strings.CutPrefix(e.key, "keys."); ok {
 		return c.bind(action, e)
 	}
@@ -61,7 +57,7 @@ func (c *Config) apply(e entry) error {
 		}
 		return c.setColour(theme, role, e)
 	}
-	name := strings.ToLower(strings.ReplaceAll(e.key, "-", "_"))
+	name := settingName(e.key)
 	var names []string
 	for _, s := range c.settings() {
 		if s.name == name {
@@ -73,7 +69,7 @@ func (c *Config) apply(e entry) error {
 		}
 		names = append(names, s.name)
 	}
-	return fmt.Errorf("%s: no setting named %q; %s", e.place, e.key, advise(name, names))
+	return fmt.Errorf("%s: no setting named %q; %s", e.place, e.key, advise(name, append(names, "never_send")))
 }
 
 // advise says what was probably meant by a key that names no setting.

@@ -50,13 +50,13 @@ func recallEvidence(ctx context.Context, s subject) (rows []row, err error) {
 		return nil, err
 	}
 	reviewer := s.reviewer()
-	all, err := listNeeds(s.Change, answers, reviewer.Withholds)
+	all, err := listNeeds(s.Change, answers, reviewer.Policy().Withholds)
 	if err != nil {
 		return nil, err
 	}
 	for _, n := range sample.Spread(all, mostHunks) {
 		for _, mode := range llm.Modes() {
-			prompts, err := reviewer.Prompts(ctx, llm.Job{File: n.file, Hunk: n.hunk, Mode: mode})
+			prompts, err := reviewer.Prompts(ctx, llm.Job{File: n.file, Hunk: n.hunk, Mode: mode, Embed: true})
 			if err != nil {
 				return nil, err
 			}
@@ -69,7 +69,7 @@ func recallEvidence(ctx context.Context, s subject) (rows []row, err error) {
 }
 
 // listNeeds returns the needs of each short hunk that has any.
-func listNeeds(c *change.Change, answers *truth.Answers, withheld func(path string) bool) (all []needs, err error) {
+func listNeeds(c *change.Change, answers *truth.Answers, withheld func(paths ...string) bool) (all []needs, err error) {
 	touched := map[truth.Place]bool{}
 	for _, file := range c.Files {
 		if file.Status == change.Deleted || !answers.Covers(file.Path) || withheld(file.Path) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +29,7 @@ type project struct {
 
 // openProject clones or fetches whatever is missing. A repository that is given by its path is only read.
 func openProject(ctx context.Context, r Repository, settings *config.Config, say func(string)) (p *project, err error) {
-	p = &project{Repository: r}
+	p = &project{Repository: r, settings: settings}
 	if r.URL != "" {
 		if p.Path, err = clone(ctx, r.URL, say); err != nil {
 			return nil, fmt.Errorf("cannot clone it (%w); check the address, or give the path of a clone", err)
@@ -43,24 +42,10 @@ func openProject(ctx context.Context, r Repository, settings *config.Config, say
 	for i := 0; i < len(ids) && err == nil; i++ {
 		ids[i], err = p.resolve(ctx, ids[i])
 	}
-	if p.Commit, p.Commits = ids[0], ids[1:]; err == nil {
-		p.settings, err = guarded(settings, p.repo.Root())
-	}
-	if err != nil {
+	if p.Commit, p.Commits = ids[0], ids[1:]; err != nil {
 		return nil, errors.Join(err, p.repo.Close())
 	}
 	return p, nil
-}
-
-// guarded returns the settings with the never_send patterns of the repository at root.
-func guarded(settings *config.Config, root string) (*config.Config, error) {
-	team, err := config.Load(root)
-	if err != nil {
-		return nil, err
-	}
-	own := *settings
-	own.NeverSend = slices.Concat(settings.NeverSend, team.NeverSend)
-	return &own, nil
 }
 
 func clone(ctx context.Context, url string, say func(string)) (string, error) {

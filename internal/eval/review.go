@@ -93,12 +93,9 @@ func (r *runner) asker(model string) *llm.Reviewer {
 }
 
 func (r *runner) grade(ctx context.Context, c cases.Case, mode llm.Mode, verify bool) ([]row, error) {
-	settings, err := guarded(r.Settings, c.Repository)
-	if err != nil {
-		return nil, err
-	}
+	settings := *r.Settings
 	settings.Verify = verify
-	result, took, err := reviewCase(ctx, c, settings, mode)
+	result, took, err := reviewCase(ctx, c, &settings, mode)
 	if err != nil {
 		return nil, err
 	} else if result.Lapse != nil {
@@ -143,6 +140,18 @@ func reviewCase(ctx context.Context, c cases.Case, settings *config.Config, mode
 		loaded, err := repo.Load(ctx, diff.Target{Commit: cases.Branch})
 		if err != nil {
 			return err
+		}
+		if c.Repository != "" { // its never_send may be newer than the case
+			origin, err := diff.Open(c.Repository)
+			if err != nil {
+				return err
+			}
+			defer origin.Close() //nolint:errcheck // only read
+			atBase, err := origin.Load(ctx, diff.Target{Revision: c.Base + ".." + c.Base})
+			if err != nil {
+				return err
+			}
+			loaded.Origins = atBase.Origins
 		}
 		analysis, start := graph.Analyse(loaded, graph.Cache{}), time.Now()
 		result, err = llm.New(loaded, func() *graph.Analysis { return analysis }, settings, config.CacheDir()).Review(ctx, llm.Job{Mode: mode, Fresh: true})

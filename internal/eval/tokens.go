@@ -34,7 +34,7 @@ var tokenEfficiency = benchmark{
 }
 
 func countTokens(ctx context.Context, s subject) ([]row, error) {
-	prompts, err := s.reviewer().Prompts(ctx, llm.Job{})
+	prompts, err := s.reviewer().Prompts(ctx, llm.Job{Embed: true})
 	if err != nil {
 		return nil, err
 	} else if len(prompts) == 0 {

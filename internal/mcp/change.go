@@ -16,7 +16,7 @@ func (v view) change(ctx context.Context, _ paging) ([]string, error) {
 	c := v.Change
 	lines := slices.Concat([]string{c.Title}, c.Notes)
 	if request, _ := v.Request(ctx); request != nil { // the notes say why a request's own words are unknown
-		lines = append(lines, indented(v.reviewer.Redact(request.Description))...)
+		lines = append(lines, indented(v.policy.Redact(request.Description))...)
 	}
 	commits, err := c.Commits()
 	if err != nil {
@@ -32,7 +32,9 @@ func (v view) change(ctx context.Context, _ paging) ([]string, error) {
 		if file.OldPath != "" {
 			line += ", was " + file.OldPath
 		}
-		if diff.Folded != "" {
+		if why := v.policy.Why(file.Path); why != "" {
+			line += " (withheld: " + why + ")"
+		} else if diff.Folded != "" {
 			line += " (" + diff.Folded + ")"
 		}
 		lines = append(lines, line)
@@ -40,7 +42,7 @@ func (v view) change(ctx context.Context, _ paging) ([]string, error) {
 	lines = append(lines, fmt.Sprintf("## Commits: %d", len(commits)))
 	for _, commit := range commits[max(len(commits)-listedCommits, 0):] {
 		lines = append(lines, fmt.Sprintf("%.7s %s", commit.ID, commit.Subject))
-		lines = append(lines, indented(v.reviewer.Redact(commit.Body))...) // whole, as a page's end could halve a secret
+		lines = append(lines, indented(v.policy.Redact(commit.Body))...) // whole, as a page's end could halve a secret
 	}
 	return lines, nil
 }
@@ -62,7 +64,7 @@ func (v view) checks(ctx context.Context, _ paging) ([]string, error) {
 	var lines []string
 	for _, c := range report.Checks {
 		message := c.Message
-		if v.reviewer.Withholds(c.File) || v.reviewer.Withholds(c.Cause.File) {
+		if v.policy.Withholds(c.File, c.Cause.File) {
 			message = "withheld"
 		}
 		lines = append(lines, fmt.Sprintf("%s %s %s:%d: %s (caused at %s:%d)", c.Level, c.Rule, c.File, c.Line, message, c.Cause.File, c.Cause.Line))

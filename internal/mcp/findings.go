@@ -16,12 +16,12 @@ func (v view) findings(ctx context.Context, _ paging) ([]string, error) {
 	}
 	var lines []string
 	for _, f := range v.Narrow(saved.Findings()) {
-		if v.reviewer.Withholds(f.File) || f.State == finding.Outdated {
+		if v.policy.Conceals(f) || f.State == finding.Outdated {
 			continue
 		}
 		lines = append(lines, headline(f))
 		if f.State == finding.Open || f.State == finding.Accepted {
-			lines = append(lines, indented(v.reviewer.Redact(f.Body))...)
+			lines = append(lines, indented(v.policy.Redact(f.Body))...)
 		}
 	}
 	if len(lines) == 0 {
@@ -50,6 +50,9 @@ type remark struct {
 }
 
 func (v view) comment(ctx context.Context, r remark) (string, error) {
+	if file := v.fromRoot(r.File); v.policy.Withholds(file) { // the answer, and any refusal, would tell of its lines
+		return "", fmt.Errorf("%s is withheld: %s", file, v.policy.Why(file))
+	}
 	saved, err := v.Findings()
 	if err != nil {
 		return "", err

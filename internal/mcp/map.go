@@ -39,7 +39,7 @@ func (v view) fromRoot(given string) string {
 
 func (v view) repositoryMap(ctx context.Context, at place) ([]string, error) {
 	top := v.fromRoot(at.Path)
-	if _, isFile := v.Change.Head.Lookup(top); isFile && !v.reviewer.Withholds(top) {
+	if _, isFile := v.Change.Head.Lookup(top); isFile && !v.policy.Withholds(top) {
 		return v.outline(top), nil
 	}
 	entries, err := v.Change.Head.Entries()
@@ -49,7 +49,7 @@ func (v view) repositoryMap(ctx context.Context, at place) ([]string, error) {
 	prefix := strings.TrimPrefix(top+"/", "./")
 	var files []string
 	for _, e := range entries {
-		if strings.HasPrefix(e.Path, prefix) && !v.reviewer.Withholds(e.Path) {
+		if strings.HasPrefix(e.Path, prefix) && !v.policy.Withholds(e.Path) {
 			files = append(files, e.Path)
 		}
 	}

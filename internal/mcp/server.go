@@ -5,6 +5,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -35,6 +36,7 @@ type Server struct {
 type view struct {
 	*app.Session
 	reviewer app.Reviewer
+	policy   llm.Policy
 }
 
 // New returns a server of the session's target. version is ripple's own.
@@ -75,7 +77,7 @@ func add[Arguments any](s *Server, tool *sdk.Tool, run func(view, context.Contex
 	sdk.AddTool(s.protocol, tool, func(ctx context.Context, _ *sdk.CallToolRequest, args Arguments) (*sdk.CallToolResult, any, error) {
 		return s.answer(ctx, func(v view) (string, error) {
 			answer, err := run(v, ctx, args)
-			return v.reviewer.Redact(answer), err
+			return v.policy.Redact(answer), err
 		}), nil, nil
 	})
 }
@@ -107,7 +109,7 @@ func (s *Server) answer(ctx context.Context, run func(view) (string, error)) *sd
 		answer, err = run(v)
 	}
 	if err != nil {
-		result.SetError(errors.New(v.reviewer.Redact(err.Error())))
+		result.SetError(errors.New(v.policy.Redact(err.Error())))
 	} else {
 		result.Content = []sdk.Content{&sdk.TextContent{Text: answer}}
 	}
@@ -122,5 +124,6 @@ func (s *Server) look(ctx context.Context) (view, error) {
 	if err == nil {
 		s.session = session
 	}
-	return view{s.session, s.session.Reviewer(s.settings)}, err
+	reviewer := s.session.Reviewer(s.settings)
+	return view{s.session, reviewer, reviewer.Policy()}, cmp.Or(err, reviewer.Policy().Err())
 }

@@ -17,6 +17,9 @@ const (
 	Unset = "\x00unset"
 )
 
+// IsNamed reports whether an attribute has a value of its own, as in filter=lfs.
+func IsNamed(value string) bool { return value != "" && value != Set && value != Unset }
+
 // Values holds the attributes of one path that ripple heeds.
 type Values struct {
 	Text, EOL, Filter, Ident, Encoding string

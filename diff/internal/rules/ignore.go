@@ -25,9 +25,11 @@ type ignoreRule struct {
 func OuterIgnores(l *gitdir.Layout) *Ignores {
 	user, _ := os.ReadFile(l.UserFile("core.excludesfile", "ignore"))
 	local, _ := os.ReadFile(filepath.Join(l.CommonDir, "info", "exclude"))
-	none := &Ignores{fold: l.Config.Bool("core.ignorecase", false)}
-	return none.With("", user).With("", local)
+	return NewIgnores(l.Config.Bool("core.ignorecase", false)).With("", user).With("", local)
 }
+
+// NewIgnores returns rules that ignore nothing yet.
+func NewIgnores(ignoreCase bool) *Ignores { return &Ignores{fold: ignoreCase} }
 
 // With adds the rules of the ignore file in a folder, which is "" or ends in a slash.
 func (g *Ignores) With(folder string, data []byte) *Ignores {
@@ -53,4 +55,14 @@ func (g *Ignores) Match(path string, isFolder bool) bool {
 		}
 	}
 	return false
+}
+
+// Hides reports whether the rules ignore a file or any folder above it.
+func (g *Ignores) Hides(path string) bool {
+	for i := range len(path) {
+		if path[i] == '/' && g.Match(path[:i], true) {
+			return true
+		}
+	}
+	return g.Match(path, false)
 }

@@ -25,8 +25,6 @@ const (
 
 var expandedIdent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$Id:[^$\n]*\$`) })
 
-func isNamed(value string) bool { return value != "" && value != rules.Set && value != rules.Unset }
-
 // clean turns a working file's bytes into what `git add` would store, by the steps of gitattributes(5).
 func (t *Tree) clean(path string, a rules.Values, data []byte) []byte {
 	if t.usesLFS(a) {
@@ -38,7 +36,7 @@ func (t *Tree) clean(path string, a rules.Values, data []byte) []byte {
 	if t.hasFilter(a) {
 		t.unfiltered.Store(a.Filter, true)
 	}
-	if isNamed(a.Encoding) {
+	if rules.IsNamed(a.Encoding) {
 		data = decode(a.Encoding, data)
 	}
 	if t.normalises(path, a, data) {
@@ -52,11 +50,11 @@ func (t *Tree) clean(path string, a rules.Values, data []byte) []byte {
 
 // converts reports whether clean may change a file that has these attributes.
 func (t *Tree) converts(a rules.Values) bool {
-	return t.convertsEOL(a) || isNamed(a.Encoding) || a.Ident == rules.Set
+	return t.convertsEOL(a) || rules.IsNamed(a.Encoding) || a.Ident == rules.Set
 }
 
 func (t *Tree) convertsEOL(a rules.Values) bool {
-	return a.Text != rules.Unset && (a.Text != "" || isNamed(a.EOL) || t.autoCRLF)
+	return a.Text != rules.Unset && (a.Text != "" || rules.IsNamed(a.EOL) || t.autoCRLF)
 }
 
 // mayHaveGainedCR reports whether data may stem from a checkout under other line-ending rules than today's.
@@ -69,7 +67,7 @@ func (t *Tree) normalises(path string, a rules.Values, data []byte) bool {
 	if !t.convertsEOL(a) || !bytes.Contains(data, []byte("\r\n")) {
 		return false
 	}
-	if guess := a.Text == "auto" || a.Text == "" && !isNamed(a.EOL); !guess {
+	if guess := a.Text == "auto" || a.Text == "" && !rules.IsNamed(a.EOL); !guess {
 		return true
 	}
 	if !looksLikeText(data) {
@@ -123,7 +121,7 @@ func decode(name string, data []byte) []byte {
 
 func (t *Tree) hasFilter(a rules.Values) bool {
 	config := t.objects.Layout.Config
-	return isNamed(a.Filter) && config.Get("filter."+a.Filter+".clean")+config.Get("filter."+a.Filter+".process") != ""
+	return rules.IsNamed(a.Filter) && config.Get("filter."+a.Filter+".clean")+config.Get("filter."+a.Filter+".process") != ""
 }
 
 func (t *Tree) usesLFS(a rules.Values) bool { return a.Filter == "lfs" && t.hasFilter(a) }

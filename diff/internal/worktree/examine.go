@@ -12,6 +12,7 @@ import (
 	"ripple/diff/internal/gitdir"
 	"ripple/diff/internal/index"
 	"ripple/diff/internal/parallel"
+	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
 	"ripple/internal/change"
 )
@@ -57,7 +58,7 @@ func (s *scanner) examine(ctx context.Context, hasty bool) (*Status, error) {
 // sureToDiffer reports whether a file's size alone shows that it is not the staged one.
 func (s *scanner) sureToDiffer(p *suspect) bool {
 	attributes := s.Attributes(p.New.Path)
-	if !p.New.Mode.IsFile() || isNamed(attributes.Filter) {
+	if !p.New.Mode.IsFile() || rules.IsNamed(attributes.Filter) {
 		return false
 	}
 	i, tracked := s.Index.Find(p.New.Path)

@@ -90,7 +90,7 @@ func (t *Tree) Read(e change.Entry, buf []byte) (data []byte, ok bool) {
 		return nil, false
 	}
 	attributes := t.Attributes(e.Path)
-	if isNamed(attributes.Filter) {
+	if rules.IsNamed(attributes.Filter) {
 		return nil, false
 	}
 	raw, now, err := readFile(t.abs(e.Path), buf, int(t.Index.Details[i].Stat.Size))
@@ -98,7 +98,7 @@ func (t *Tree) Read(e change.Entry, buf []byte) (data []byte, ok bool) {
 		return nil, false
 	}
 	data = t.clean(e.Path, attributes, raw)
-	untouched := len(data) == len(raw) && !isNamed(attributes.Encoding) && !t.mayHaveGainedCR(data, attributes)
+	untouched := len(data) == len(raw) && !rules.IsNamed(attributes.Encoding) && !t.mayHaveGainedCR(data, attributes)
 	return data, untouched && t.Index.Vouches(i, now.Stat) || t.objects.BlobID(data) == e.ID
 }
 

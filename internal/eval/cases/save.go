@@ -12,20 +12,24 @@ import (
 
 	"ripple/internal/change"
 	"ripple/internal/finding"
+	"ripple/llm"
 )
 
 // FromReview makes a case of a change in the repository at root: its accepted findings and the user's comments
-// are the issues, and its rejected findings the known false points. It leaves out the files that withheld reports.
-func FromReview(root string, c *change.Change, findings []finding.Finding, withheld func(path string) bool) (Case, error) {
+// are the issues, and its rejected findings the known false points. It holds only what the policy would let a model see.
+func FromReview(root string, c *change.Change, findings []finding.Finding, policy llm.Policy) (Case, error) {
+	if err := policy.Err(); err != nil {
+		return Case{}, err
+	}
 	made := Case{Version: version, Labels: "from a user's decisions", Base: c.BaseCommit, Summary: []string{}}
 	if c.BaseCommit != "" {
 		made.Repository = root
 	}
 	var accepted []finding.Finding
 	for _, f := range findings {
-		issue := Issue{strings.TrimSpace(f.Title + "\n" + f.Body), []Comment{{File: f.File, Line: f.Line, EndLine: f.EndLine, Side: string(f.Side)}}}
+		issue := Issue{policy.Redact(strings.TrimSpace(f.Title + "\n" + f.Body)), []Comment{{File: f.File, Line: f.Line, EndLine: f.EndLine, Side: string(f.Side)}}}
 		switch {
-		case withheld(f.File):
+		case policy.Conceals(f):
 		case f.State == finding.Accepted, f.State == finding.Open && f.Source == finding.User:
 			made.Issues, accepted = append(made.Issues, issue), append(accepted, f)
 		case f.State == finding.Rejected:
@@ -42,31 +46,34 @@ func FromReview(root string, c *change.Change, findings []finding.Finding, withh
 		return made, err
 	}
 	for _, commit := range commits {
-		made.Message = strings.TrimSpace(made.Message + "\n\n" + commit.Subject + "\n\n" + commit.Body)
-		made.Summary = append(made.Summary, commit.Subject)
+		made.Message = strings.TrimSpace(made.Message + "\n\n" + policy.Redact(commit.Subject+"\n\n"+commit.Body))
+		made.Summary = append(made.Summary, policy.Redact(commit.Subject))
 	}
 	for _, file := range c.Files {
 		diff, err := file.Diff()
 		if err != nil {
 			return made, err
 		}
-		if !withheld(file.Path) && !diff.Binary && !diff.TooLarge {
-			made.Files = append(made.Files, filesOf(file, diff)...)
+		if !policy.Withholds(file.Path) && !diff.Binary && !diff.TooLarge {
+			made.Files = append(made.Files, filesOf(file, policy)...)
 		}
 	}
 	return made, nil
 }
 
-func filesOf(file *change.File, diff *change.Diff) []File {
+func filesOf(file *change.File, policy llm.Policy) []File {
+	// Only the side that lacks the file can fail: its diff has been read.
+	before, _ := policy.Text(change.Old, file.PathOn(change.Old))
+	after, _ := policy.Text(change.New, file.Path)
 	switch file.Status {
 	case change.Added:
-		return []File{{Path: file.Path, After: &diff.NewText}}
+		return []File{{Path: file.Path, After: &after}}
 	case change.Deleted:
-		return []File{{Path: file.Path, Before: &diff.OldText}}
+		return []File{{Path: file.Path, Before: &before}}
 	case change.Renamed:
-		return []File{{Path: file.OldPath, Before: &diff.OldText}, {Path: file.Path, After: &diff.NewText}}
+		return []File{{Path: file.OldPath, Before: &before}, {Path: file.Path, After: &after}}
 	}
-	return []File{{Path: file.Path, Before: &diff.OldText, After: &diff.NewText}}
+	return []File{{Path: file.Path, Before: &before, After: &after}}
 }
 
 // Save writes the case to a new file, whose name it returns.

@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"ripple/internal/change"
+	"ripple/internal/config"
 	"ripple/internal/finding"
+	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/source"
 )
 
@@ -29,7 +31,7 @@ func checker() Checker {
 	balanced := func(_ string, src []byte) (bool, bool) {
 		return strings.Count(string(src), "{") == strings.Count(string(src), "}"), true
 	}
-	return Checker{Files: source.New(c, nil, nil), Parses: balanced}
+	return Checker{Files: source.New(c, privacy.New(c, config.NeverSend{}, nil)), Parses: balanced}
 }
 
 func TestAFindingGoesToItsQuote(t *testing.T) {

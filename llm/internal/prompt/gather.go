@@ -49,7 +49,7 @@ type definition struct {
 // fill offers the page all that bears on the unit. This list is the ranking.
 func (g *gatherer) fill(request Request) error {
 	if request.Mode.Retrieves() {
-		if err := g.retrieve(request.Progress); err != nil {
+		if err := g.retrieve(request.Search); err != nil {
 			return err
 		}
 	}
@@ -183,7 +183,7 @@ func (g *gatherer) offerChecks() {
 	var checks []impact.Check
 	for _, c := range all {
 		here := g.unit.Covers(c.Cause.Side, c.Cause.File, c.Cause.Line) || g.unit.Covers(c.Side, c.File, c.Line)
-		if here && !g.Files.Withheld(c.File) && !g.Files.Withheld(c.Cause.File) {
+		if here && !g.Files.Withheld(c.File, c.Cause.File) {
 			checks = append(checks, c)
 		}
 	}
@@ -218,7 +218,7 @@ func (b *Builder) checks(ctx context.Context) ([]impact.Check, error) {
 }
 
 // retrieve looks for code like the hunk's changed lines.
-func (g *gatherer) retrieve(progress retrieve.Progress) error {
+func (g *gatherer) retrieve(options retrieve.Options) error {
 	var query []string
 	for _, r := range g.sections[0].rows {
 		if r.role == Hunk && r.op != change.Keep {
@@ -226,7 +226,7 @@ func (g *gatherer) retrieve(progress retrieve.Progress) error {
 		}
 	}
 	// The hunk's own chunks rank first, and are dropped where they add nothing.
-	chunks, err := g.Index.Search(g.ctx, strings.Join(query, "\n"), 2*mostSimilar, progress)
+	chunks, err := g.Index.Search(g.ctx, strings.Join(query, "\n"), 2*mostSimilar, options)
 	for _, c := range chunks {
 		if len(g.similar) < mostSimilar && !g.shows(change.New, c.File, span{c.Start, c.End}) {
 			g.similar = append(g.similar, c)

@@ -116,8 +116,8 @@ type Request struct {
 	Mode Mode
 	// Finding, if not nil, is what the context is gathered around, as well as the unit.
 	Finding *finding.Finding
-	// Progress hears of the embedding that retrieval may set off.
-	Progress retrieve.Progress
+	// Search says how similar code is looked for.
+	Search retrieve.Options
 }
 
 // Review returns the prompt that asks for a unit's review.

@@ -28,6 +28,9 @@ func (g *gatherer) surveyRadius(c impact.Changed) {
 	radius, err := g.analysis.Radius(g.ctx, c, 1, nil)
 	g.check(err)
 	radius.Callers = slices.Clone(radius.Callers)
+	for i, caller := range radius.Callers {
+		radius.Callers[i].Via = g.Files.Via(g.ctx, g.analysis.Side(caller.Side), caller.Via)
+	}
 	slices.SortStableFunc(radius.Callers, func(a, b impact.Caller) int {
 		return cmp.Or(
 			compareBool(a.Confidence == symbol.Possible, b.Confidence == symbol.Possible),

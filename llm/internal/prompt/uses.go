@@ -50,6 +50,7 @@ func (g *gatherer) surveyLines(side change.Side, file string, lines []int) {
 		sure := e.Confidence != symbol.Possible
 		wanted := sure || e.Relation == symbol.Calls && targets[span{e.Line, e.Column}] <= mostGuesses
 		switch called := e.Relation == symbol.Calls; {
+		case g.Files.Withheld(e.To.File): // or its name and its callees would show
 		case !wanted || e.To.Kind == symbol.File || e.Relation == symbol.Imports || !slices.Contains(lines, e.Line):
 		case e.To.File != file || e.To.Kind != symbol.Variable || slices.Contains(outline, e.To):
 			g.addUse(use{g.current(e.To, side), called, sure, side == change.Old})

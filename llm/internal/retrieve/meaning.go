@@ -3,6 +3,7 @@ package retrieve
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -20,6 +21,8 @@ const (
 	mostChunks = 50_000
 )
 
+var errNotStored = errors.New("an embedding is not stored")
+
 // Embeddings is an embedding model with its cache.
 type Embeddings struct {
 	Model chat.Embedder
@@ -31,17 +34,16 @@ type Embeddings struct {
 	vectors [][]float32
 }
 
-func (x *Index) byMeaning(ctx context.Context, query string, k int, progress Progress) ([]Chunk, error) {
+func (x *Index) byMeaning(ctx context.Context, query string, k int, options Options) ([]Chunk, error) {
 	e, err := x.Embeddings()
 	if err != nil || strings.TrimSpace(query) == "" {
 		return nil, err
 	}
-	if e.vectors == nil {
-		if err := x.embedAll(ctx, e, progress); err != nil {
-			return nil, err
-		}
+	// The query goes first, so that an offline search gives up before it reads the repository.
+	asked, err := e.embed(ctx, []string{x.Files.Prose(query)}, Options{func(int, int) {}, options.Offline})
+	if err == nil && e.vectors == nil {
+		err = x.embedAll(ctx, e, options)
 	}
-	asked, err := e.embed(ctx, []string{x.Files.Prose(query)}, func(int, int) {})
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ func (x *Index) byMeaning(ctx context.Context, query string, k int, progress Pro
 	return top(all, k), nil
 }
 
-func (x *Index) embedAll(ctx context.Context, e *Embeddings, progress Progress) error {
+func (x *Index) embedAll(ctx context.Context, e *Embeddings, options Options) error {
 	var chunks []Chunk
 	var texts []string
 	err := x.eachFile(ctx, func(path, text string) {
@@ -72,12 +74,12 @@ func (x *Index) embedAll(ctx context.Context, e *Embeddings, progress Progress) 
 		return fmt.Errorf("the repository has over %d chunks, too many to embed; narrow it with never_send, or name no embedding model", mostChunks)
 	}
 	e.chunks = chunks
-	e.vectors, err = e.embed(ctx, texts, progress)
+	e.vectors, err = e.embed(ctx, texts, options)
 	return err
 }
 
 // embed returns a vector for each text, from the cache where it can. Each batch is kept as it comes.
-func (e *Embeddings) embed(ctx context.Context, texts []string, progress Progress) ([][]float32, error) {
+func (e *Embeddings) embed(ctx context.Context, texts []string, options Options) ([][]float32, error) {
 	const bytesPerValue = 4
 	vectors := make([][]float32, len(texts))
 	var missing []int
@@ -87,6 +89,9 @@ func (e *Embeddings) embed(ctx context.Context, texts []string, progress Progres
 		if _, err := binary.Decode(data, binary.LittleEndian, vectors[i]); err != nil || len(data) == 0 {
 			missing = append(missing, i)
 		}
+	}
+	if len(missing) > 0 && options.Offline != nil {
+		return nil, errNotStored
 	}
 	done := len(texts) - len(missing)
 	for batch := range slices.Chunk(missing, batchSize) {
@@ -105,7 +110,7 @@ func (e *Embeddings) embed(ctx context.Context, texts []string, progress Progres
 			}
 		}
 		done += len(batch)
-		progress(done, len(texts))
+		options.Progress(done, len(texts))
 	}
 	return vectors, nil
 }

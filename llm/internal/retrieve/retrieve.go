@@ -6,6 +6,7 @@ package retrieve
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -36,17 +37,28 @@ type Index struct {
 // Progress is told that done of total chunks have their embeddings.
 type Progress func(done, total int)
 
+// Options says how a search by meaning may use its model.
+type Options struct {
+	Progress Progress
+	// Offline, if not nil, forbids requests. When an embedding is not stored it is called, and words do the ranking.
+	Offline func()
+}
+
 type scored[T any] struct {
 	item  T
 	score float64
 }
 
 // Search returns the k chunks most like the query, best first.
-func (x *Index) Search(ctx context.Context, query string, k int, progress Progress) ([]Chunk, error) {
+func (x *Index) Search(ctx context.Context, query string, k int, options Options) ([]Chunk, error) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.Embeddings != nil {
-		return x.byMeaning(ctx, query, k, progress)
+		chunks, err := x.byMeaning(ctx, query, k, options)
+		if !errors.Is(err, errNotStored) {
+			return chunks, err
+		}
+		options.Offline()
 	}
 	return x.byWords(ctx, query, k)
 }

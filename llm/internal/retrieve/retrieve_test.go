@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"ripple/internal/change"
+	"ripple/internal/config"
 	"ripple/internal/symbol"
 	"ripple/llm/internal/chat"
+	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/source"
 )
 
@@ -28,7 +30,8 @@ func TestChunksFollowDefinitionsAndLongOnesOverlap(t *testing.T) {
 }
 
 func newIndex(files change.Memory) *Index {
-	return &Index{Head: files, Files: source.New(&change.Change{Head: files}, nil, nil), Outline: func(string) []symbol.Symbol { return nil }}
+	c := &change.Change{Base: files, Head: files}
+	return &Index{Head: files, Files: source.New(c, privacy.New(c, config.NeverSend{}, nil)), Outline: func(string) []symbol.Symbol { return nil }}
 }
 
 func TestRareWordsAndPartsOfNamesRank(t *testing.T) {
@@ -36,7 +39,7 @@ func TestRareWordsAndPartsOfNamesRank(t *testing.T) {
 		"a": "return value return value return value", "b": "return parseHTTPHeaders(value)", "c": "return value",
 		"d": "nothing alike", "vendor/e": "parse http header",
 	})
-	chunks, err := index.Search(t.Context(), "return http_header", 9, nil)
+	chunks, err := index.Search(t.Context(), "return http_header", 9, Options{})
 	if err != nil || len(chunks) != 3 || chunks[0].File != "b" {
 		t.Errorf("got %v, %v", chunks, err)
 	}
@@ -55,7 +58,7 @@ func (smallWindow) Embed(_ context.Context, texts []string) ([][]float32, error)
 func TestAModelWithASmallWindowGetsShorterTexts(t *testing.T) {
 	index, embeddings := newIndex(change.Memory{"a": strings.Repeat(strings.Repeat("word ", 20)+"\n", 30)}), &Embeddings{Model: smallWindow{}}
 	index.Embeddings = func() (*Embeddings, error) { return embeddings, nil }
-	if chunks, err := index.Search(t.Context(), "word", 1, func(int, int) {}); err != nil || len(chunks) != 1 {
+	if chunks, err := index.Search(t.Context(), "word", 1, Options{Progress: func(int, int) {}}); err != nil || len(chunks) != 1 {
 		t.Errorf("got %v, %v", chunks, err)
 	}
 }

@@ -1,22 +1,25 @@
 // Package source is the reviewer's only door to the code of a change's two snapshots.
 //
 // Invariant: what [Files.Lines] and [Files.Prose] return may be sent to a model. Secrets are redacted,
-// control characters are visible marks, and a file that holds secrets gives no lines at all.
+// control characters are visible marks, and a file that the policy withholds gives no lines at all.
 package source
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"golang.org/x/text/encoding/unicode"
 
+	"ripple/graph"
 	"ripple/internal/change"
+	"ripple/internal/finding"
+	"ripple/internal/symbol"
 	"ripple/internal/text"
-	"ripple/llm/internal/secret"
+	"ripple/llm/internal/privacy"
 )
 
 // Clipped ends a line that was too long to send whole.
@@ -26,11 +29,10 @@ const maxLine = 1000
 
 // Files reads the files of a change. It is safe for concurrent use.
 type Files struct {
-	change    *change.Change
-	changed   map[place]*change.File
-	neverSend gitignore.Matcher
-	keys      []string
-	lines     sync.Map // place → func() ([]string, error)
+	*privacy.Policy
+	change  *change.Change
+	changed map[place]*change.File
+	lines   sync.Map // place → func() ([]string, error)
 }
 
 type place struct {
@@ -38,25 +40,15 @@ type place struct {
 	path string
 }
 
-// New returns the files of c, less those that the gitignore patterns in neverSend match.
-// keys are the user's own secrets, which are redacted whatever they look like.
-func New(c *change.Change, neverSend, keys []string) *Files {
-	var patterns []gitignore.Pattern
-	for _, pattern := range neverSend {
-		patterns = append(patterns, gitignore.ParsePattern(strings.TrimPrefix(strings.TrimSpace(pattern), "./"), nil))
-	}
-	f := &Files{change: c, changed: map[place]*change.File{}, neverSend: gitignore.NewMatcher(patterns)}
+// New returns the files of c, as far as the policy lets them out.
+func New(c *change.Change, policy *privacy.Policy) *Files {
+	f := &Files{Policy: policy, change: c, changed: map[place]*change.File{}}
 	for _, file := range c.Files {
 		if file.Status != change.Added {
 			f.changed[place{change.Old, file.PathOn(change.Old)}] = file
 		}
 		if file.Status != change.Deleted {
 			f.changed[place{change.New, file.Path}] = file
-		}
-	}
-	for _, key := range keys {
-		if len(key) >= 12 { // shorter ones are the placeholders that local servers take, such as "ollama"
-			f.keys = append(f.keys, key)
 		}
 	}
 	return f
@@ -67,26 +59,32 @@ func (f *Files) Changed(side change.Side, path string) *change.File {
 	return f.changed[place{side, path}]
 }
 
-// Withheld reports whether a file may never be sent, under this name or the other one of a rename.
-func (f *Files) Withheld(path string) bool {
-	names := []string{path}
-	for _, side := range []change.Side{change.Old, change.New} {
-		if file := f.Changed(side, path); file != nil {
-			names = append(names, file.Path, file.PathOn(change.Old))
-		}
+// Withheld reports whether any of the files may not be sent.
+func (f *Files) Withheld(paths ...string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return f.Withholds(path) != "" })
+}
+
+// Conceals reports whether a finding lies in a withheld file or draws on one, so that its words may quote it.
+func (f *Files) Conceals(about finding.Finding) bool {
+	return f.Withheld(about.File) || slices.ContainsFunc(about.Evidence, func(e finding.Evidence) bool { return f.Withheld(e.File) })
+}
+
+// Via returns the name of the method that a dynamic call goes through, or a stand-in if a withheld file declares it.
+func (f *Files) Via(ctx context.Context, g *graph.Graph, name string) string {
+	if name == "" {
+		return ""
 	}
-	for _, name := range names {
-		if secret.IsSecretFile(name) || f.neverSend.Match(strings.Split(name, "/"), false) {
-			return true
-		}
+	declared, _ := g.Find(ctx, name) // a failure leaves it unproven, and so unnamed
+	if len(declared) == 0 || slices.ContainsFunc(declared, func(s symbol.Symbol) bool { return f.Withheld(s.File) }) {
+		return "a supertype"
 	}
-	return false
+	return name
 }
 
 // Raw returns a file's text as it is, for work that stays on this machine.
 func (f *Files) Raw(side change.Side, path string) (string, error) {
-	if f.Withheld(path) {
-		return "", fmt.Errorf("%s is withheld: it may hold secrets", path)
+	if why := f.Withholds(path); why != "" {
+		return "", fmt.Errorf("%s is withheld: %s", path, why)
 	}
 	if file := f.Changed(side, path); file != nil {
 		return changedText(file, side)
@@ -145,7 +143,7 @@ func (f *Files) HunkLine(file *change.File, line change.Line) (number int, text 
 
 // Safe is [Files.Lines] for a text that was read with [Files.Raw]. It remembers nothing.
 func (f *Files) Safe(path, raw string) []string {
-	lines := Split(f.redact(path, raw))
+	lines := Split(f.Redact(path, raw))
 	for i, line := range lines {
 		if len(line) > maxLine {
 			line = strings.ToValidUTF8(line[:maxLine], "") + Clipped
@@ -156,17 +154,7 @@ func (f *Files) Safe(path, raw string) []string {
 }
 
 // Prose makes any other text fit to be sent: a commit message, a question, a symbol's name.
-func (f *Files) Prose(s string) string { return text.Block(f.redact("", s)) }
-
-// WithoutKeys removes the user's own keys from s.
-func (f *Files) WithoutKeys(s string) string {
-	for _, key := range f.keys {
-		s = strings.ReplaceAll(s, key, secret.Mark)
-	}
-	return s
-}
-
-func (f *Files) redact(path, s string) string { return secret.Redact(path, f.WithoutKeys(s)) }
+func (f *Files) Prose(s string) string { return text.Block(f.Redact("", s)) }
 
 // CommentStart returns the first line of the comment that stands directly above a line, or that line itself.
 func CommentStart(lines []string, line int) int {

@@ -18,6 +18,9 @@ func (b Box) diff(_ context.Context, args arguments) ([]string, error) {
 	if file == nil {
 		return nil, fmt.Errorf("%q is not among the changed files; diff with no path lists them", name)
 	}
+	if why := b.Files.Withholds(name); why != "" {
+		return nil, fmt.Errorf("%s is withheld: %s", name, why)
+	}
 	diff, err := file.Diff()
 	if err != nil {
 		return nil, err

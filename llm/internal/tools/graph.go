@@ -83,30 +83,30 @@ func (b Box) definition(ctx context.Context, args arguments) ([]string, error) {
 func (b Box) callers(ctx context.Context, args arguments) ([]string, error) {
 	return b.forEach(ctx, args, func(s subject) ([]string, error) {
 		reach, err := s.graph.Callers(ctx, s.Symbol, min(args.number("depth", 1), mostDepth))
-		return b.uses(s.side, reach, "No callers."), err
+		return b.uses(ctx, s.side, reach, "No callers."), err
 	})
 }
 
 func (b Box) references(ctx context.Context, args arguments) ([]string, error) {
 	return b.forEach(ctx, args, func(s subject) ([]string, error) {
 		reach, err := s.graph.References(ctx, s.Symbol)
-		return b.uses(s.side, reach, "No references."), err
+		return b.uses(ctx, s.side, reach, "No references."), err
 	})
 }
 
-func (b Box) uses(side change.Side, reach symbol.Reach, none string) []string {
+func (b Box) uses(ctx context.Context, side change.Side, reach symbol.Reach, none string) []string {
 	var out []string
 	if reach.Partial {
 		out = []string{partial}
 	}
 	for _, caller := range reach.Callers {
-		out = append(out, b.use(side, caller))
+		out = append(out, b.use(ctx, side, caller))
 	}
 	return orElse(out, none)
 }
 
 // use describes a use on one line: its place, what it lies in, what is special about it, and its code.
-func (b Box) use(side change.Side, c symbol.Caller, marks ...string) string {
+func (b Box) use(ctx context.Context, side change.Side, c symbol.Caller, marks ...string) string {
 	lines, err := b.Files.Lines(side, c.File)
 	if err != nil || c.Line < 1 || c.Line > len(lines) {
 		return "(one in a file that is withheld)"
@@ -115,7 +115,7 @@ func (b Box) use(side change.Side, c symbol.Caller, marks ...string) string {
 		marks = append(marks, fmt.Sprint("depth ", c.Depth))
 	}
 	if c.Via != "" {
-		marks = append(marks, "via "+c.Via)
+		marks = append(marks, "via "+b.Files.Via(ctx, b.Analysis().Side(side), c.Via))
 	}
 	if c.From.Test {
 		marks = append(marks, "test")
@@ -138,7 +138,9 @@ func (b Box) callees(ctx context.Context, args arguments) ([]string, error) {
 		edges, err := s.graph.Callees(ctx, s.Symbol)
 		var out []string
 		for _, e := range edges {
-			if !b.Files.Withheld(e.To.File) {
+			if b.Files.Withheld(e.To.File) {
+				out = append(out, fmt.Sprintf("line %d calls code in a file that is withheld", e.Line))
+			} else {
 				out = append(out, fmt.Sprintf("line %d calls %s %s:%d%s", e.Line, e.To.Name, e.To.File, e.To.Line, bracket(e.Confidence)))
 			}
 		}
@@ -155,7 +157,9 @@ func (b Box) hierarchy(ctx context.Context, args arguments) ([]string, error) {
 			if i < len(h.Supers) {
 				direction = "above"
 			}
-			if !b.Files.Withheld(kin.File) {
+			if b.Files.Withheld(kin.File) {
+				out = append(out, direction+": one in a file that is withheld")
+			} else {
 				out = append(out, fmt.Sprintf("%s: %s %s:%d (%s)", direction, kin.Name, kin.File, kin.Line, kin.Relation))
 			}
 		}

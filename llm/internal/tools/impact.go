@@ -23,13 +23,13 @@ func (b Box) impact(ctx context.Context, args arguments) ([]string, error) {
 		out = append(out, partial)
 	}
 	for _, check := range report.Checks {
-		if wanted(check.Symbol) && !b.Files.Withheld(check.File) && !b.Files.Withheld(check.Cause.File) {
+		if wanted(check.Symbol) && !b.Files.Withheld(check.File, check.Cause.File) {
 			out = append(out, fmt.Sprintf("%s %s %s:%d: %s", check.Level, check.Rule, check.File, check.Line, check.Message))
 		}
 	}
 	for _, radius := range report.Symbols {
 		if (wanted(radius.Name) || liesIn(only, radius)) && !b.Files.Withheld(radius.File) {
-			out = append(out, b.radius(radius, only == "")...)
+			out = append(out, b.radius(ctx, radius, only == "")...)
 		}
 	}
 	if only != "" {
@@ -51,7 +51,7 @@ func liesIn(place string, r impact.Radius) bool {
 	return inFile && err == nil && r.Start <= line && line <= r.End
 }
 
-func (b Box) radius(r impact.Radius, brief bool) []string {
+func (b Box) radius(ctx context.Context, r impact.Radius, brief bool) []string {
 	out := []string{fmt.Sprintf("## %s %s:%d: %s, risk %d, %d callers, %d tests", r.Name, r.File, r.Line, r.Change, r.Risk.Score, len(r.Callers), len(r.Tests))}
 	for i, caller := range r.Callers {
 		if brief && i == listedCallers {
@@ -61,7 +61,7 @@ func (b Box) radius(r impact.Radius, brief bool) []string {
 		if caller.Updated {
 			marks = []string{"updated"}
 		}
-		out = append(out, b.use(caller.Side, caller.Caller, marks...))
+		out = append(out, b.use(ctx, caller.Side, caller.Caller, marks...))
 	}
 	return out
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ripple/internal/change"
+	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
 )
 
@@ -73,7 +74,7 @@ func (b Box) searchText(ctx context.Context, args arguments) ([]string, error) {
 }
 
 func (b Box) searchRelevance(ctx context.Context, args arguments) ([]string, error) {
-	chunks, err := b.Index.Search(ctx, args.text("query"), relevant, b.Progress)
+	chunks, err := b.Index.Search(ctx, args.text("query"), relevant, retrieve.Options{Progress: b.Progress})
 	if err != nil {
 		return nil, err
 	}

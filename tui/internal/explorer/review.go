@@ -16,6 +16,7 @@ import (
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/pager"
 	"ripple/tui/internal/pages"
+	"ripple/tui/internal/picker"
 	"ripple/tui/internal/ui"
 )
 
@@ -46,7 +47,25 @@ func (m *Model) reviewHunk() {
 	m.startReview(job, placeOf(job))
 }
 
-func (m *Model) reviewAll() { m.startReview(llm.Job{Mode: m.mode()}, "the whole change") }
+// reviewAll asks first if the review is large.
+func (m *Model) reviewAll() {
+	reviewer, job := m.change.session.Reviewer(m.options.Settings), llm.Job{Mode: m.mode()}
+	start := func() { m.startReview(job, "the whole change") }
+	if m.failed(reviewer.Ready()) {
+		return
+	}
+	jobs.Queue(m.jobs, func(context.Context) (llm.Size, error) { return reviewer.Size(job) }, func(size llm.Size, err error) {
+		switch {
+		case m.failed(err):
+		case !size.Large():
+			start()
+		case m.dialog == nil:
+			m.dialog = picker.New("Review everything? "+size.String(), []picker.Item{
+				{Text: "No, send nothing", Choose: func() {}}, {Text: "Yes, send it", Choose: start},
+			}, 0)
+		}
+	})
+}
 
 func (m *Model) startReview(job llm.Job, subject string) {
 	reviewer, marks := m.change.session.Reviewer(m.options.Settings), m.remarks.review
@@ -154,8 +173,15 @@ func (m *Model) showPrompt() {
 	reviewer, job := m.change.session.Reviewer(m.options.Settings), m.hunkJob()
 	title := fmt.Sprintf("What is sent for %s · context: %s", placeOf(job), job.Mode)
 	m.loadPage(pagePrompt, title, func(ctx context.Context) (page, error) {
+		var warnings []string
+		job.OnEvent = func(event llm.Event) { warnings = append(warnings, event.Text) } // no other kind comes while nothing is sent
 		prompts, err := reviewer.Prompts(ctx, job)
-		return func(width int) []pager.Row { return pages.Prompts(prompts, width) }, err
+		return func(width int) (rows []pager.Row) {
+			for _, warning := range warnings {
+				rows = append(rows, pager.Rows(ui.Paragraphs(ui.Warning, warning, width)...)...)
+			}
+			return append(rows, pages.Prompts(prompts, width)...)
+		}, err
 	})
 }
 
