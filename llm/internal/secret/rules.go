@@ -24,16 +24,12 @@ type rule struct {
 	}
 }
 
-// ownRules cover what a scanner leaves out for fear of false alarms. A needless redaction costs little here.
+// ownRules find, by their look, what a scanner leaves out for fear of false alarms. A needless redaction costs little here.
 const ownRules = `
 [[rules]]
 id = "private-key-block"
 regex = '''-----BEGIN[ A-Z0-9_-]*PRIVATE KEY(?: BLOCK)?-----((?:[\s"'\x60+,#*/]|\\[nr])*[A-Za-z0-9+/]{16}(?:[\s"'\x60,#*A-Za-z0-9+/=]|\\[nr])*[A-Za-z0-9=])'''
 keywords = ["-----begin"]
-[[rules]]
-id = "url-password"
-regex = '''://[^\s/:@"']*:([^\s/@"'$%{<][^\s/@"']{2,})@'''
-keywords = ["://"]
 [[rules]]
 id = "prefixed-key"
 regex = '''\b((?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-)[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16})'''
@@ -43,15 +39,6 @@ id = "authorization"
 regex = '''\b(?:Bearer|Basic) ([\w.~+/-]{20,}=*)'''
 keywords = ["bearer ", "basic "]
 entropy = 3.5
-[[rules]]
-id = "quoted-password"
-regex = '''(?i)(?:passw(?:or)?d|passphrase|secret|(?:secret|access|api|private)_?key)["']?(?:[ \t]*:?[ \t]*(?:str|string))?[ \t]*(?::=|=>|=|:)[ \t]*["'\x60]([^\s"'\x60$%{<][^\s"'\x60]{5,})["'\x60]'''
-keywords = ["passw", "passphrase", "secret", "key"]
-[[rules]]
-id = "configured-password"
-path = '''(?i)(?:\.(?:ya?ml|properties|ini|conf|cfg|sh|bash|zsh)|dockerfile|makefile)$'''
-regex = '''(?im)(?:passw(?:or)?d|passphrase|secret|token|(?:secret|access|api|private)_?key)[ \t]*[=:][ \t]*([^\s"'$%{<!][^\s"']{5,})'''
-keywords = ["passw", "passphrase", "secret", "token", "key"]
 `
 
 var (

@@ -35,10 +35,11 @@ func IsSecretFile(file string) bool {
 
 type span struct{ start, end int }
 
-// Redact replaces each secret in text with [Mark]. file is the text's path, or "" for prose.
+// Redact replaces each secret in text with [Mark]. A secret is known by its look, as a GitHub token is, or by its place,
+// as a password is. file is the text's path, or "" for prose.
 func Redact(file, text string) string {
 	lower := lowerASCII(text)
-	var found []span
+	found := document{text, lower, syntaxOf(file)}.passwords()
 	for _, r := range rules() {
 		if windows := r.windows(lower); len(windows) > 0 && (r.Path == "" || pattern(r.Path).MatchString(file)) {
 			for _, window := range windows {
@@ -56,17 +57,23 @@ func Redact(file, text string) string {
 	return out.String() + text[at:]
 }
 
-// windows returns the stretches worth searching: each line that holds a keyword, with the line after it.
+// windows returns the stretches in which the rule is worth trying.
 func (r rule) windows(lower string) []span {
+	windows := linesWith(lower, r.Keywords)
+	if len(windows) > 0 && r.spansLines() {
+		return []span{{0, len(lower)}}
+	}
+	return windows
+}
+
+// linesWith returns each line that holds a keyword, with the line after it.
+func linesWith(lower string, keywords []string) []span {
 	var windows []span
-	for _, keyword := range r.Keywords {
+	for _, keyword := range keywords {
 		for at := 0; ; {
 			i := strings.Index(lower[at:], keyword)
 			if i < 0 {
 				break
-			}
-			if r.spansLines() {
-				return []span{{0, len(lower)}}
 			}
 			start := strings.LastIndexByte(lower[:at+i], '\n') + 1
 			at = lineEnd(lower, at+i)
@@ -89,7 +96,8 @@ func (r rule) find(found []span, text string, window span) []span {
 	for _, m := range pattern(r.Regex).FindAllStringSubmatchIndex(part, -1) {
 		s := r.secretIn(m)
 		quoted := s.start > 0 && strings.ContainsRune("\"'`", rune(part[s.start-1]))
-		name := strings.LastIndexAny(part[:m[0]], " \t\n\"'(") + 1
+		name := max(m[0]-reachBack, 0)
+		name += strings.LastIndexAny(part[name:m[0]], " \t\n\"'(") + 1
 		if secret := part[s.start:s.end]; secret != Mark && !r.excuses(secret, part[name:m[1]], quoted) {
 			found = append(found, span{window.start + s.start, window.start + s.end})
 		}
