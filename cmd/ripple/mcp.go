@@ -1,9 +1,12 @@
 package main
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +20,8 @@ func newMCP() *cobra.Command {
 		Use:   "mcp [TARGET] [-- PATH...]",
 		Short: "Serve the change and its graph to a coding agent, over MCP",
 		Long: "Serve the change and its graph to a coding agent, over MCP.\n\n" +
-			"It speaks on standard input and output, unless --http is given. Answers follow edits on disk.",
+			"It speaks on standard input and output, unless --http is given. Answers follow edits on disk.\n" +
+			"Over HTTP it demands a bearer token: RIPPLE_MCP_TOKEN, or else one that it makes up and prints.",
 		Example: "  ripple mcp\n  ripple mcp --http 8765",
 	}
 	target := addTargetFlags(cmd)
@@ -44,8 +48,13 @@ func newMCP() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Serving MCP at http://%s/mcp\n", listener.Addr())
-		return server.ServeStreamable(cmd.Context(), listener)
+		token, shown := strings.TrimSpace(os.Getenv("RIPPLE_MCP_TOKEN")), "$RIPPLE_MCP_TOKEN"
+		if token == "" {
+			token = rand.Text()
+			shown = token
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Serving MCP at http://%s/mcp\nClients must send the header  Authorization: Bearer %s\n", listener.Addr(), shown)
+		return server.ServeStreamable(cmd.Context(), listener, token)
 	}
 	return cmd
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/mark3labs/mcp-go/client"
+	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"ripple/internal/testrepo"
@@ -68,8 +69,9 @@ func overStdio(t *testing.T, r *testrepo.Repo, environment ...string) agent {
 	return greet(t, c, err)
 }
 
-func serveHTTP(t *testing.T, r *testrepo.Repo) (address string) {
+func serveHTTP(t *testing.T, r *testrepo.Repo, env ...string) (address, header string) {
 	cmd := rippleIn(t, r, "mcp", "--http", "0")
+	cmd.Env = append(cmd.Env, env...)
 	stderr, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -78,15 +80,18 @@ func serveHTTP(t *testing.T, r *testrepo.Repo) (address string) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = cmd.Wait() })
-	line, _ := bufio.NewReader(stderr).ReadString('\n')
+	lines := bufio.NewReader(stderr)
+	line, _ := lines.ReadString('\n')
 	if address = regexp.MustCompile(`http://127\.0\.0\.1:\S+`).FindString(line); address == "" {
 		t.Fatalf("no address in %q", line)
 	}
-	return address
+	line, _ = lines.ReadString('\n')
+	return address, regexp.MustCompile(`Bearer \S+`).FindString(line)
 }
 
 func overHTTP(t *testing.T, r *testrepo.Repo) agent {
-	c, err := client.NewStreamableHttpClient(serveHTTP(t, r))
+	address, header := serveHTTP(t, r)
+	c, err := client.NewStreamableHttpClient(address, transport.WithHTTPHeaders(map[string]string{"Authorization": header}))
 	return greet(t, c, err)
 }
 
@@ -207,18 +212,24 @@ func TestTheManualListsEveryTool(t *testing.T) {
 }
 
 func TestWebPagesCannotReachTheServer(t *testing.T) {
-	address := serveHTTP(t, shopForAgents(t))
+	const token = "Bearer made-up"
+	address, printed := serveHTTP(t, shopForAgents(t), "RIPPLE_MCP_TOKEN=made-up")
+	if printed == token {
+		t.Error("the token from the environment is printed")
+	}
 	for name, c := range map[string]struct {
-		origin, host string
-		status       int
+		origin, host, token string
+		status              int
 	}{
-		"a client":         {status: http.StatusOK},
-		"a foreign origin": {origin: "https://example.com", status: http.StatusForbidden},
-		"a foreign name":   {host: "example.com", status: http.StatusForbidden},
+		"a client":         {token: token, status: http.StatusOK},
+		"no token":         {status: http.StatusUnauthorized},
+		"a wrong token":    {token: token + "x", status: http.StatusUnauthorized},
+		"a foreign origin": {token: token, origin: "https://example.com", status: http.StatusForbidden},
+		"a foreign name":   {token: token, host: "example.com", status: http.StatusForbidden},
 	} {
 		request, _ := http.NewRequest(http.MethodPost, address, strings.NewReader(`{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`))
 		request.Host = c.host
-		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Origin": {c.origin}}
+		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Origin": {c.origin}, "Authorization": {c.token}}
 		response, err := http.DefaultClient.Do(request)
 		if err != nil {
 			t.Fatal(err)
