@@ -122,7 +122,7 @@ type jobsReady struct{}
 // Init starts the work that fills the screen in.
 func (m *Model) Init() tea.Cmd {
 	if m.look.automatic {
-		terminal.AskBackground(m.options.Terminal)
+		m.replies.Ask(m.options.Terminal)
 	}
 	m.takeMouse()
 	m.sync()
@@ -138,7 +138,13 @@ func (m *Model) awaitJobs() tea.Msg {
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		for _, key := range m.replies.Sift(msg, m.heardBackground) {
+		keys, pause := m.replies.Sift(msg, m.heardBackground)
+		for _, key := range keys {
+			m.key(key)
+		}
+		m.send(pause)
+	case terminal.Pause:
+		for _, key := range m.replies.Release(msg) {
 			m.key(key)
 		}
 	case tea.MouseMsg:

@@ -5,12 +5,8 @@
 package terminal
 
 import (
-	"io"
-	"os"
 	"strconv"
 	"strings"
-
-	tea "github.com/charmbracelet/bubbletea"
 
 	"ripple/themes"
 )
@@ -45,44 +41,6 @@ func SeemsDark(getenv func(string) string) bool {
 	colours := getenv("COLORFGBG")
 	background := colours[strings.LastIndexByte(colours, ';')+1:]
 	return background != "7" && background != "15"
-}
-
-// AskBackground asks the terminal for its background colour. The answer, if any, comes in with the keys.
-func AskBackground(out io.Writer) {
-	if os.Getenv("TERM") != "linux" { // the Linux console would print the question
-		_, _ = io.WriteString(out, "\x1b]11;?\x07")
-	}
-}
-
-// Replies picks the terminal's answer to [AskBackground] out of the keys. Bubble Tea reads
-// "ESC ] 11;rgb:ffff/ffff/ffff BEL" as Alt-], then letters, then Ctrl-G or Alt-\.
-type Replies struct {
-	held []tea.KeyMsg
-	text string
-}
-
-// Sift takes a key, and returns those that are the user's own. When an answer ends, it calls heard.
-func (r *Replies) Sift(key tea.KeyMsg, heard func(dark bool)) []tea.KeyMsg {
-	const prefix, longest = "11;rgb", 40
-	if len(r.held) == 0 && key.String() != "alt+]" {
-		return []tea.KeyMsg{key}
-	}
-	if r.held = append(r.held, key); len(r.held) == 1 {
-		return nil
-	}
-	if key.Type == tea.KeyRunes && !key.Alt {
-		r.text += string(key.Runes)
-		if n := min(len(r.text), len(prefix)); r.text[:n] == prefix[:n] && len(r.text) <= longest {
-			return nil
-		}
-	}
-	keys, text := r.held, r.text
-	r.held, r.text = nil, ""
-	if _, colour, ok := strings.Cut(text, ":"); ok && strings.HasPrefix(text, prefix) {
-		heard(brightness(colour) < 0.5)
-		return nil
-	}
-	return keys
 }
 
 // brightness reads "rrrr/gggg/bbbb", with one to four digits a channel, as a number from 0 to 1.
