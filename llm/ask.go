@@ -49,6 +49,7 @@ func (r *Reviewer) Ask(ctx context.Context, job Job, q Question) (string, Usage,
 	if err != nil {
 		return "", Usage{}, err
 	}
+	run.warnIfRemote(ctx, m)
 	p, err := run.prompts.Ask(ctx, run.request(unit, q.Finding))
 	if err != nil {
 		return "", Usage{}, err

@@ -34,6 +34,8 @@ type Event struct {
 	File string
 	Line int
 	Text string
+	// Remote is set in the [Warning] that a model runs elsewhere, and names the host.
+	Remote string
 	// Done and Total count steps.
 	Done, Total int
 	// Usage is the job's total so far, in every event.

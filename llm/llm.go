@@ -6,9 +6,7 @@
 package llm
 
 import (
-	"cmp"
 	"errors"
-	"strings"
 	"sync"
 
 	"ripple/graph"
@@ -101,18 +99,8 @@ func openModel(settings *config.Config) (*model, error) {
 	return &model{target, target.Chat(limits(settings)), make(chan struct{}, settings.Parallel)}, nil
 }
 
-// embeddingEndpoint lends the embedding model the chat model's address and key, if they share a provider and it has no address of its own.
-func embeddingEndpoint(settings *config.Config) config.Endpoint {
-	e, chat := settings.Embedding, settings.Model
-	provider, _, _ := strings.Cut(e.Name, "/")
-	if e.BaseURL == "" && (chat.Name == "" || strings.HasPrefix(chat.Name, provider+"/")) {
-		e.BaseURL, e.APIKey, e.APIVersion = chat.BaseURL, cmp.Or(e.APIKey, chat.APIKey), chat.APIVersion
-	}
-	return e
-}
-
 func openEmbeddings(settings *config.Config, cacheDir string) (*retrieve.Embeddings, error) {
-	target, err := provider.Resolve(embeddingEndpoint(settings), "RIPPLE_EMBEDDING_")
+	target, err := provider.Resolve(settings.EmbeddingEndpoint(), "RIPPLE_EMBEDDING_")
 	if err != nil {
 		return nil, err
 	}

@@ -60,6 +60,7 @@ func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	run.warnIfRemote(ctx, m)
 	tasks := make([]*task, len(units))
 	for i, unit := range units {
 		tasks[i] = &task{unit: unit, answered: make(chan struct{})}

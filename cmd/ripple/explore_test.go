@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"ripple/internal/forge/forgetest"
 	"ripple/internal/modeltest"
@@ -31,6 +32,7 @@ func TestTerminal(t *testing.T) {
 		"version": versionAsksNothing, "light terminal": lightTerminal, "piped patch": pipedPatch, "live reload": liveReload,
 		"editor": editorAtTheLine, "restored": restoredHoweverItEnds, "suspend": suspendAndResume, "resize": resizeToOneCell,
 		"bad settings": badSettings, "request": threadsAndPost, "coverage": coverageMarks,
+		"slow colour": slowColourAnswer, "cloud model": cloudModel,
 	} {
 		t.Run(name, func(t *testing.T) { steps(newDesk(t, binary)) })
 	}
@@ -170,6 +172,42 @@ func lightTerminal(d desk) {
 	w := d.open(d.command(nil), 80, 24, color.White)
 	w.must(w.Until("a light background", func() bool { return strings.Contains(w.Output(), "48;2;252;252;250") }))
 	w.press("", "percent/100*gross").press("q").ends(0)
+}
+
+// Over a slow link the answer comes in pieces, and the r of "rgb" is the key that sends a hunk.
+func slowColourAnswer(d desk) {
+	server := modeltest.New(d, modeltest.Always(modeltest.Review("Fine.", 1)))
+	const answer = "\x1b]11;rgb:ffff/ffff/ffff\x1b\\"
+	for _, pieces := range [][]string{{answer[:1], answer[1:]}, strings.Split(answer, "")} {
+		w := d.explore(server.Env()...)
+		for _, piece := range pieces {
+			w.Type(piece)
+			time.Sleep(20 * time.Millisecond)
+		}
+		w.must(w.Until("a light background", func() bool { return strings.Contains(w.Output(), "48;2;252;252;250") }))
+		w.press("q").ends(0)
+	}
+	if n := len(server.Requests()); n > 0 {
+		d.Errorf("%d requests were sent", n)
+	}
+}
+
+func cloudModel(d desk) {
+	release := make(chan struct{})
+	reply := modeltest.Review("Fine.", 1)
+	reply.Wait = release
+	server := modeltest.New(d, modeltest.Always(reply))
+	server.RemoteHost = "https://cloud.example"
+	env := []string{"RIPPLE_MODEL=ollama/test", "RIPPLE_BASE_URL=" + server.URL, "RIPPLE_API_KEY=" + modeltest.Key}
+	const warning = "test is a remote model: your code goes on to https://cloud.example"
+	w := d.explore(env...).press("r", warning)
+	close(release)
+	w.press("", "remote model at https://cloud.example").press("q").ends(0)
+	for _, args := range [][]string{{"review"}, {"review", "--hunk", "price/price.go", "--ask", "Why?"}} {
+		if out, err := d.command(env, args...).CombinedOutput(); err != nil || !strings.HasPrefix(string(out), warning) {
+			d.Errorf("%v printed %q, %v", args, out, err)
+		}
+	}
 }
 
 func pipedPatch(d desk) {

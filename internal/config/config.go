@@ -6,7 +6,6 @@
 package config
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -47,15 +46,6 @@ type Config struct {
 	Files, Warnings []string
 
 	places map[string]string
-}
-
-// Endpoint names a model and says how to reach it.
-type Endpoint struct {
-	// Name is PROVIDER/NAME.
-	Name            string
-	BaseURL, APIKey string
-	// APIVersion selects Azure's older, dated API.
-	APIVersion string
 }
 
 // Default returns the settings that hold when nothing is set.
@@ -155,8 +145,10 @@ func (c *Config) readThemes(dir string) error {
 }
 
 func (c *Config) readEnvironment() error {
+	c.tieKeys()
+	defer c.tieKeys()
 	for _, s := range c.settings() {
-		if value := strings.TrimSpace(os.Getenv(s.variable)); s.variable != "" && value != "" {
+		if value := getenv(s.variable); s.variable != "" && value != "" {
 			if err := c.apply(entry{key: s.name, value: value, place: s.variable}); err != nil {
 				return err
 			}
@@ -168,9 +160,12 @@ func (c *Config) readEnvironment() error {
 // Set overrides a setting with a value typed at a place such as "--budget".
 func (c *Config) Set(setting, value, place string) error {
 	err := c.apply(entry{key: setting, value: value, place: place})
-	if setting == "model" { // unlike a file's, the environment's address and key hold for any provider
-		c.Model.BaseURL = cmp.Or(c.Model.BaseURL, strings.TrimSpace(os.Getenv("RIPPLE_BASE_URL")))
-		c.Model.APIKey = cmp.Or(c.Model.APIKey, strings.TrimSpace(os.Getenv("RIPPLE_API_KEY")))
+	// An address that the environment gives with no model holds for any provider, and so does its key.
+	if setting == "model" && c.Model.BaseURL == "" && getenv("RIPPLE_MODEL") == "" && getenv("RIPPLE_BASE_URL") != "" {
+		c.Model.BaseURL, c.Model.APIKey = getenv("RIPPLE_BASE_URL"), getenv("RIPPLE_API_KEY")
+		c.Model.tieKey(c.Model.BaseURL)
 	}
 	return err
 }
+
+func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }

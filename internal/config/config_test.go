@@ -59,7 +59,7 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if c.Model != (Endpoint{Name: "openai/x", BaseURL: "http://localhost/v1"}) || c.Budget != 2000 ||
+		if c.Model != (Endpoint{Name: "openai/x", BaseURL: "http://localhost/v1", KeyIsTied: true, KeyURL: "http://localhost/v1"}) || c.Budget != 2000 ||
 			c.Timeout != 30*time.Second || !reflect.DeepEqual(c.Keys, map[string][]string{"finding.accept": {"A"}}) {
 			t.Errorf("%s: got %+v", name, c)
 		}
@@ -118,16 +118,16 @@ func TestLaterSourcesWin(t *testing.T) {
 		user: "budget = 800\nnever_send = 'b'\nmodel = 'openai/x'\napi_key = 'k'\nbase_url = 'u'",
 	}
 	c, err := load(t, files, "RIPPLE_MODEL=openai/y")
-	if err != nil || c.Budget != 800 || c.Context != "rag" || len(c.NeverSend.Patterns) != 1 || c.Model != (Endpoint{Name: "openai/y", APIKey: "k", BaseURL: "u"}) {
+	if err != nil || c.Budget != 800 || c.Context != "rag" || len(c.NeverSend.Patterns) != 1 || c.Model != (Endpoint{Name: "openai/y", APIKey: "k", BaseURL: "u", KeyIsTied: true, KeyURL: "u"}) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 	c, err = load(t, files, "RIPPLE_MODEL=anthropic/z")
-	if err != nil || c.Model != (Endpoint{Name: "anthropic/z"}) {
+	if err != nil || c.Model != (Endpoint{Name: "anthropic/z", KeyIsTied: true}) {
 		t.Errorf("one provider's key must not go to another: got %+v, %v", c.Model, err)
 	}
 	c, err = load(t, files, "RIPPLE_API_KEY=mine")
-	if err != nil || c.Set("model", "azure/z", "--model") != nil || c.Model != (Endpoint{Name: "azure/z", APIKey: "mine"}) {
-		t.Errorf("the environment's key holds for a flag's model: got %+v, %v", c.Model, err)
+	if err != nil || c.Set("model", "azure/z", "--model") != nil || c.Model != (Endpoint{Name: "azure/z"}) {
+		t.Errorf("a key that was set for the file's model must not go to a flag's: got %+v, %v", c.Model, err)
 	}
 }
 

@@ -21,11 +21,11 @@ func (c *Config) settings() []setting {
 	return []setting{
 		{"model", "RIPPLE_MODEL", c.Model.rename},
 		{"base_url", "RIPPLE_BASE_URL", word(&c.Model.BaseURL)},
-		{"api_key", "RIPPLE_API_KEY", word(&c.Model.APIKey)},
+		{"api_key", "RIPPLE_API_KEY", c.Model.setKey},
 		{"api_version", "RIPPLE_API_VERSION", word(&c.Model.APIVersion)},
 		{"embedding_model", "RIPPLE_EMBEDDING_MODEL", c.Embedding.rename},
 		{"embedding_base_url", "RIPPLE_EMBEDDING_BASE_URL", word(&c.Embedding.BaseURL)},
-		{"embedding_api_key", "RIPPLE_EMBEDDING_API_KEY", word(&c.Embedding.APIKey)},
+		{"embedding_api_key", "RIPPLE_EMBEDDING_API_KEY", c.Embedding.setKey},
 		{"context", "", choice(&c.Context, "diff", "graph", "rag", "graph+rag")},
 		{"budget", "", number(&c.Budget, 1, 1_000_000)},
 		{"verify", "", boolean(&c.Verify)},
@@ -107,18 +107,6 @@ func (c *Config) setColour(theme, role string, e entry) error {
 		c.Themes[theme], c.places["themes."+theme] = map[string]string{}, e.place
 	}
 	c.Themes[theme][role], c.places["themes."+theme+"."+role] = fmt.Sprint(e.value), e.place
-	return nil
-}
-
-// rename sets the model's name. An address and key that were given for another provider do not carry over.
-func (e *Endpoint) rename(value any) error {
-	before, _, _ := strings.Cut(e.Name, "/")
-	if err := word(&e.Name)(value); err != nil {
-		return err
-	}
-	if after, _, _ := strings.Cut(e.Name, "/"); before != "" && before != after {
-		*e = Endpoint{Name: e.Name}
-	}
 	return nil
 }
 

@@ -113,6 +113,8 @@ type T interface {
 type Server struct {
 	// URL is its address, with no path.
 	URL string
+	// RemoteHost, if set before the first request, makes its Ollama model a cloud model.
+	RemoteHost string
 
 	t        T
 	respond  func(Request) Reply
@@ -132,6 +134,9 @@ func New(t T, respond func(Request) Reply) *Server {
 	mux.Handle("POST /v1/messages", s.chat(anthropic{}))
 	mux.Handle("POST /api/chat", s.chat(ollama{}))
 	mux.Handle("POST /api/embed", s.embed(ollama{}))
+	mux.HandleFunc("POST /api/show", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(encode(object{"remote_host": s.RemoteHost})))
+	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		server.CloseClientConnections()

@@ -27,8 +27,16 @@ func (c command) Send(ctx context.Context, request chat.Request, onText func(str
 	watchdog := time.AfterFunc(c.silence, func() { cancel(silent("the model's command", c.silence)) })
 	defer watchdog.Stop()
 
+	// An agent loads hooks and settings from the folder that it starts in, and the change under review may have written those.
+	empty, err := os.MkdirTemp("", "ripple-model-")
+	if err != nil {
+		return chat.Reply{}, &chat.Fault{Kind: chat.Fatal, Cause: fmt.Sprintf("the model's command needs an empty folder (%v)", err), Remedy: "check TMPDIR"}
+	}
+	defer os.RemoveAll(empty) //nolint:errcheck // the system clears what is left
+
 	var stdout, stderr strings.Builder
 	cmd := c.program(ctx)
+	cmd.Dir = empty
 	cmd.Stdin, cmd.WaitDelay = strings.NewReader(transcript(request)), time.Second
 	cmd.Stdout = writer(func(piece string) {
 		watchdog.Reset(c.silence)
@@ -57,6 +65,9 @@ func (c command) program(ctx context.Context) *exec.Cmd {
 	line := c.line
 	if info, err := os.Stat(line); err == nil && info.Mode().IsRegular() && strings.Contains(line, " ") {
 		line = `"` + line + `"`
+	}
+	if dir, err := os.Getwd(); err == nil {
+		line = withAbsolutePaths(line, dir)
 	}
 	return shell(ctx, line)
 }

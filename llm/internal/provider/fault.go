@@ -56,7 +56,7 @@ func (t Target) refusal(status int, header http.Header, body []byte) error {
 	case status == http.StatusPaymentRequired || mentions(words, "insufficient_quota", "billing_", "credit balance"):
 		fault.Kind, fault.Remedy = chat.Fatal, "the quota is spent: check the account's billing"
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || mentions(words, "invalid_api_key", "authentication_error"):
-		fault.Kind, fault.Remedy = chat.Fatal, "check the key in "+t.KeyVariable
+		fault.Kind, fault.Remedy = chat.Fatal, t.keyRemedy("check the key in")
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3:
 		fault.Kind, fault.Remedy = chat.Fatal, t.notFoundRemedy()
 	case status == http.StatusTooManyRequests:

@@ -133,13 +133,20 @@ func (o *ollama) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	return response.Embeddings, o.checkVectors(response.Embeddings, len(texts))
 }
 
+const ollamaCloud = "https://ollama.com"
+
 // RemoteHost returns where an Ollama server forwards the target's requests, or "" if it runs the model itself.
 func (t Target) RemoteHost(ctx context.Context, limits Limits) string {
 	var shown struct {
 		RemoteHost string `json:"remote_host"`
 	}
-	if t.Provider != "ollama" || newOllama(t.wire(limits), limits).call(ctx, "/api/show", map[string]any{"model": t.Model}, &shown) != nil {
-		return ""
+	if t.Provider == "ollama" {
+		_ = newOllama(t.wire(limits), limits).call(ctx, "/api/show", map[string]any{"model": t.Model}, &shown) // the name may still tell
+	}
+	// The tag tells through Ollama's /v1 too: gpt-oss:120b-cloud, glm-4.6:cloud.
+	_, tag, _ := strings.Cut(t.Model, ":")
+	if t.Address != "" && strings.HasSuffix("-"+tag, "-cloud") {
+		return cmp.Or(shown.RemoteHost, ollamaCloud)
 	}
 	return shown.RemoteHost
 }

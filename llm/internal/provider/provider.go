@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -35,7 +34,9 @@ type Target struct {
 	// Key is the secret that goes with them, and KeyVariable where the user would set it.
 	Key, KeyVariable string
 
-	apiVersion string
+	// keyIsElsewhere is true when there is a key, but for another address.
+	keyIsElsewhere bool
+	apiVersion     string
 	// prefix starts the names of the variables that configure this target.
 	prefix string
 }
@@ -61,17 +62,17 @@ func Resolve(e config.Endpoint, prefix string) (Target, error) {
 	if err := t.checkName(e.Name); err != nil || t.Provider == "command" {
 		return t, err
 	}
-	own, addressVariable, keyVariable := usual(t.Provider)
-	t.Key, t.KeyVariable = cmp.Or(e.APIKey, strings.TrimSpace(os.Getenv(keyVariable))), prefix+"API_KEY or "+keyVariable
-	address := cmp.Or(e.BaseURL, strings.TrimSpace(os.Getenv(addressVariable)), own)
+	own, addressVariable, _ := usual(t.Provider)
+	address := cmp.Or(e.BaseURL, getenv(addressVariable), own)
 	if address == "" {
 		return t, fmt.Errorf("%s has no address; set %sBASE_URL or %s", e.Name, prefix, addressVariable)
 	}
 	if err := t.setAddress(address); err != nil {
 		return t, err
 	}
+	t.chooseKey(e)
 	if t.Key == "" && (t.Provider == "azure" || t.Address == own && t.Provider != "ollama") {
-		return t, fmt.Errorf("%s needs a key; set %s", e.Name, t.KeyVariable)
+		return t, fmt.Errorf("%s needs a key; %s", e.Name, t.keyRemedy("set"))
 	}
 	if strings.ContainsFunc(t.Key, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return t, fmt.Errorf("the key holds a character that no key has; copy it again into %s", t.KeyVariable)

@@ -267,3 +267,26 @@ func TestCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandStartsInAnEmptyFolder(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the commands are those of a Unix shell")
+	}
+	dir := t.TempDir() + "/it's here"
+	if err := os.MkdirAll(dir+"/bin", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	for _, file := range []string{"m.sh", "my model", "bin/m", "echo", "ran"} {
+		if err := os.WriteFile(file, []byte("#!/bin/sh\necho ran $(ls -A)\n"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, line := range []string{
+		"./m.sh", "bin/m --fast", "./my model", `"./my model" -x`, `./my\ model -x`, "sh ./m.sh", "sh m.sh", "sh ran", "A=1 bin/m", "cat >/dev/null; ./m.sh|cat", "echo ran",
+	} {
+		if reply, err := open(t, config.Endpoint{Name: "command/" + line}, time.Minute).Send(t.Context(), hello, ignore); err != nil || reply.Text != "ran\n" {
+			t.Errorf("%s: got %q, %v", line, reply.Text, err)
+		}
+	}
+}

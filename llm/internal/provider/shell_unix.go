@@ -5,6 +5,7 @@ package provider
 import (
 	"context"
 	"os/exec"
+	"strings"
 	"syscall"
 )
 
@@ -15,3 +16,5 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	return cmd
 }
+
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

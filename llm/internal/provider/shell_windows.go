@@ -12,3 +12,5 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
 	return cmd
 }
+
+func quote(word string) string { return `"` + word + `"` }

@@ -123,6 +123,9 @@ func (m *Model) reviewed(result llm.Result, err error) {
 		return
 	}
 	parts := []string{text.Count(count[finding.Open]+count[finding.Accepted], "finding")}
+	if host := m.reviewer.log.Remote; host != "" {
+		parts = append(parts, "remote model at "+host)
+	}
 	if n := count[finding.Dismissed]; n > 0 {
 		parts = append(parts, fmt.Sprintf("%d dismissed (%s shows why)", n, m.keys.Key("finding.dismissed")))
 	}

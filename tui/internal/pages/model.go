@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,8 @@ func Tokens(u llm.Usage) string {
 type Log struct {
 	Subject, Model string
 	Mode           llm.Mode
+	// Remote is the host to which a model that seems local passes the code on, or "".
+	Remote string
 
 	steps    []llm.Event
 	progress llm.Event
@@ -40,7 +43,7 @@ type Log struct {
 
 // Add takes note of an event.
 func (l *Log) Add(event llm.Event) {
-	l.usage = event.Usage
+	l.usage, l.Remote = event.Usage, cmp.Or(event.Remote, l.Remote)
 	switch event.Kind {
 	case llm.Text:
 		l.streamed += len(event.Text)
@@ -84,6 +87,9 @@ func (l *Log) Strip(spinner ui.Span, keys ui.Line, width, calls int) []ui.Line {
 		doing = fmt.Sprintf("%d/%d %s", l.progress.Done, l.progress.Total, doing)
 	}
 	right := ui.Line{ui.Space(2)}
+	if l.Remote != "" {
+		right = append(right, ui.Warning.Text("remote  "))
+	}
 	if l.usage.Input > 0 {
 		right = append(right, ui.Muted.Text(Tokens(l.usage)+"  "))
 	} else if l.streamed > 0 {
@@ -171,6 +177,8 @@ func (t *Talk) Add(event llm.Event) {
 		last.Answer += event.Text
 	case llm.Retry, llm.ToolCall:
 		last.Answer, last.steps = "", append(last.steps, event)
+	case llm.Warning:
+		last.steps = append(last.steps, event)
 	}
 }
 

@@ -1,0 +1,56 @@
+package provider
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+
+	"ripple/internal/config"
+)
+
+func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+
+// chooseKey takes the first key that was set for the target's address: ripple's own, then the provider's usual one.
+func (t *Target) chooseKey(e config.Endpoint) {
+	own, addressVariable, keyVariable := usual(t.Provider)
+	t.KeyVariable = t.prefix + "API_KEY or " + keyVariable
+	switch {
+	case e.APIKey != "" && (!e.KeyIsTied || t.isAt(cmp.Or(e.KeyURL, getenv(addressVariable), own))):
+		t.Key = e.APIKey
+	case getenv(keyVariable) != "" && t.takesUsualKey(e):
+		t.Key = getenv(keyVariable)
+	case e.APIKey != "" || getenv(keyVariable) != "":
+		t.keyIsElsewhere = true
+	}
+}
+
+// takesUsualKey reports whether a variable such as OPENAI_API_KEY is meant for the target's address.
+// It lies in many shells, and must not reach another company's server that --base-url names.
+func (t Target) takesUsualKey(e config.Endpoint) bool {
+	own, addressVariable, _ := usual(t.Provider)
+	if address := getenv(addressVariable); address != "" {
+		return t.isAt(address)
+	}
+	if t.Address == own || t.Provider == "ollama" && t.Address == ollamaCloud {
+		return true
+	}
+	// Azure has no address of its own, and a server on this machine is the user's own proxy.
+	u, _ := url.Parse(t.Address) // setAddress built it
+	return (own == "" || isLocal(u.Hostname())) && t.isAt(e.KeyURL)
+}
+
+// isAt reports whether an address, as the user typed it, is the target's. No address at all matches any.
+func (t Target) isAt(address string) bool {
+	other := t
+	return address == "" || other.setAddress(address) == nil && strings.EqualFold(other.Address, t.Address)
+}
+
+// keyRemedy says what to do about a key that is missing or refused.
+func (t Target) keyRemedy(verb string) string {
+	if t.keyIsElsewhere {
+		return fmt.Sprintf("your key was set for another address and is not sent to this one: set %[1]sBASE_URL and %[1]sAPI_KEY together", t.prefix)
+	}
+	return verb + " " + t.KeyVariable
+}
