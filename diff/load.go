@@ -28,6 +28,8 @@ type comparison struct {
 	base, head store.ID
 	// untracked holds the files of the head that git does not track.
 	untracked map[string]bool
+	// nothingPending is true if the last commit stands in for a branch that has no change of its own.
+	nothingPending bool
 }
 
 func (r *Repo) newLoader(ctx context.Context) (*loader, error) {
@@ -75,15 +77,11 @@ func (l *loader) compare(ctx context.Context, t Target) (*comparison, error) {
 }
 
 func (l *loader) finish(ctx context.Context, c *comparison, t Target) (*change.Change, error) {
-	c.Key, c.Title = cmp.Or(t.Key, c.Key), cmp.Or(t.Title, c.Title)
+	c.Title = cmp.Or(t.Title, c.Title)
 	c.BaseCommit, c.HeadCommit = store.Hex(c.base), store.Hex(c.head)
-	if branch, ok := strings.CutPrefix(c.Key, "branch/"); ok {
-		c.FormerKeys = func() (keys []string) {
-			for _, name := range l.parents().Abandoned(context.Background(), branch) {
-				keys = append(keys, "branch/"+name)
-			}
-			return keys
-		}
+	c.Lineage = sync.OnceValue(func() *change.Lineage { return l.lineage(context.WithoutCancel(ctx), c, t) })
+	if t.PartOf != nil {
+		c.Key, c.Lineage = t.PartOf.Key, t.PartOf.Lineage
 	}
 	c.Origins = l.originsOf(c)
 	if c.Commits == nil {

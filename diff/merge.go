@@ -50,7 +50,7 @@ func (r *Repo) MergeWithTrunk(ctx context.Context, c *change.Change) (merged *ch
 	}
 	result := &comparison{base: moved.head, pairs: m.pairs()}
 	result.Base, result.Head = m.trunk, l.source.Overlay(m.trunk, result.pairs, change.New)
-	result.Key, result.Commits = c.Key, c.Commits
+	result.Key, result.Lineage, result.Commits = c.Key, c.Lineage, c.Commits
 	result.Title = fmt.Sprintf("the change merged with %s vs that branch", labelled(c.Trunk, moved.head))
 	merged, err = l.finish(ctx, result, Target{})
 	return merged, m.conflicts, err

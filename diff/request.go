@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/transport"
 
 	"ripple/diff/internal/parent"
 	"ripple/diff/internal/remote"
@@ -22,6 +26,18 @@ func (r *Repo) Remotes() (remotes []Remote) {
 	return remotes
 }
 
+// Location returns the host and path of a remote's URL, without its protocol, user, password and ".git".
+func Location(url string) string {
+	endpoint, err := transport.NewEndpoint(url)
+	if err != nil {
+		return ""
+	}
+	if endpoint.Protocol == "file" { // the endpoint's own path depends on the current folder
+		endpoint.Path = strings.TrimPrefix(url, "file://")
+	}
+	return strings.ToLower(endpoint.Host) + strings.TrimSuffix(path.Join("/", endpoint.Path), ".git")
+}
+
 // Request is a pull or merge request. Loading it fetches objects, but changes no reference.
 type Request struct {
 	Number int
@@ -29,6 +45,8 @@ type Request struct {
 	Ref string
 	// Remote is a remote's name, or a URL.
 	Remote string
+	// Project names the project that the request is on, the same by whatever address it is reached.
+	Project string
 	// BaseBranch, BaseCommit and HeadCommit are what the forge says, if it was asked. The head is compared
 	// with its merge base against BaseCommit, else BaseBranch, else the remote's default branch.
 	BaseBranch, BaseCommit, HeadCommit string

@@ -3,6 +3,8 @@ package diff
 import (
 	"errors"
 	"strings"
+
+	"ripple/internal/change"
 )
 
 // Target chooses a change. The zero Target compares the working tree with the point where its branch was cut.
@@ -24,8 +26,10 @@ type Target struct {
 	// Hasty skips the hashing of edited files and the search for renames, where there are so many that
 	// they would hold up a first frame. The change then says that it is Provisional.
 	Hasty bool
-	// Key and Title, if set, replace the change's own.
-	Key, Title string
+	// Title, if set, replaces the change's own.
+	Title string
+	// PartOf, if set, is the change whose key and lineage this one takes, so that the two share their findings.
+	PartOf *change.Change
 }
 
 func (t Target) validate() error {

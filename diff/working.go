@@ -45,7 +45,7 @@ func (l *loader) branch(ctx context.Context, keepEmpty bool) (*comparison, error
 	if err != nil {
 		return nil, err
 	}
-	last.Key, last.Title = c.Key, "last "+last.Title
+	last.Key, last.Title, last.nothingPending = c.Key, "last "+last.Title, true
 	last.Notes = slices.Concat(c.Notes, []string{fmt.Sprintf("Nothing differs from %s, so this is the last commit.", from.name)})
 	if from.base == c.head { // so the working tree holds just this commit
 		last.Live, last.Folders = c.Live, c.Folders

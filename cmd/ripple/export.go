@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -83,8 +84,8 @@ func (e *exportFlags) choose(cmd *cobra.Command, session *app.Session) ([]findin
 		return chosen, nil
 	}
 	chosen = session.Narrow(saved.Shared(e.open))
-	if n := saved.Stranded(); n > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Accepted findings whose code is gone are left out: %d.\n", n)
+	if lines := app.LeftOut(saved); len(lines) > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), strings.Join(lines, "\n"))
 	} else if len(chosen) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "No finding is accepted. `ripple findings` lists them, and `ripple accept ID` accepts one.")
 	}

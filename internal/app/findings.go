@@ -2,14 +2,17 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"ripple/diff"
 	"ripple/internal/change"
 	"ripple/internal/finding"
 	"ripple/internal/impact"
 	"ripple/internal/review"
+	"ripple/internal/text"
 )
 
 // Findings opens the change's saved findings, decisions and marks. The Review is never nil: see [review.Store.Open].
@@ -22,7 +25,7 @@ func (s *Session) SaveChecks(r *review.Review, report *impact.Report) error {
 	if s.Change.Provisional { // a rename that was not looked for would count as a deletion
 		return nil
 	}
-	whole := len(s.Target.Paths) == 0 && s.Target.Key == "" // a borrowed key means one commit of the change
+	whole := len(s.Target.Paths) == 0 && s.Target.PartOf == nil
 	return r.SetChecks(report.Checks, whole)
 }
 
@@ -63,6 +66,22 @@ func (s *Session) Narrow(findings []finding.Finding) []finding.Finding {
 		caused := len(f.Evidence) > 0 && f.Source == finding.Graph && selected(f.Evidence[0].File, f.Evidence[0].Side)
 		return !selected(f.File, f.Side) && !caused
 	})
+}
+
+// LeftOut names the accepted findings that cannot be shared because their code is gone: a heading, then a line each.
+func LeftOut(saved *review.Review) (lines []string) {
+	stranded := saved.Stranded()
+	if len(stranded) > 0 {
+		lines = append(lines, fmt.Sprintf("Accepted findings whose code is not in this change are left out: %d. `ripple export --id ID` prints one.", len(stranded)))
+	}
+	for _, f := range stranded {
+		place := f.File
+		if f.Line > 0 {
+			place += ":" + strconv.Itoa(f.Line)
+		}
+		lines = append(lines, text.Line(fmt.Sprintf("  %s  %s  %s", f.ID, place, f.Title)))
+	}
+	return lines
 }
 
 // RootPath returns the path from the root of a file that was typed from the current folder or,

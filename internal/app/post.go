@@ -61,9 +61,7 @@ func (s *Session) planPost(ctx context.Context, saved *review.Review, submission
 	if plan.Moved = cmp.Or(seen, post.Head) != post.Head; plan.Moved {
 		plan.Notes = append(plan.Notes, fmt.Sprintf("The head has moved: you reviewed %.7s, and the request is at %.7s. Comments follow their code.", seen, post.Head))
 	}
-	if n := saved.Stranded(); n > 0 {
-		plan.Notes = append(plan.Notes, fmt.Sprintf("Accepted findings whose code is not in the request are left out: %d.", n))
-	}
+	plan.Notes = append(plan.Notes, LeftOut(saved)...)
 	return plan, nil
 }
 
@@ -91,5 +89,5 @@ func (s *Session) wholeRequest(ctx context.Context) (*Session, error) {
 	if err != nil || number == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("%s has no open request from the branch %q; open one, or use `ripple export`", client.Project.Path, branch))
 	}
-	return loadRequest(ctx, s.Repo, remotes[0], number, diff.Target{Key: s.Change.Key})
+	return loadRequest(ctx, s.Repo, remotes[0], number, diff.Target{PartOf: s.Change})
 }

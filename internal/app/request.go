@@ -35,6 +35,14 @@ type remote struct {
 	project forge.Project
 }
 
+// identity names the remote's project, the same for its SSH and its web address.
+func (r remote) identity() string {
+	if r.project.Site != "" {
+		return strings.ToLower(r.project.Host() + "/" + r.project.Path)
+	}
+	return diff.Location(r.address)
+}
+
 func environment() forge.Env { return os.Getenv }
 
 // remotesOf lists the repository's remotes, with the one that requests are made against first.
@@ -58,7 +66,7 @@ func LoadRequest(ctx context.Context, repo *diff.Repo, name RequestName, t diff.
 
 func loadRequest(ctx context.Context, repo *diff.Repo, from remote, number int, t diff.Target) (*Session, error) {
 	r := &request{remote: from, number: number}
-	t.Request = &diff.Request{Number: number, Ref: r.project.Ref(number), Remote: cmp.Or(from.name, from.address)}
+	t.Request = &diff.Request{Number: number, Ref: r.project.Ref(number), Remote: cmp.Or(from.name, from.address), Project: from.identity()}
 	_, known, unknown := r.read(ctx)
 	if unknown == nil {
 		t.Request.BaseBranch, t.Request.BaseCommit, t.Request.HeadCommit = known.BaseBranch, known.BaseCommit, known.HeadCommit

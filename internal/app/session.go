@@ -42,7 +42,7 @@ func (s *Session) Reload(ctx context.Context) (*Session, error) {
 
 // OpenCommit loads one commit of the change, with the same paths and the same findings.
 func (s *Session) OpenCommit(ctx context.Context, id string) (*Session, error) {
-	return Load(ctx, s.Repo, diff.Target{Commit: id, Paths: s.Target.Paths, Key: s.Change.Key})
+	return Load(ctx, s.Repo, diff.Target{Commit: id, Paths: s.Target.Paths, PartOf: s.Change})
 }
 
 // PickBase compares the current branch with another base, now and from now on. "" goes back to its own.

@@ -37,8 +37,8 @@ type Change struct {
 	Notes []string
 	// Key names what findings belong to: the request, else the head branch, else the commit or patch.
 	Key string
-	// FormerKeys, if not nil, lists the keys that the head branch had before it was renamed, the latest first.
-	FormerKeys func() []string
+	// Lineage, if not nil, says where the work under Key comes from.
+	Lineage func() *Lineage
 	// BaseCommit and HeadCommit are full ids in hex, or "" where the side stands on no commit.
 	BaseCommit, HeadCommit string
 	// Live is true when the head is the working tree, so that it can be edited and watched.

@@ -102,7 +102,7 @@ func checkComment(f finding.Finding) error {
 func (r *Review) record(f finding.Finding) (record, error) {
 	a, err := r.locator.anchor(f.Side, f.File, f.Line, f.EndLine)
 	fresh := record{
-		Source: f.Source, Rule: f.Rule, Anchor: a, Text: TextOf(f).tidy(),
+		Source: f.Source, Rule: f.Rule, Anchor: a, Text: TextOf(f).tidy(), Work: r.tracer.workAt(a),
 		Unverified: f.Unverified, Dismissed: f.State == finding.Dismissed, Reason: f.Reason,
 	}
 	if fresh.Source == "" {
@@ -149,7 +149,10 @@ func (d *document) merge(fresh []record, tests ...match) []string {
 		}
 		saved := d.find(ids[i])
 		if !saved.touched() || r.Source == finding.Graph { // a check's message may name lines, which move
-			r.ID, r.Decision, r.Edit = saved.ID, saved.Decision, saved.Edit
+			r.ID, r.Decision, r.Edit, r.home = saved.ID, saved.Decision, saved.Edit, saved.home
+			if saved.home != "" { // it is still on the work of its own review
+				r.Work = saved.Work
+			}
 			*saved = r
 		}
 	}

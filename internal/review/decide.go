@@ -43,7 +43,7 @@ func (s Store) Decide(state finding.State, ids ...string) ([]Decided, error) {
 	return decided, nil
 }
 
-// loadAll reads every review. One that cannot be read does not stand in the way of the others.
+// loadAll reads every review, the last written first. One that cannot be read does not stand in the way of the others.
 func (s Store) loadAll() (docs []*document, unreadable error) {
 	entries, err := os.ReadDir(s.reviews())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -61,6 +61,7 @@ func (s Store) loadAll() (docs []*document, unreadable error) {
 			docs = append(docs, doc)
 		}
 	}
+	slices.SortStableFunc(docs, func(a, b *document) int { return b.written.Compare(a.written) })
 	return docs, unreadable
 }
 
@@ -74,6 +75,9 @@ func lookUp(docs []*document, id string, unreadable error) (Decided, error) {
 			}
 		}
 	}
+	// A remark that is made again, after the first has moved to another review, gets the same id.
+	// The review that was written last is the one in use.
+	found = slices.CompactFunc(found, func(a, b Decided) bool { return a.ID == b.ID })
 	switch {
 	case len(found) == 1:
 		return found[0], nil

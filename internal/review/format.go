@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"ripple/internal/change"
 	"ripple/internal/finding"
@@ -14,16 +15,22 @@ import (
 
 // formatVersion is the version of the files that this release writes. Every release reads all earlier
 // versions. Any new field needs a new version: an older release would drop it when it saves.
-const formatVersion = 1
+const formatVersion = 2
 
 // document is the content of one saved file. docs/storage.md describes each field.
 type document struct {
 	Version  int      `json:"version"`
 	Key      string   `json:"key"`
+	Stamp    string   `json:"stamp,omitempty"`
 	Head     string   `json:"head,omitempty"`
 	Summary  *Summary `json:"summary,omitempty"`
 	Findings []record `json:"findings"`
 	Viewed   []mark   `json:"viewed"`
+
+	// written is when the file was last saved, or zero if there is none.
+	written time.Time
+	// relatedSummary is that of a related review whose findings are shown with this one's.
+	relatedSummary *Summary
 }
 
 // Summary is a model's verdict on what it last reviewed.
@@ -50,6 +57,10 @@ type record struct {
 
 	Decision finding.State `json:"decision,omitempty"`
 	Edit     *Text         `json:"edit,omitempty"`
+
+	Work *workSample `json:"work,omitempty"`
+	// home is the key of the related review that holds the record, or "" for the change's own.
+	home string
 }
 
 // Text is the part of a finding that the user can edit.
@@ -98,6 +109,7 @@ type landmark struct {
 type mark struct {
 	Path string `json:"path"`
 	Hunk string `json:"hunk"`
+	home string // as in a record
 }
 
 // touched reports whether the user has put any work into the finding.

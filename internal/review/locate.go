@@ -79,6 +79,9 @@ func (l *locator) locate(a anchor) (place, bool) {
 	} else if at, found := l.locateRenamed(a); found {
 		return at, true
 	}
+	if at, found := l.locateMoved(a); found {
+		return at, true
+	}
 	return place{a.Path, a.Line, a.Lines}, false
 }
 

@@ -21,66 +21,100 @@ import (
 type Review struct {
 	store   Store
 	change  *change.Change
+	lineage *change.Lineage
+	// key is the one that the review is saved under, and related are those of the reviews that it draws on.
+	key     string
+	related []string
 	history *history
 	view    atomic.Pointer[view]
 	hunks   sync.Map // *change.File to the []string of its hunks' hashes
 
 	mu      sync.Mutex // guards what follows, and orders writes
 	locator *locator
-	seen    os.FileInfo
+	tracer  *tracer
+	seen    []os.FileInfo // of its own file and the related ones; nil for one that is missing
 }
 
 // view is a document as it applies to the change. It is never altered.
 type view struct {
 	findings []finding.Finding
 	head     string
-	stranded int
+	stranded []finding.Finding
 	summary  *Summary
 	viewed   map[string][]string // a hunk's hash to the paths that it was viewed under
 }
 
 // Open reads the review that belongs to a change. The Review is never nil: when its file cannot be read,
 // it is empty, and each write fails with the same error until the file is mended.
-func (s Store) Open(c *change.Change) (*Review, error) { return s.open(c, new(history)) }
-
-func (s Store) open(c *change.Change, h *history) (*Review, error) {
-	r := &Review{store: s, change: c, history: h, locator: newLocator(c)}
+func (s Store) Open(c *change.Change) (*Review, error) {
+	r := &Review{store: s, change: c, lineage: lineageOf(c), history: new(history), locator: newLocator(c)}
+	r.tracer = newTracer(c, r.lineage)
 	r.view.Store(new(view))
-	if err := s.adopt(c); err != nil {
+	files := s.fileNames()
+	resumed, err := r.identify(files)
+	if err != nil {
 		return r, err
 	}
-	_, err := r.Refresh()
-	return r, err
+	r.related = r.relatedKeys(files)
+	r.seen = r.stat()
+	doc, err := r.load()
+	if err != nil {
+		r.seen = nil
+		return r, err
+	}
+	r.show(doc.document)
+	if resumed || doc.moved {
+		// Saved now, the findings stay here when their code is rewritten. If that fails, they are shown all the same.
+		_ = r.transact(true, func(doc *document) error {
+			doc.Head = cmp.Or(doc.Head, c.HeadCommit)
+			return nil
+		})
+	}
+	return r, nil
 }
 
-// Follow opens the review of a reloaded change. What could be undone still can, if the key is the same.
+// Follow opens the review of a reloaded change. What could be undone still can, if it is the same review.
 func (r *Review) Follow(c *change.Change) (*Review, error) {
-	if c.Key != r.change.Key {
-		return r.store.Open(c)
+	next, err := r.store.Open(c)
+	if next.key == r.key {
+		next.history = r.history
 	}
-	return r.store.open(c, r.history)
+	return next, err
 }
 
 // Path names the file that the review is saved in. Neither it nor its folder need exist yet.
-func (r *Review) Path() string { return r.store.path(r.change.Key) }
+func (r *Review) Path() string { return r.store.path(r.key) }
 
-// Refresh picks up what other processes have saved. It costs one stat when there is nothing new.
+// Refresh picks up what other processes have saved. It costs one stat a file when there is nothing new.
 func (r *Review) Refresh() (changed bool, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	now, _ := os.Stat(r.Path())
-	if now != nil && r.seen != nil && os.SameFile(now, r.seen) &&
-		now.ModTime().Equal(r.seen.ModTime()) && now.Size() == r.seen.Size() {
+	now := r.stat()
+	if slices.EqualFunc(now, r.seen, unchanged) {
 		return false, nil
 	}
-	doc, err := r.store.load(r.change.Key)
+	doc, err := r.load()
 	if err != nil {
 		return false, err
 	}
-	changed = now != nil || r.seen != nil
 	r.seen = now
-	r.show(doc)
-	return changed, nil
+	r.show(doc.document)
+	return true, nil
+}
+
+func (r *Review) stat() (files []os.FileInfo) {
+	for _, key := range append([]string{r.key}, r.related...) {
+		info, _ := os.Stat(r.store.path(key))
+		files = append(files, info)
+	}
+	return files
+}
+
+func unchanged(a, b os.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size()
 }
 
 // Findings lists every finding, in any state, at its present lines, by file and line.
@@ -107,8 +141,8 @@ func (r *Review) Shared(open bool) []finding.Finding {
 	})
 }
 
-// Stranded counts the findings that were accepted and are now outdated.
-func (r *Review) Stranded() int { return r.view.Load().stranded }
+// Stranded lists the findings that were accepted and are now outdated.
+func (r *Review) Stranded() []finding.Finding { return r.view.Load().stranded }
 
 // Summary returns the verdict of the last review by a model, if there was one.
 func (r *Review) Summary() (Summary, bool) {
@@ -135,27 +169,40 @@ func (r *Review) work(edit func(*document) error) error {
 }
 
 // update saves an edit. Anchors are renewed on the way, so that slow drift never adds up to a loss.
-func (r *Review) update(edit func(*document) error) error {
+func (r *Review) update(edit func(*document) error) error { return r.transact(false, edit) }
+
+// transact applies edit to the newest saved state, under the lock, and saves the result.
+func (r *Review) transact(restamp bool, edit func(*document) error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	doc, err := r.store.update(r.change.Key, func(doc *document) error {
-		for i := range doc.Findings {
-			r.locator.renew(&doc.Findings[i].Anchor)
-		}
-		return edit(doc)
-	})
-	if err == nil {
-		r.show(doc)
+	unlock, err := r.store.lock()
+	if err != nil {
+		return notSaved(err)
 	}
-	return err
+	defer unlock()
+	doc, err := r.load()
+	if err != nil {
+		return err
+	}
+	for i := range doc.Findings {
+		r.locator.renew(&doc.Findings[i].Anchor)
+	}
+	if err := edit(doc.document); err != nil {
+		return err
+	}
+	if err := r.save(doc, restamp); err != nil {
+		return err
+	}
+	r.show(doc.document)
+	return nil
 }
 
 func (r *Review) show(doc *document) {
-	v := &view{head: doc.Head, summary: doc.Summary, viewed: map[string][]string{}}
+	v := &view{head: doc.Head, summary: cmp.Or(doc.Summary, doc.relatedSummary), viewed: map[string][]string{}}
 	for i := range doc.Findings {
 		f := r.present(&doc.Findings[i])
 		if f.State == finding.Outdated && doc.Findings[i].Decision == finding.Accepted {
-			v.stranded++
+			v.stranded = append(v.stranded, f)
 		}
 		v.findings = append(v.findings, f)
 	}

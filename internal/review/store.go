@@ -31,14 +31,15 @@ func NewStore(commonDir string) Store { return Store{filepath.Join(commonDir, "r
 func (s Store) reviews() string { return filepath.Join(s.dir, "reviews") }
 
 // path names a key's file. The hash keeps apart keys that a file system would take for the same name.
-func (s Store) path(key string) string {
+func (s Store) path(numbered string) string {
+	key := withoutNumber(numbered)
 	slug := strings.Map(func(r rune) rune {
 		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
 			return r
 		}
 		return '-'
 	}, strings.ToLower(key))
-	return filepath.Join(s.reviews(), slug[:min(len(slug), maxSlug)]+"-"+digest(key)[:12]+".json")
+	return filepath.Join(s.reviews(), slug[:min(len(slug), maxSlug)]+"-"+digest(key)[:12]+numbered[len(key):]+".json")
 }
 
 func digest(parts ...string) string {
@@ -71,6 +72,9 @@ func readDocument(path string) (*document, error) {
 	case err != nil:
 		return nil, damaged(path, err)
 	}
+	if info, err := os.Stat(path); err == nil {
+		doc.written = info.ModTime()
+	}
 	return doc, nil
 }
 
@@ -100,10 +104,20 @@ func (s Store) update(key string, edit func(*document) error) (*document, error)
 	if err != nil || bytes.Equal(before, after) {
 		return doc, err
 	}
-	if err := s.save(key, after); err != nil {
-		return nil, notSaved(err)
+	return doc, s.write(doc)
+}
+
+// write saves a document in today's format. The caller holds the lock.
+func (s Store) write(doc *document) error {
+	doc.Version = formatVersion
+	data, err := doc.encode()
+	if err == nil {
+		err = s.save(doc.Key, data)
 	}
-	return doc, nil
+	if err != nil {
+		return notSaved(err)
+	}
+	return nil
 }
 
 func notSaved(cause error) error {

@@ -91,7 +91,7 @@ func TestAFileThatCannotBeReadIsKeptAndNamed(t *testing.T) {
 		"trailing text": {sample + "}", "damaged"},
 		"unknown field": {strings.Replace(sample, `"key"`, `"pins": [], "key"`, 1), "damaged"},
 		"bad decision":  {strings.Replace(sample, `"rejected"`, `"maybe"`, 1), "damaged"},
-		"newer":         {`{"version": 2, "findings": {}}`, "upgrade ripple"},
+		"newer":         {`{"version": 99, "findings": {}}`, "upgrade ripple"},
 	} {
 		store := NewStore(t.TempDir())
 		path := plant(t, store, test.content)

@@ -175,13 +175,6 @@ func formerNames(branch string, own []store.Move) []string {
 	return names
 }
 
-// Abandoned lists the short names that a local branch had before and that no branch has now, the latest first.
-func (f Finder) Abandoned(ctx context.Context, name string) []string {
-	names := formerNames(local+name, f.Refs.Log(ctx, local+name))[1:]
-	slices.Reverse(names)
-	return slices.DeleteFunc(names, func(former string) bool { return f.Refs.ID(local+former) != "" })
-}
-
 // createdFrom returns the name that a branch was started at, as its log or HEAD's has it.
 func createdFrom(names []string, own, head []store.Move) string {
 	if len(own) == 0 {

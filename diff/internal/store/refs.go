@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-git/go-billy/v5/osfs"
@@ -148,15 +149,20 @@ func (r *Refs) Upstream(branch string) string {
 type Move struct {
 	To      ID
 	Message string
+	// Time is when it moved, in Unix seconds.
+	Time int64
 }
 
 // Log returns a reference's moves, oldest first. A reference that has no log has none.
 func (r *Refs) Log(ctx context.Context, name string) (moves []Move) {
 	if r.reftable() {
-		out, _ := r.layout.Git(ctx, "log", "--walk-reflogs", "--no-color", "--format=%H %gs", name, "--")
+		out, _ := r.layout.Git(ctx, "log", "--walk-reflogs", "--no-color", "--date=unix", "--format=%H %gd %gs", name, "--")
 		for line := range strings.Lines(out) {
-			id, message, _ := strings.Cut(strings.TrimSpace(line), " ")
-			moves = append(moves, Move{ParseID(id), message})
+			id, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+			selector, message, _ := strings.Cut(rest, " ") // such as main@{1700000000}
+			_, when, _ := strings.Cut(strings.TrimSuffix(selector, "}"), "@{")
+			seconds, _ := strconv.ParseInt(when, 10, 64)
+			moves = append(moves, Move{ParseID(id), message, seconds})
 		}
 		slices.Reverse(moves)
 		return moves
@@ -169,7 +175,8 @@ func (r *Refs) Log(ctx context.Context, name string) (moves []Move) {
 	for line := range strings.Lines(string(data)) {
 		head, message, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		if fields := strings.SplitN(head, " ", 3); len(fields) == 3 {
-			moves = append(moves, Move{ParseID(fields[1]), message})
+			_, seconds := signature(fields[2])
+			moves = append(moves, Move{ParseID(fields[1]), message, seconds})
 		}
 	}
 	return moves

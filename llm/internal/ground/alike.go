@@ -16,6 +16,9 @@ func Overlap(a, b finding.Finding) bool {
 
 // Duplicate reports whether two findings make the same point on the same code.
 func Duplicate(a, b finding.Finding) bool {
+	if finding.Distinct(a, b) || finding.Distinct(b, a) {
+		return false
+	}
 	const longBody = 6 // words; shorter bodies agree by chance
 	if !Overlap(a, b) || (a.State == finding.Dismissed) != (b.State == finding.Dismissed) {
 		return false
@@ -29,7 +32,7 @@ func Duplicate(a, b finding.Finding) bool {
 // Echoes reports whether a finding repeats one that the user rejected. It asks less than [Duplicate],
 // since another run words a point afresh.
 func Echoes(f, rejected finding.Finding) bool {
-	if !Overlap(f, rejected) {
+	if !Overlap(f, rejected) || finding.Distinct(rejected, f) {
 		return false
 	}
 	title, rejectedTitle := stems(f.Title), stems(rejected.Title)
