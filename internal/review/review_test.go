@@ -221,3 +221,26 @@ func TestViewedMarksFollowContent(t *testing.T) {
 		}
 	}
 }
+
+func TestARejectionHidesOnlyItsRepeats(t *testing.T) {
+	const body = "Load does not check that the user is set before it calls sum."
+	for name, test := range map[string]struct {
+		severity    finding.Severity
+		title, body string
+		hidden      bool
+	}{
+		"other words":           {finding.Minor, "User is not checked for nil", "Before it calls sum, Load never checks that the user is set.", true},
+		"the same, but graver":  {finding.Major, "Missing null check on user", body, true},
+		"another topic":         {finding.Nit, "Missing permission check on user", "Load does not check that the user owns it before it calls sum.", false},
+		"graver, and says more": {finding.Critical, "Missing null and permission check on user", body, false},
+		"graver, same title":    {finding.Critical, "Missing null check on user", "Anonymous requests reach orders of other accounts.", false},
+	} {
+		r := must(NewStore(t.TempDir()).Open(shopChange()))
+		nit := finding.Finding{File: "shop.go", Line: 12, Severity: finding.Nit, Title: "Missing null check on user", Body: body}
+		check(t, r.Decide(finding.Rejected, must(r.Add(nit))[0].ID))
+		got := must(r.Add(finding.Finding{File: "shop.go", Line: 12, Severity: test.severity, Title: test.title, Body: test.body}))[0]
+		if hidden := got.State == finding.Rejected; hidden != test.hidden {
+			t.Errorf("%s: %s", name, states(r))
+		}
+	}
+}
