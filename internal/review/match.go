@@ -28,64 +28,35 @@ func sameText(a, b *record) bool {
 		a.Anchor.Line == b.Anchor.Line && len(a.Anchor.Lines) == len(b.Anchor.Lines) && sameCheck(a, b)
 }
 
-// sameTitle is not enough for a much graver finding: "Wrong check" may head a nit and a hole alike.
 func sameTitle(saved, fresh *record) bool {
-	return strings.EqualFold(saved.Title, fresh.Title) && !muchGraver(fresh, saved)
+	return strings.EqualFold(saved.Title, fresh.Title) && !distinct(saved, fresh)
 }
 
-func muchGraver(a, b *record) bool {
-	order := []finding.Severity{finding.Nit, finding.Minor, finding.Major, finding.Critical}
-	return slices.Index(order, a.Severity)-slices.Index(order, b.Severity) >= 2
+func distinct(saved, fresh *record) bool {
+	said := func(r *record) finding.Finding {
+		return finding.Finding{Severity: r.Severity, Title: r.Title, Body: r.Body}
+	}
+	return finding.Distinct(said(saved), said(fresh))
 }
 
 func sameCheck(a, b *record) bool { return a.Rule == b.Rule && a.Subject == b.Subject }
 
 // reworded reports whether a model made the same point again: models seldom repeat themselves to the letter.
 // Half of the shorter title must recur, and half of all the words.
-func reworded(saved, fresh *record) bool {
-	titleA, titleB := words(saved.Title), words(fresh.Title)
-	allA, allB := words(saved.Title+" "+saved.Body), words(fresh.Title+" "+fresh.Body)
-	// "Missing null check on user" and "Missing permission check on user" share most of their words,
-	// but each title names something that the other finding never mentions.
-	dropsTopic, addsTopic := namesMore(titleA, allB), namesMore(titleB, allA)
-	if addsTopic && (dropsTopic || muchGraver(fresh, saved)) {
-		return false
-	}
+func reworded(a, b *record) bool {
+	titleA, titleB := words(a.Title), words(b.Title)
+	allA, allB := words(a.Title+" "+a.Body), words(b.Title+" "+b.Body)
 	inTitle := shared(titleA, titleB)
-	titlesAgree := inTitle >= 2 && 2*inTitle >= min(len(titleA), len(titleB))
-	return titlesAgree && 4*shared(allA, allB) >= len(allA)+len(allB)
+	alike := inTitle >= 2 && 2*inTitle >= min(len(titleA), len(titleB)) && 4*shared(allA, allB) >= len(allA)+len(allB)
+	return alike && !distinct(a, b)
 }
 
-// namesMore reports whether a title has a word that the other text lacks, other than one that fits any finding.
-func namesMore(title, other []string) bool {
-	general := words("missing lacks no not never without possible possibly potential potentially could might should " +
-		"add needs use before after here argument parameter variable value function call")
-	return slices.ContainsFunc(title, func(word string) bool { return !slices.Contains(other, word) && !slices.Contains(general, word) })
-}
-
-// words returns the distinct stems of the words of s that carry meaning.
+// words returns the distinct words of s that carry meaning.
 func words(s string) []string {
 	const filler = " a an and are be by can for if in is it may of on or that the this to when will with "
 	all := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	all = slices.DeleteFunc(all, func(word string) bool { return strings.Contains(filler, " "+word+" ") })
-	for i, word := range all {
-		all[i] = wordStem(word)
-	}
 	slices.Sort(all)
-	return slices.Compact(all)
-}
-
-// wordStem makes one word of "check", "checks" and "checked", and of the languages' names for null.
-func wordStem(word string) string {
-	if word == "nil" || word == "none" {
-		return "null"
-	}
-	for _, ending := range []string{"ing", "ed", "es", "s", "e"} {
-		if stem, ok := strings.CutSuffix(word, ending); ok && len(stem) >= 3 {
-			return stem
-		}
-	}
-	return word
+	return slices.DeleteFunc(slices.Compact(all), func(word string) bool { return strings.Contains(filler, " "+word+" ") })
 }
 
 func shared(a, b []string) int {

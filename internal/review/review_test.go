@@ -229,7 +229,7 @@ func TestARejectionHidesOnlyItsRepeats(t *testing.T) {
 		title, body string
 		hidden      bool
 	}{
-		"other words":           {finding.Minor, "User is not checked for nil", "Before it calls sum, Load never checks that the user is set.", true},
+		"other words":           {finding.Minor, "No null check for the user", "Before it calls sum, Load does not check that the user is set.", true},
 		"the same, but graver":  {finding.Major, "Missing null check on user", body, true},
 		"another topic":         {finding.Nit, "Missing permission check on user", "Load does not check that the user owns it before it calls sum.", false},
 		"graver, and says more": {finding.Critical, "Missing null and permission check on user", body, false},
