@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,7 +28,9 @@ func Distinct(earlier, later Finding) bool {
 	return slices.Equal(oldFrame, newFrame)
 }
 
-func gravity(s Severity) int { return slices.Index([]Severity{Nit, Minor, Major, Critical}, s) }
+func gravity(s Severity) int {
+	return slices.Index([]Severity{Nit, Minor, Major, Critical}, cmp.Or(s, Minor))
+}
 
 // commonWords fit any finding, so they name no topic.
 var commonWords = stems("a an and are be by can could for from if in is it may might of on or should that the this to when will with " +

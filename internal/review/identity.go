@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"ripple/internal/change"
 )
@@ -70,6 +71,7 @@ func (s Store) has(key string) bool {
 // It reports whether the file was another branch's until now, and so needs this one's stamp.
 func (r *Review) identify(files []string) (resumed bool, err error) {
 	best, key := change.Foreign, r.change.Key
+	var written time.Time
 	for _, name := range append([]string{key}, r.lineage.FormerKeys...) {
 		for _, candidate := range r.store.numbered(name, files) {
 			doc, unreadable := r.store.load(candidate)
@@ -79,8 +81,13 @@ func (r *Review) identify(files []string) (resumed bool, err error) {
 				}
 				continue
 			}
-			if match := r.match(doc); match > best && !doc.written.IsZero() {
-				best, r.key = match, candidate
+			match := r.match(doc)
+			if match == change.Foreign || doc.written.IsZero() {
+				continue
+			}
+			// Once a branch's log has expired, all reviews of its name fit. The last written is the one in use.
+			if cmp.Or(cmp.Compare(match, best), doc.written.Compare(written)) > 0 {
+				best, written, r.key = match, doc.written, candidate
 			}
 		}
 	}

@@ -4,6 +4,7 @@ package review
 
 import (
 	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,6 +14,14 @@ import (
 
 // A limit on the size of files stops a write half way, as a full disk does.
 func TestAFullDiskLosesNothing(t *testing.T) {
+	if os.Getenv("OWN_PROCESS") == "" { // the limit would also stop the log that `go test` keeps of this process
+		cmd := exec.Command(must(os.Executable()), "-test.run=^"+t.Name()+"$")
+		cmd.Env = []string{"OWN_PROCESS=1", "TMPDIR=" + t.TempDir()}
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		return
+	}
 	store := NewStore(t.TempDir())
 	r := must(store.Open(shopChange()))
 	saved := must(r.Add(remark(4, "A"), remark(8, "B")))
