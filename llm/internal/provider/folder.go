@@ -22,7 +22,7 @@ func withAbsolutePaths(line, dir string) string {
 	done, previous := 0, "" // previous is "" where a program's name is due
 	for _, at := range shellWord.FindAllStringIndex(line, -1) {
 		word := line[at[0]:at[1]]
-		if strings.Contains("|&;(\n", word) {
+		if strings.Trim(word, "|&;(\n") == "" {
 			previous = ""
 			continue
 		}

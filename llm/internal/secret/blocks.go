@@ -43,7 +43,8 @@ func (d document) indented(found []span, part span, isKubernetesSecret bool) []s
 	// The indents of the keys whose blocks are open: a Secret's data, a value of several lines, and a key with no value yet.
 	data, text, empty := outside, outside, outside
 	var previous string // the value on the line before
-	for at, next := part.start, 0; at < part.end; at = next {
+	var next int
+	for at := part.start; at < part.end; at = next {
 		next = lineEnd(d.text, at)
 		line := strings.TrimRight(d.text[at:next], " \t\r\n")
 		if trimmed := strings.TrimSpace(line); trimmed == "" || trimmed[0] == '#' && text == outside {

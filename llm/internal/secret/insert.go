@@ -53,7 +53,8 @@ func (d document) inRows(found []span, rows span, columns []certainty) []span {
 				column++
 			}
 		case '\'':
-			if depth > 0 && column < len(columns) {
+			// Only a whole value or argument counts, not the string in CASE WHEN kind = 'api'.
+			if isWhole := strings.Trim(d.text[at:start], " \t\r\nNE") == ""; isWhole && depth > 0 && column < len(columns) {
 				found = d.keep(found, []span{{start + 1, end - 1}}, "", columns[column])
 			}
 		default:

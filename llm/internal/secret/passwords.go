@@ -158,7 +158,8 @@ func (d document) keep(found, values []span, name string, level certainty) []spa
 
 // betweenStrings reports whether what seems quoted is the code between two strings: "password: " + p + "\n".
 func (d document) betweenStrings(value span) bool {
-	if value.start == 0 || !strings.Contains("\"'`", d.text[value.start-1:value.start]) || !strings.Contains(" ,.+);]}%&<>", d.text[value.start:value.start+1]) {
+	afterQuote := value.start > 0 && strings.ContainsAny(d.text[value.start-1:value.start], "\"'`")
+	if startsLikeCode := strings.ContainsAny(d.text[value.start:value.start+1], " ,.+);]}%&<>"); !afterQuote || !startsLikeCode {
 		return false
 	}
 	line := d.text[max(value.start-reachBack, 0):value.start]

@@ -127,7 +127,7 @@ var unnamedPlaces = []place{
 	{example: `curl -u app:%s https://shop`, keywords: []string{"-u ", "--user", "-a ", "--auth", "--proxy-user"}, pattern: `(?:(?:curl|http)\b[^\n]*?GAP|LINE)(?:-[ua]|--user|--auth|--proxy-user)[\x20=]+["']?[^\s:"']+:WORD`},
 	{example: `mysql -u app -p%s shop`, keywords: []string{"mysql", "mariadb", "7z"}, pattern: `(?:mysql|mariadb|7z)\w*\b[^\n|;]*?[\s"'](?-i:-p)(?:['"]([^\s"',][^"'\n]*)['"]|WORD)`},
 	{example: `sshpass -p %s ssh db`, keywords: []string{"sshpass", " login", "mongo"}, pattern: `(?:sshpass|(?:docker|podman|az|oc|cf|registry)GAPlogin|(?:\A|\s)mongo(?:sh|dump|restore|export|import)?GAP-)[^\n|;]*?(?-i:-p) (?:STRING|WORD)`},
-	{example: `sqlcmd -U sa -P %s`, keywords: []string{"sqlcmd", "bcp ", "mosquitto_", "ipmitool", "zip "}, pattern: `(?:sqlcmd|\bbcp|mosquitto_\w+|ipmitool|zip)\b[^\n|;]*?\s(?-i:-P) (?:STRING|WORD)`},
+	{example: `sqlcmd -U sa -P %s`, keywords: []string{"sqlcmd", "bcp ", "mosquitto_", "ipmitool", "zip "}, pattern: `(?:sqlcmd|\bbcp|mosquitto_\w+|ipmitool|zip)\b[^\n|;]*?\s(?-i:-P) (?:STRING|WORD)`}, //nolint:misspell // the MQTT client's name
 	{example: `redis-cli -a %s ping`, keywords: []string{"redis-cli"}, pattern: `redis-cli[^\n|;]*?[\s"']-a(?:["'],|\s) (?:STRING|WORD)`},
 	{example: `rabbitmqctl add_user app %s`, keywords: []string{"rabbitmqctl"}, pattern: `(?:add_user|change_password)GAP\S+GAP(?:STRING|WORD)`},
 	{example: `store.load(in, "%s".toCharArray())`, keywords: []string{"tochararray"}, pattern: `(?:\.(?:load|init|getKey)\([^"\n]*|Protection\()STRING\.toCharArray`},

@@ -100,7 +100,7 @@ func TestMentionsOfPasswordsStay(t *testing.T) {
 		},
 		"a.sh":         {`mysql -p"$DB_PASSWORD" shop`, `mysql -p shop`, `login --password "$1"`, `password=$(cat file)`, `docker run -u 1000:1000 image`},
 		"a.html":       {`<input type="password" name="password">`, `<label for="password">Passphrase</label>`},
-		"a.sql":        {`INSERT INTO users (name, password) VALUES ('ann', $1); SELECT ('a', 'other')`},
+		"a.sql":        {`INSERT INTO users (name, password) VALUES ('ann', $1); SELECT ('a', 'other')`, `INSERT INTO u (password) VALUES (CASE WHEN $1 = 'api' THEN $2 END)`},
 		"Cargo.toml":   {`rpassword = "7.0"`, "# password reset"},
 		"a.md":         {"## Authorization token example"},
 		"i18n/de.json": {`"password": "Kennwort",`},
