@@ -23,7 +23,7 @@ var (
 	// GitLab's block quote, display maths.
 	lineMarkup = pattern(`^[\s>]*(/|>>>|\$\$|[-:|=][-:|= \t]*$)`)
 	// inlineMarkup is what could mention, embed, hide or swallow. A plain web link is matched so as to keep it.
-	inlineMarkup = pattern("\\]\\(https?://[^\\s()<>@`\\\\]+\\)|\\][(:]|!\\[|@|<[a-zA-Z/!?]|&#?\\w+;|~~~+|`|\\\\")
+	inlineMarkup = pattern("\\]\\(https?://[^\\s()<>@`\\\\]+\\)|\\][(:]|<?!\\[|@|<[a-zA-Z/!?]|&#?\\w+;|~~~+|`|\\\\")
 )
 
 // fenced puts code in a block whose fence nothing inside can close.
@@ -56,10 +56,11 @@ func longestBackticks(s string) int {
 func prose(markdown string) string {
 	lines := strings.Split(text.Block(markdown), "\n")
 	var out []string
+	var e escaper
 	for i := 0; i < len(lines); i++ {
 		open := openingFence().FindStringSubmatch(lines[i])
 		if open == nil {
-			out = append(out, proseLine(lines[i]))
+			out = append(out, e.line(lines[i]))
 			continue
 		}
 		indent, fence, info := open[1], open[2], strings.TrimSpace(open[3])
@@ -87,8 +88,10 @@ func language(name string) string {
 	return name
 }
 
-func proseLine(line string) string {
-	line = inline(line)
+func proseLine(line string) string { return new(escaper).line(line) }
+
+func (e *escaper) line(line string) string {
+	line = e.inline(line)
 	if at := lineMarkup().FindStringSubmatchIndex(line); at != nil {
 		return line[:at[2]] + `\` + line[at[2]:]
 	}
@@ -96,12 +99,14 @@ func proseLine(line string) string {
 }
 
 // inline makes one line harmless, leaving alone the code spans that close within it.
-func inline(line string) string {
+func inline(line string) string { return new(escaper).inline(line) }
+
+func (e *escaper) inline(line string) string {
 	line = text.Line(line)
 	var out strings.Builder
 	for {
 		start, end := nextSpan(line)
-		out.WriteString(inlineMarkup().ReplaceAllStringFunc(line[:start], defuse))
+		out.WriteString(e.plain(line[:start], out.Len() > 0, start < len(line)))
 		if start == len(line) {
 			return out.String()
 		}
@@ -150,7 +155,7 @@ func defuse(markup string) string {
 	case '@':
 		return "@" + zeroWidthSpace
 	case '<':
-		return "&lt;" + markup[1:]
+		return "&lt;" + defused(markup[1:]) // <![ holds the start of an image
 	case '&':
 		return "&amp;" + markup[1:]
 	case '~':

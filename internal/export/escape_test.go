@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 
 	"ripple/internal/finding"
+	"ripple/internal/text"
 )
 
 func render(t *testing.T, markdown string) string {
@@ -27,10 +28,37 @@ func TestProseKeepsOrdinaryMarkdown(t *testing.T) {
 		"Use `@Override` and `a < b`, **not** items[0] < 3 && ok.",
 		"- one\n- two\n\n```go\n/* @x */ <b>\n```",
 		"See [the docs](https://example.com/a?b=c).",
+		"See https://www.npmjs.com/package/@scope/pkg, (https://x.test/_a_/__init__.py#L1) and <https://x.test/@a>.",
+		"See [it](https://x.test/@scope/a_(b)#c) or https://x.test/?a=1&copy;=2",
+		"See www.npmjs.com/package/@scope/pkg",
+		"Write to ada@example.com about react@18, f(*args, **kwargs) and snake_case_name: *really*, **now**.",
 	} {
 		if got := prose(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
+	}
+}
+
+func TestNamesAndLinksShowAsWritten(t *testing.T) {
+	for text, want := range map[string]string{
+		"1 caller of A.__init__ in pkg/__init__.py": "1 caller of <code>A.__init__</code> in <code>pkg/__init__.py</code>",
+		"super().__init__(1) and `a`__all__":        "super().__init__(1) and <code>a</code>__all__",
+		"f(*args, **kwargs) calls g(*args)":         "f(*args, **kwargs) calls g(*args)",
+		"a*b*c, COUNT(*) and COUNT(*)":              "a*b*c, COUNT(*) and COUNT(*)",
+		"src/*.go and lib/*.go":                     "src/*.go and lib/*.go",
+		"http://localhost:3000/@vite/client":        `<a href="http://localhost:3000/@vite/client">http://localhost:3000/@vite/client</a>`,
+		"[\nhttps://x.test/@a":                      "[\n" + `<a href="https://x.test/@a">https://x.test/@a</a>`,
+		"url=https://x.test/@a.":                    `url=<a href="https://x.test/@a">https://x.test/@a</a>.`,
+	} {
+		if got := render(t, prose(text)); got != "<p>"+want+"</p>\n" {
+			t.Errorf("%q shows as %q", text, got)
+		}
+	}
+}
+
+func TestASuggestionThatCannotBeWrittenExactlyIsNotOffered(t *testing.T) {
+	if got := (Style{}).Markdown(finding.Finding{File: "a.go", Line: 1, Title: "t", Suggestion: "a\u200fb"}); strings.Contains(got, "```suggestion") {
+		t.Errorf("the forge would write the visible mark:\n%s", got)
 	}
 }
 
@@ -39,7 +67,7 @@ func TestQuotedTextStaysText(t *testing.T) {
 	pieces := []string{
 		"`", "``", "```", "````", "~~~", "```suggestion", "\n", "\n", "\n\n", "\r", "\r\n", " ", "    ", "\t", "\\", "> ", "- ", "1. ", ">>>",
 		"@all", "&#64;all", "&commat;all", "/close", "/MERGE", "<img src=x>", "<!--", "<details>", "![a](https://x.test/a)", "![a]", "[a]: x",
-		"[", "](", ")", "|", "|-|", ":-:", "http://x.test/", "www.x.test", "a", "*", "_", "$$", "<!-- ripple: abc -->", "\x1b[2J",
+		"[", "](", ")", "|", "|-|", ":-:", "http://x.test/", "www.x.test", "__a__", "<", ">", "(", "!", "a", "*", "_", "$$", "<!-- ripple: abc -->", "\x1b[2J",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	noise := func() string {
@@ -50,12 +78,13 @@ func TestQuotedTextStaysText(t *testing.T) {
 		return s
 	}
 	code := regexp.MustCompile(`(?s)<code[ >].*?</code>|<a href.*?</a>`)
-	acts := regexp.MustCompile(`@all|<img|<details|<!--|<table|\x1b`)
-	for range 2000 {
+	acts := regexp.MustCompile(`[^a-zA-Z0-9]@all|<img|<details|<!--|<table|\x1b`)
+	for range 5000 {
 		f := finding.Finding{
 			File: "a" + noise(), Line: 1, Severity: finding.Major, Title: "t" + noise(), Body: noise(), Quote: noise(), Suggestion: "s" + noise(),
 			Evidence: []finding.Evidence{{File: "e" + noise(), Line: 1, Note: noise()}},
 		}
+		f.Suggestion = text.Block(f.Suggestion) // or it is not offered
 		markdown := Style{}.Markdown(f) + "\n**end**"
 		page := render(t, markdown)
 		if acts.MatchString(code.ReplaceAllString(page, " ")) || !strings.HasSuffix(page, "<p><strong>end</strong></p>\n") ||

@@ -11,6 +11,7 @@ import (
 
 	"ripple/internal/change"
 	"ripple/internal/finding"
+	"ripple/internal/text"
 )
 
 // Dialect is a forge's variety of Markdown.
@@ -118,6 +119,8 @@ func (s Style) evidence(f finding.Finding) string {
 // suggestion writes a block that the forge can apply, from a comment on the finding's last line or on all of them.
 func (s Style) suggestion(f finding.Finding, offer bool) string {
 	code, above := strings.TrimSuffix(f.Suggestion, "\n"), max(f.EndLine-f.Line, 0)
+	// A control character shows as a visible mark, which the forge would write into the file.
+	offer = offer && text.Block(code) == code
 	switch {
 	case f.Suggestion == "":
 		return ""
