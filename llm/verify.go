@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"ripple/graph"
 	"ripple/internal/finding"
 	"ripple/llm/internal/answer"
 	"ripple/llm/internal/ground"
@@ -15,7 +14,7 @@ import (
 
 // ground holds a task's findings to the code, and drops those that an earlier task has made.
 func (r *run) ground(t *task, seen []finding.Finding) []finding.Finding {
-	checker := ground.Checker{Files: r.files, Parses: graph.Parses}
+	checker := ground.Checker{Files: r.files, Changed: r.change.Files}
 	shown := []string{t.unit.File.Path}
 	for _, piece := range t.prompt.Pieces {
 		shown = append(shown, piece.File)

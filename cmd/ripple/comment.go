@@ -62,6 +62,7 @@ func newComment() *cobra.Command {
 		if f, err = session.Comment(cmd.Context(), saved, f); err != nil {
 			return err
 		}
+		noteDropped(cmd, f)
 		if *asJSON {
 			return printJSON(cmd, export.JSON([]finding.Finding{f}))
 		}

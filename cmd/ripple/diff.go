@@ -3,11 +3,8 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"ripple/diff"
 	"ripple/internal/text"
@@ -28,22 +25,10 @@ func newDiff() *cobra.Command {
 		}
 		fmt.Fprintln(cmd.ErrOrStderr(), text.Line(session.Change.Title))
 		out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
-		var w io.Writer = out
-		if term.IsTerminal(int(os.Stdout.Fd())) {
-			w = cleanWriter{out}
-		}
-		if err := diff.WritePatch(cmd.Context(), w, session.Change); err != nil {
+		if err := diff.WritePatch(cmd.Context(), cleanOnTerminal(out), session.Change); err != nil {
 			return err
 		}
 		return out.Flush()
 	}
 	return cmd
-}
-
-// cleanWriter keeps the code in a patch from steering a terminal.
-type cleanWriter struct{ io.Writer }
-
-func (w cleanWriter) Write(p []byte) (int, error) {
-	_, err := io.WriteString(w.Writer, text.Block(string(p)))
-	return len(p), err
 }

@@ -33,6 +33,7 @@ func TestTerminal(t *testing.T) {
 		"editor": editorAtTheLine, "restored": restoredHoweverItEnds, "suspend": suspendAndResume, "resize": resizeToOneCell,
 		"bad settings": badSettings, "request": threadsAndPost, "coverage": coverageMarks,
 		"slow colour": slowColourAnswer, "cloud model": cloudModel,
+		"exports": exportsCannotSteer,
 	} {
 		t.Run(name, func(t *testing.T) { steps(newDesk(t, binary)) })
 	}
@@ -165,6 +166,22 @@ func versionAsksNothing(d desk) {
 	w := d.open(d.command(nil, "--version"), 80, 24, nil).ends(0).press("", "ripple version devel")
 	if strings.Contains(w.Output(), "\x1b") {
 		d.Errorf("it wrote %q", w.Output())
+	}
+}
+
+func exportsCannotSteer(d desk) {
+	const code = "\treturn 1 // \x1b]0;title\a\u009b2J"
+	if out, err := d.command(nil, "comment", "price/price.go:5", "t", "--accept", "--suggestion", code).CombinedOutput(); err != nil {
+		d.Fatalf("%v: %s", err, out)
+	}
+	for _, format := range exportFormats() {
+		w := d.open(d.command(nil, "export", "--format", format), 200, 200, nil).ends(0).press("", "U+009B")
+		if strings.ContainsAny(w.Output(), "\x1b\a\u009b") {
+			d.Errorf("%s wrote %q", format, w.Output())
+		}
+	}
+	if piped, _ := d.command(nil, "export", "--format", "patch").Output(); !strings.Contains(string(piped), "+"+code+"\n") {
+		d.Errorf("the piped patch is %q", piped)
 	}
 }
 

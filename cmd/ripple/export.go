@@ -58,6 +58,7 @@ func newExport() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		noteDropped(cmd, findings...)
 		return e.write(cmd, session, findings)
 	}
 	return cmd
@@ -99,7 +100,7 @@ func (e *exportFlags) write(cmd *cobra.Command, session *app.Session, findings [
 	style := session.StyleFor(export.Dialect(e.forge))
 	switch e.format {
 	case "markdown":
-		_, err := io.WriteString(cmd.OutOrStdout(), style.Markdown(findings...))
+		_, err := io.WriteString(exactOutput(cmd), style.Markdown(findings...))
 		return err
 	case "patch":
 		return writeSuggestions(cmd, session, findings)
@@ -139,6 +140,6 @@ func writeSuggestions(cmd *cobra.Command, session *app.Session, findings []findi
 	for _, why := range skipped {
 		fmt.Fprintln(cmd.ErrOrStderr(), text.Line(why.Error()))
 	}
-	_, err := io.WriteString(cmd.OutOrStdout(), patch)
+	_, err := io.WriteString(exactOutput(cmd), patch)
 	return err
 }

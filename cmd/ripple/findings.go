@@ -97,6 +97,10 @@ func printFindings(w io.Writer, findings []finding.Finding) {
 		for line := range strings.Lines(f.Suggestion) {
 			printIndented(w, "+ "+line)
 		}
+		printIndented(w, f.Dropped.Note())
+		for line := range strings.Lines(f.Dropped.Code) {
+			printIndented(w, "| "+line)
+		}
 	}
 }
 

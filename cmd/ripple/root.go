@@ -52,7 +52,7 @@ func addJSONFlag(cmd *cobra.Command) *bool {
 }
 
 func printJSON(cmd *cobra.Command, value any) error {
-	out := json.NewEncoder(cmd.OutOrStdout())
+	out := json.NewEncoder(exactOutput(cmd))
 	out.SetEscapeHTML(false)
 	out.SetIndent("", "  ")
 	return out.Encode(value)

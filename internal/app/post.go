@@ -62,6 +62,7 @@ func (s *Session) planPost(ctx context.Context, saved *review.Review, submission
 		plan.Notes = append(plan.Notes, fmt.Sprintf("The head has moved: you reviewed %.7s, and the request is at %.7s. Comments follow their code.", seen, post.Head))
 	}
 	plan.Notes = append(plan.Notes, LeftOut(saved)...)
+	plan.Notes = append(plan.Notes, export.DroppedNotes(post.Findings)...)
 	return plan, nil
 }
 

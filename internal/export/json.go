@@ -32,6 +32,13 @@ type FindingJSON struct {
 	Evidence   []EvidenceJSON   `json:"evidence"`
 	Unverified bool             `json:"unverified"`
 	Reason     string           `json:"reason"`
+	Dropped    DroppedJSON      `json:"dropped_suggestion,omitzero"`
+}
+
+// DroppedJSON says why a finding has no suggestion. Code is there if the user typed it.
+type DroppedJSON struct {
+	Reason string `json:"reason"`
+	Code   string `json:"code,omitempty"`
 }
 
 // EvidenceJSON is the JSON form of a place that bears a finding out.
@@ -54,7 +61,10 @@ func JSON(findings []finding.Finding) FindingsJSON {
 			ID: f.ID, File: f.File, Line: f.Line, EndLine: f.EndLine, Side: f.Side,
 			Severity: f.Severity, Title: f.Title, Body: f.Body, Source: f.Source, State: f.State,
 			Quote: f.Quote, Suggestion: f.Suggestion, Rule: f.Rule, Evidence: evidence,
-			Unverified: f.Unverified, Reason: f.Reason,
+			Unverified: f.Unverified, Reason: f.Reason, Dropped: DroppedJSON{Reason: f.Dropped.Reason},
+		}
+		if f.Source == finding.User {
+			out.Findings[i].Dropped.Code = f.Dropped.Code
 		}
 	}
 	return out

@@ -45,6 +45,16 @@ func Patch(findings []finding.Finding, head change.Snapshot) (patch string, skip
 	return patch, skipped
 }
 
+// DroppedNotes names the findings that go without their suggestions, each with the reason.
+func DroppedNotes(findings []finding.Finding) (notes []string) {
+	for _, f := range findings {
+		if f.Dropped.Reason != "" {
+			notes = append(notes, fmt.Sprintf("The suggestion of %s at %s is dropped: %s. `ripple findings` shows it.", f.ID, Where(f), f.Dropped.Reason))
+		}
+	}
+	return notes
+}
+
 // splicesOf returns splices in the order of their lines, none overlapping.
 func splicesOf(findings []finding.Finding, content string) (splices []review.Splice, skipped []error) {
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Line, b.Line) })

@@ -50,8 +50,10 @@ type Finding struct {
 	Quote string
 	// Suggestion, if not empty, replaces the lines from Line to EndLine.
 	Suggestion string
-	Source     Source
-	State      State
+	// Dropped is set in place of Suggestion when applying that would do harm.
+	Dropped Dropped
+	Source  Source
+	State   State
 	// Rule names the check behind a finding of the graph.
 	Rule string
 	// Evidence lists the places that bear it out. For a finding outside the diff, the first is its cause.
@@ -60,6 +62,22 @@ type Finding struct {
 	Unverified bool
 	// Reason says why verification confirmed or dismissed it.
 	Reason string
+}
+
+// Dropped is a suggestion that is kept, but neither applied nor shared.
+type Dropped struct {
+	// Code is the suggestion as it was given.
+	Code string
+	// Reason is a clause, such as "the file would no longer parse".
+	Reason string
+}
+
+// Note returns a sentence that says why, or "" if nothing was dropped.
+func (d Dropped) Note() string {
+	if d.Reason == "" {
+		return ""
+	}
+	return "The suggestion is dropped: " + d.Reason + "."
 }
 
 // Evidence is a place in the code that bears a finding out.

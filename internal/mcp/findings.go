@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"ripple/internal/change"
 	"ripple/internal/export"
@@ -64,5 +65,5 @@ func (v view) comment(ctx context.Context, r remark) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return headline(f), nil
+	return strings.TrimSpace(headline(f) + "\n" + f.Dropped.Note()), nil
 }

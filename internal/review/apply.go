@@ -80,6 +80,8 @@ func (r *Review) Apply(root, id string) error {
 		return errors.New("this repository has no working tree; use `ripple export --format patch`")
 	case f.State == finding.Outdated:
 		return edited(f)
+	case f.Dropped.Reason != "":
+		return fmt.Errorf("the suggestion is not applied: %s; make the edit by hand", f.Dropped.Reason)
 	}
 	var splice Splice
 	err := rewrite(root, f.File, func(content string) (after string, err error) {

@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ type Text struct {
 
 // TextOf returns the editable part of a finding.
 func TextOf(f finding.Finding) Text {
-	return Text{Severity: f.Severity, Title: f.Title, Body: f.Body, Suggestion: f.Suggestion}
+	return Text{Severity: f.Severity, Title: f.Title, Body: f.Body, Suggestion: cmp.Or(f.Suggestion, f.Dropped.Code)}
 }
 
 type evidence struct {

@@ -33,6 +33,7 @@ type Review struct {
 	locator *locator
 	tracer  *tracer
 	seen    []os.FileInfo // of its own file and the related ones; nil for one that is missing
+	fitter  fitter
 }
 
 // view is a document as it applies to the change. It is never altered.
@@ -225,9 +226,7 @@ func (r *Review) present(saved *record) finding.Finding {
 		Source: saved.Source, State: saved.state(found), Rule: saved.Rule,
 		Unverified: saved.Unverified, Reason: saved.Reason,
 	}
-	if slices.Equal(at.lines, saved.Anchor.Lines) { // a suggestion would undo a change of indentation
-		f.Suggestion = text.Suggestion
-	}
+	r.offer(&f, saved, at, found)
 	for _, e := range saved.Evidence {
 		if at, found := r.locator.locate(e.Anchor); found {
 			f.Evidence = append(f.Evidence, finding.Evidence{File: at.path, Line: at.line, Side: e.Anchor.Side, Note: e.Note})

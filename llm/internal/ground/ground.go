@@ -1,6 +1,6 @@
 // Package ground holds a model's findings to the code, with no model.
 //
-// Invariant: a finding that leaves here open lies on lines that hold its quote, and its suggestion fits them.
+// Invariant: a finding that leaves here open lies on lines that hold its quote.
 // One that cannot be placed is dismissed with the reason, never dropped.
 package ground
 
@@ -18,29 +18,60 @@ import (
 // Checker checks findings against one change.
 type Checker struct {
 	Files *source.Files
-	// Parses reports whether src is free of syntax errors, and whether its language is known at all.
-	Parses func(path string, src []byte) (clean, known bool)
+	// Changed lists the files of the change.
+	Changed []*change.File
 }
 
 // Check places a finding on its quote, or dismisses it. shown lists the files that the model saw, the hunk's first.
 func (c Checker) Check(f finding.Finding, shown []string) finding.Finding {
-	paths, ok := c.resolve(f.File, shown)
-	if !ok {
-		return dismiss(f, fmt.Sprintf("There is no file %q to review.", f.File))
+	paths, exists := c.resolve(f.File, shown)
+	if exists {
+		f.File = paths[f.Side]
 	}
-	f.File = paths[f.Side]
 	if strings.TrimSpace(f.Quote) == "" {
 		return dismiss(f, "It quotes no code.")
 	}
-	at, ok := c.locate(f, paths)
-	if !ok {
+	var at match
+	var found bool
+	if exists {
+		at, found = c.locate(f, paths)
+	}
+	// A withheld file may well hold the quote, so a finding on it must not move to another.
+	if !found && !c.Files.Withheld(f.File) {
+		if paths, found = c.onlyFileWith(f); found {
+			at, _ = c.locate(f, paths)
+		}
+	}
+	switch {
+	case !found && !exists:
+		return dismiss(f, fmt.Sprintf("There is no file %q to review.", f.File))
+	case !found:
 		return dismiss(f, fmt.Sprintf("Its quote is nowhere in %s: %s", f.File, firstLine(f.Quote)))
 	}
 	lines, _ := c.Files.Lines(at.side, paths[at.side]) // locate has just read them
 	f.Line, f.EndLine = extent(f, at, len(lines))
 	f.File, f.Side, f.Quote = paths[at.side], at.side, strings.Join(lines[at.start-1:at.end], "\n")
-	f.Suggestion = c.fit(f)
 	return f
+}
+
+// onlyFileWith returns the paths of the one file of the change that holds a finding's quote, as when a model names
+// buf.h for a loop in buf.c. With several, any choice would be a guess.
+func (c Checker) onlyFileWith(f finding.Finding) (only map[change.Side]string, found bool) {
+	for _, file := range c.Changed {
+		paths := pathsOf(file)
+		if _, holds := c.locate(f, paths); !holds {
+			continue
+		}
+		if found {
+			return nil, false
+		}
+		only, found = paths, true
+	}
+	return only, found
+}
+
+func pathsOf(file *change.File) map[change.Side]string {
+	return map[change.Side]string{change.New: file.Path, change.Old: file.PathOn(change.Old)}
 }
 
 // resolve returns the path, on each side, of the file that the model means.
@@ -48,7 +79,7 @@ func (c Checker) resolve(named string, shown []string) (map[change.Side]string, 
 	for _, name := range spellings(named, shown) {
 		for _, side := range []change.Side{change.New, change.Old} {
 			if file := c.Files.Changed(side, name); file != nil && !c.Files.Withheld(name) {
-				return map[change.Side]string{change.New: file.Path, change.Old: file.PathOn(change.Old)}, true
+				return pathsOf(file), true
 			}
 		}
 		if _, err := c.Files.Lines(change.New, name); err == nil {

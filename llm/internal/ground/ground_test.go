@@ -2,13 +2,16 @@ package ground
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"ripple/internal/change"
 	"ripple/internal/config"
 	"ripple/internal/finding"
+	"ripple/internal/suggestion"
+	"ripple/internal/testchange"
+	"ripple/internal/text"
 	"ripple/llm/internal/privacy"
+	"ripple/llm/internal/secret"
 	"ripple/llm/internal/source"
 )
 
@@ -28,10 +31,11 @@ func checker() Checker {
 		Head:  change.Memory{"src/new.go": after, "f.py": python, ".env": "A=1\n"},
 		Files: []*change.File{{Path: "src/new.go", OldPath: "old.go", Status: change.Renamed, Diff: func() (*change.Diff, error) { return diff, nil }}},
 	}
-	balanced := func(_ string, src []byte) (bool, bool) {
-		return strings.Count(string(src), "{") == strings.Count(string(src), "}"), true
-	}
-	return Checker{Files: source.New(c, privacy.New(c, config.NeverSend{}, nil)), Parses: balanced}
+	return checkerOf(c)
+}
+
+func checkerOf(c *change.Change) Checker {
+	return Checker{Files: source.New(c, privacy.New(c, config.NeverSend{}, nil)), Changed: c.Files}
 }
 
 func TestAFindingGoesToItsQuote(t *testing.T) {
@@ -56,7 +60,11 @@ func TestAFindingGoesToItsQuote(t *testing.T) {
 		{"src/new.go", 2, 0, change.New, "se(data)", "dismissed"},
 		{"src/new.go", 2, 0, change.New, "...", "dismissed"},
 		{"src/new.go", 2, 0, change.New, " ", "dismissed"},
-		{"lib/new.go", 2, 0, change.New, "use(data)", "dismissed"},
+		{"lib/new.go", 2, 0, change.New, "use(data)", "src/new.go:2-2 new"},
+		{"f.py", 1, 0, change.New, "func b() {", "src/new.go:5-5 new"},
+		{"f.py", 1, 0, change.New, "if data == nil {", "old.go:2-2 old"},
+		{"src/new.go", 1, 0, change.New, "return y", "dismissed"},
+		{".env", 1, 0, change.New, "use(data)", "dismissed"},
 		{"../f.py", 4, 0, change.New, "return y", "dismissed"},
 		{".env", 1, 0, change.New, "A=1", "dismissed"},
 	} {
@@ -71,26 +79,18 @@ func TestAFindingGoesToItsQuote(t *testing.T) {
 	}
 }
 
-func TestASuggestionFitsItsPlace(t *testing.T) {
-	const guarded = "\tif ok {\n\t\tuse(data)\n\t}"
-	for _, c := range []struct{ file, quote, suggestion, want string }{
-		{"src/new.go", "use(data)", "use(nil)", "\tuse(nil)"},
-		{"src/new.go", "use(data)", guarded, guarded},
-		{"src/new.go", "use(data)", "if ok {\n\tuse(data)\n}\n", guarded},
-		{"src/new.go", "use(data)", "if ok {\n\t\tuse(data)\n\t}", guarded},
-		{"src/new.go", "use(data)", "```go\n    if ok {\n      use(data)\n    }\n```", guarded},
-		{"src/new.go", "use(data)\n}", "\t\t\tuse(nil)\n\t\t}", "\tuse(nil)\n}"},
-		{"f.py", "return y", "if y:\n\treturn y\nreturn 0", "    if y:\n        return y\n    return 0"},
-		{"f.py", "return y", "if y:\n    return y", "    if y:\n        return y"},
-		{"f.py", "return y", "        return y", "        return y"},
-		{"src/new.go", "use(data)", "if ok {", ""},
-		{"src/new.go", "use(data)", "use(data)", ""},
-		{"src/new.go", "use(data)", `use("[REDACTED]")`, ""},
-		{"src/new.go", "return", "return nil", ""},
-	} {
-		f := checker().Check(finding.Finding{File: c.file, Line: 2, Side: change.New, Quote: c.quote, Suggestion: c.suggestion}, nil)
-		if f.Suggestion != c.want || f.State == finding.Dismissed {
-			t.Errorf("%q: got %q, want %q (%s)", c.suggestion, f.Suggestion, c.want, f.Reason)
+func TestAQuoteInTwoOtherFilesMovesNowhere(t *testing.T) {
+	c := testchange.New(change.Memory{}, change.Memory{"a.py": "x = 1\n", "b.py": python, "c.py": python})
+	if f := checkerOf(c).Check(finding.Finding{File: "a.py", Line: 4, Side: change.New, Quote: "return y"}, nil); f.State != finding.Dismissed {
+		t.Errorf("it went to %s", f.File)
+	}
+}
+
+func TestNoSuggestionKeepsWhatStoodInForHiddenText(t *testing.T) {
+	place := suggestion.Place{Path: "a.txt", Lines: []string{"a"}, First: 1, Last: 1}
+	for _, mark := range []string{secret.Mark, source.Clipped, text.Line("\x1b"), text.Line("\u202e")} {
+		if _, err := place.Fit("b " + mark); err == nil {
+			t.Errorf("%s would be written", mark)
 		}
 	}
 }

@@ -223,6 +223,12 @@ func (c *Card) content(width int) []ui.Line {
 			rows = append(rows, row.Fit(width).On(line[0].Style.Bg))
 		}
 	}
+	if dropped := c.Finding.Dropped; dropped.Reason != "" {
+		rows = append(rows, ui.Paragraphs(ui.Muted, dropped.Note(), width)...)
+		for line := range strings.Lines(dropped.Code) {
+			rows = append(rows, ui.Line{ui.Faint.Text(strings.TrimSuffix(line, "\n"))}.Fold(width)...)
+		}
+	}
 	for _, e := range c.Finding.Evidence {
 		if c.hangsUnder(e) {
 			continue

@@ -1,38 +1,22 @@
-package ground
+package suggestion
 
 import (
 	"slices"
 	"strings"
-
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/llm/internal/secret"
-	"ripple/llm/internal/source"
 )
 
-// fit returns a placed finding's suggestion, indented for its place, or "" if applying it would do harm or nothing.
-func (c Checker) fit(f finding.Finding) string {
-	code := trimBlank(source.Split(unfence(f.Suggestion)))
-	raw, err := c.Files.Raw(f.Side, f.File)
-	if len(code) == 0 || err != nil || f.Side == change.Old || strings.Contains(f.Suggestion, secret.Mark) || strings.Contains(f.Suggestion, source.Clipped) {
-		return ""
+// indented returns code at the depth of the lines that it replaces.
+func (p Place) indented(code []string) []string {
+	old := p.old()
+	hasIndent := indentOf(code[0]) != ""
+	if p.ByHand && hasIndent {
+		return code
 	}
-	file := source.Split(raw)
-	old := file[f.Line-1 : f.EndLine]
-	fitted := reindent(code, old, file)
-	if slices.Equal(fitted, old) && indentOf(code[0]) != "" {
-		fitted = code // the indentation itself is what it corrects
+	fitted := reindent(code, old, p.Lines)
+	if slices.Equal(fitted, old) && (hasIndent || p.ByHand) {
+		return code // the indentation itself is what it corrects
 	}
-	if slices.Equal(fitted, old) {
-		return ""
-	}
-	if clean, known := c.Parses(f.File, []byte(raw)); known && clean {
-		after := strings.Join(slices.Concat(file[:f.Line-1], fitted, file[f.EndLine:]), "\n") + "\n"
-		if clean, _ := c.Parses(f.File, []byte(after)); !clean {
-			return ""
-		}
-	}
-	return strings.Join(fitted, "\n")
+	return fitted
 }
 
 // reindent starts code at the depth of the lines it replaces, in the file's own tabs or spaces.
