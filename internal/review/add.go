@@ -84,6 +84,13 @@ func (r *Review) Comment(f finding.Finding) (finding.Finding, error) {
 	return saved, nil
 }
 
+// Hold reads a file now, so that a later [Review.Comment] lies on its present lines even if it has been rewritten.
+func (r *Review) Hold(path string, side change.Side) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.locator.source(side, path)
+}
+
 func checkComment(f finding.Finding) error {
 	switch size := len(f.Title) + len(f.Body) + len(f.Suggestion); {
 	case size > maxText:

@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -155,7 +156,7 @@ func aFinding(m *Model) string {
 
 func aSuggestion(m *Model) string {
 	if f := m.finding(); f != nil {
-		return unless(f.Suggestion != "", "This finding suggests no code. %s opens the editor here.", m, "editor")
+		return unless(f.Suggestion != "", cmp.Or(f.Dropped.Note(), "This finding suggests no code.")+" %s opens the editor here.", m, "editor")
 	}
 	return aFinding(m)
 }

@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,8 +14,8 @@ import (
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/document"
-	"ripple/tui/internal/input"
 	"ripple/tui/internal/intent"
+	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/picker"
 	"ripple/tui/internal/ui"
 )
@@ -83,21 +84,8 @@ func (m *Model) undo() {
 	})
 }
 
-// write opens a box to type in. What is typed and then left comes back when the same box opens again.
-func (m *Model) write(title, text, verb string, done func(string)) {
-	if m.remarks.drafts == nil {
-		m.remarks.drafts = map[string]string{}
-	}
-	drafts, key := m.remarks.drafts, title+"\n"+text
-	if draft := drafts[key]; draft != "" {
-		text = draft
-	}
-	m.dialog = input.NewBox(title, text, verb, func(typed string) {
-		delete(drafts, key)
-		done(typed)
-	}, func(typed string) { drafts[key] = typed })
-}
-
+// comment saves through the review of the change as it is when the box opens, which knows the code that the
+// user is looking at. The comment then follows that code like any other, whatever has been reloaded meanwhile.
 func (m *Model) comment() {
 	view := m.trail.view
 	side, first, last := view.Range()
@@ -109,32 +97,63 @@ func (m *Model) comment() {
 	if last > first {
 		title += fmt.Sprint("–", last)
 	}
-	m.write(title, "", "save", func(text string) {
+	marks := m.remarks.review
+	jobs.Queue(m.jobs, func(context.Context) (struct{}, error) {
+		marks.Hold(remark.File, side)
+		return struct{}{}, nil
+	}, func(struct{}, error) {})
+	m.write(subjectOf(view.Spot().File, side, first, last), &draft{title: title, verb: "save", submit: func(d *draft, text string) {
 		if view.Select(false); text == "" {
 			return
 		}
-		remark.Body = text
-		m.save(func(r *review.Review) error {
-			_, err := r.Comment(remark)
+		var saved finding.Finding
+		typed := remark
+		typed.Body = text
+		m.saveDraft(d, func() (err error) {
+			saved, err = marks.Comment(typed)
 			return err
-		}, nil)
-	})
+		}, func() { m.commented(saved.ID) })
+	}})
+}
+
+// subjectOf names lines by their code and by which copy of it they are, since their numbers change with the file.
+func subjectOf(file *document.File, side change.Side, first, last int) string {
+	if first == 0 {
+		return "file " + file.Path
+	}
+	lines, twinsAbove := *file.Doc.Lines.On(side), 0
+	for _, line := range lines[:first-1] {
+		if line == lines[first-1] {
+			twinsAbove++
+		}
+	}
+	return fmt.Sprintf("lines %q %s %d %q", file.Path, side, twinsAbove, lines[first-1:last])
+}
+
+// commented says where a new comment is, if it is not under its line.
+func (m *Model) commented(id string) {
+	switch c := m.cardByID(id); {
+	case c == nil:
+		m.say("Saved with the change that was on screen when you began to type.")
+	case c.Finding.State == finding.Outdated:
+		m.say(fmt.Sprintf("Saved, but its code has gone meanwhile. %s lists it.", m.keys.Key("finding.list")))
+	}
 }
 
 // editFinding lets the user rewrite a finding. The first line is its title.
 func (m *Model) editFinding() {
-	f := *m.finding()
-	text := review.TextOf(f)
-	m.write("Edit: the first line is the title", strings.TrimSpace(text.Title+"\n\n"+text.Body), "save", func(typed string) {
-		title, body, _ := strings.Cut(typed, "\n")
-		text.Title, text.Body = title, strings.TrimSpace(body)
-		m.save(func(r *review.Review) error {
+	f, marks := *m.finding(), m.remarks.review
+	initial := strings.TrimSpace(f.Title + "\n\n" + f.Body)
+	m.write("finding "+f.ID, &draft{title: "Edit: the first line is the title", verb: "save", initial: initial, submit: func(d *draft, typed string) {
+		text := review.TextOf(f)
+		text.Title, text.Body, _ = strings.Cut(typed, "\n")
+		m.saveDraft(d, func() error {
 			if typed == "" && f.Source == finding.User {
-				return r.Delete(f.ID)
+				return marks.Delete(f.ID)
 			}
-			return r.Edit(f.ID, text)
+			return marks.Edit(f.ID, text)
 		}, nil)
-	})
+	}})
 }
 
 func (m *Model) applySuggestion() {

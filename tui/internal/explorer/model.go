@@ -90,6 +90,8 @@ type Model struct {
 	trail    trail
 	reviewer reviewer
 	look     look
+	// drafts holds what was typed into each box, by the box's subject.
+	drafts map[string]*draft
 
 	notice  chrome.Notice
 	spinner spinner

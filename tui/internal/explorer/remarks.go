@@ -31,17 +31,18 @@ type remarks struct {
 	count          map[finding.State]int
 	showDismissed  bool
 	request        *pages.Request
-	// drafts keeps what was typed into a box that was then left, by the box's title.
-	drafts map[string]string
 }
 
 // save writes to the review after all earlier writes, then shows the result and runs done.
-func (m *Model) save(write func(*review.Review) error, done func()) {
+func (m *Model) save(write func(*review.Review) error, done func()) { m.saveOr(write, done, func(error) {}) }
+
+// saveOr is like [Model.save], and runs failed in place of done if the write fails.
+func (m *Model) saveOr(write func(*review.Review) error, done func(), failed func(error)) {
 	marks := m.remarks.review
 	jobs.Queue(m.jobs, func(context.Context) (struct{}, error) { return struct{}{}, write(marks) }, func(_ struct{}, err error) {
 		if m.failed(err) {
 			m.rereadViewed()
-			done = nil
+			done = func() { failed(err) }
 		}
 		m.showRemarks(done)
 	})

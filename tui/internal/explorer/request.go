@@ -78,9 +78,9 @@ func (m *Model) post() {
 		{"Request changes", export.RequestChanges}, {"Leave as a draft", export.Draft},
 	} {
 		items = append(items, picker.Item{Text: choice.text, Choose: func() {
-			m.write("A comment on the whole review, or none", "", "preview", func(comment string) {
-				m.previewPost(forge.Submission{Verdict: choice.verdict, Comment: comment})
-			})
+			m.write("post", &draft{title: "A comment on the whole review, or none", verb: "preview", submit: func(d *draft, comment string) {
+				m.previewPost(d, forge.Submission{Verdict: choice.verdict, Comment: comment})
+			}})
 		}})
 	}
 	list := picker.New("Post the accepted findings", items, 0)
@@ -88,7 +88,7 @@ func (m *Model) post() {
 	m.dialog = list
 }
 
-func (m *Model) previewPost(submission forge.Submission) {
+func (m *Model) previewPost(d *draft, submission forge.Submission) {
 	session, marks, escape := m.change.whole, m.remarks.review, m.keys.Key("escape")
 	m.loadPage(pagePost, "Post this?", func(ctx context.Context) (page, error) {
 		whole, err := marks.Follow(session.Change)
@@ -101,17 +101,18 @@ func (m *Model) previewPost(submission forge.Submission) {
 			if plan.Empty() {
 				return rows
 			}
-			send := pager.Row{Line: ui.Line{ui.Strong.Text(" Send what follows "), ui.Muted.Textf("(%s sends nothing)", escape)}, Open: func() { m.sendPost(plan) }}
+			send := pager.Row{Line: ui.Line{ui.Strong.Text(" Send what follows "), ui.Muted.Textf("(%s sends nothing)", escape)}, Open: func() { m.sendPost(d, plan) }}
 			return append([]pager.Row{send, {}}, rows...)
 		}, err
 	})
 }
 
-func (m *Model) sendPost(plan *app.Plan) {
+func (m *Model) sendPost(d *draft, plan *app.Plan) {
 	m.jobs.Stream(jobPost, func(ctx context.Context, post jobs.Post) {
 		outcome, err := plan.Send(forge.OnWait(ctx, func(wait time.Duration) {
 			post(func() { m.say(fmt.Sprintf("The forge asks to wait %s.", wait.Round(time.Second))) })
 		}))
+		d.delivered.Store(err == nil)
 		post(func() {
 			if !m.failed(err) {
 				m.say(outcome)

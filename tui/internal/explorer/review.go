@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/internal/app"
 	"ripple/internal/change"
 	"ripple/internal/finding"
 	"ripple/internal/text"
@@ -208,15 +209,16 @@ func (m *Model) ask() {
 	if before := m.reviewer.talk; before != nil && (m.onPageNamed(pageTalk) || before.about == t.about && before.job.Hunk == t.job.Hunk) {
 		t = before
 	}
-	m.write("Ask about "+t.about, "", "ask", func(question string) {
+	session := m.change.session // the one that the hunk belongs to, whatever is reloaded meanwhile
+	m.write("question "+t.about, &draft{title: "Ask about " + t.about, verb: "ask", submit: func(d *draft, question string) {
 		if question != "" {
-			m.answer(t, question)
+			m.answer(session, t, d, question)
 		}
-	})
+	}})
 }
 
-func (m *Model) answer(t *talk, text string) {
-	reviewer, job := m.change.session.Reviewer(m.options.Settings), t.job
+func (m *Model) answer(session *app.Session, t *talk, d *draft, text string) {
+	reviewer, job := session.Reviewer(m.options.Settings), t.job
 	question := llm.Question{Text: text, Finding: t.finding, Earlier: t.Begin(text)}
 	m.reviewer.talk, m.page = t, pager.New(pageTalk, "About "+t.about, t.Page)
 	update := func(change func()) {
@@ -227,6 +229,7 @@ func (m *Model) answer(t *talk, text string) {
 	m.jobs.Stream(jobPage, func(ctx context.Context, post jobs.Post) {
 		job.OnEvent = func(event llm.Event) { post(func() { update(func() { t.Add(event) }) }) }
 		answer, usage, err := reviewer.Ask(ctx, job, question)
+		d.delivered.Store(err == nil)
 		post(func() { update(func() { t.End(answer, usage, err) }) })
 	})
 }

@@ -86,7 +86,8 @@ func (m *Model) edit() {
 	}))
 }
 
-// Farewell waits for the last writes, and says what was accepted and how to export it.
+// Farewell waits for the last writes, and says what was accepted and how to export it. Text that was typed
+// and never saved comes first.
 func (m *Model) Farewell() string {
 	m.jobs.Flush()
 	marks := m.remarks.review
@@ -94,7 +95,7 @@ func (m *Model) Farewell() string {
 		marks, _ = marks.Follow(m.change.whole.Change)
 	}
 	_, _ = marks.Refresh()
-	return farewell(marks.Findings(), m.exportCommand())
+	return m.unsaved() + farewell(marks.Findings(), m.exportCommand())
 }
 
 func (m *Model) exportCommand() string {

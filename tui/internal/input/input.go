@@ -84,15 +84,25 @@ func (p *Prompt) Place(screen ui.Rect) (ui.Rect, []ui.Line) {
 
 // Box is some lines of text in a frame at the foot of the screen.
 type Box struct {
+	// Problem says why the text was not taken. It shows under the text until the next key.
+	Problem string
+
 	title, verb string
 	editor      textarea.Model
-	done, left  func(text string)
+	on          BoxEvents
 }
 
-// NewBox returns a box that holds some text. Done gets the text after Enter, whose effect verb names.
-// Left gets it after Esc, so that a draft can be kept.
-func NewBox(title, text, verb string, done, left func(text string)) *Box {
-	b := &Box{title: title, verb: verb, editor: textarea.New(), done: done, left: left}
+// BoxEvents is what a [Box] reports.
+type BoxEvents struct {
+	// Changed runs after each edit, so that no text lives in the box alone. Done gets the text after Enter.
+	Changed, Done func(text string)
+	// Cancelled runs after Esc.
+	Cancelled func()
+}
+
+// NewBox returns a box that holds some text. Verb names what Enter does.
+func NewBox(title, text, verb string, on BoxEvents) *Box {
+	b := &Box{title: title, verb: verb, editor: textarea.New(), on: on}
 	b.editor.MaxHeight, b.editor.Prompt, b.editor.ShowLineNumbers = 0, "", false
 	b.editor.Cursor.SetMode(cursor.CursorStatic)
 	b.editor.Focus()
@@ -102,11 +112,12 @@ func NewBox(title, text, verb string, done, left func(text string)) *Box {
 
 // Key edits the text, or closes the box.
 func (b *Box) Key(key tea.KeyMsg) intent.Intent {
+	b.Problem = ""
 	switch key.String() {
 	case "enter", "ctrl+s":
-		return intent.Close{Then: func() { b.done(strings.TrimSpace(b.editor.Value())) }}
+		return intent.Close{Then: func() { b.on.Done(strings.TrimSpace(b.editor.Value())) }}
 	case "esc":
-		return intent.Close{Then: func() { b.left(b.editor.Value()) }}
+		return intent.Close{Then: b.on.Cancelled}
 	case "alt+enter", "ctrl+j":
 		key = tea.KeyMsg{Type: tea.KeyEnter}
 	}
@@ -114,7 +125,7 @@ func (b *Box) Key(key tea.KeyMsg) intent.Intent {
 		key.Runes = []rune(strings.ReplaceAll(string(key.Runes), "\r\n", "\n"))
 	}
 	b.editor, _ = b.editor.Update(key)
-	return nil
+	return intent.Do(func() { b.on.Changed(b.editor.Value()) })
 }
 
 // Place puts the box above the footer, as tall as its text needs.
@@ -136,6 +147,11 @@ func (b *Box) Place(screen ui.Rect) (ui.Rect, []ui.Line) {
 	}
 	height := max(min(max(len(rows), 3), screen.H/2), 1)
 	rows = append(rows, make([]ui.Line, height)...)[max(cursorRow+1-height, 0):][:height]
+	if b.Problem != "" {
+		rows = append(rows, ui.Paragraphs(ui.Warning, b.Problem, max(width-5, 1))...)
+		rows = rows[:max(min(len(rows), screen.H-3), height)]
+		height = len(rows)
+	}
 	hints := ui.Hints("Enter", b.verb, "Ctrl-j", "new line", "Esc", "cancel")
 	area := ui.Rect{X: (screen.W - width) / 2, Y: screen.H - height - 3, W: width, H: height + 2}
 	return area, ui.Box(ui.Accent, ui.Line{ui.Strong.Text(b.title)}, hints, rows, width)
