@@ -38,7 +38,7 @@ type FindingJSON struct {
 // DroppedJSON says why a finding has no suggestion. Code is there if the user typed it.
 type DroppedJSON struct {
 	Reason string `json:"reason"`
-	Code   string `json:"code,omitempty"`
+	Code   string `json:"code"`
 }
 
 // EvidenceJSON is the JSON form of a place that bears a finding out.

@@ -37,7 +37,8 @@ func (c Checker) Check(f finding.Finding, shown []string) finding.Finding {
 		at, found = c.locate(f, paths)
 	}
 	// A withheld file may well hold the quote, so a finding on it must not move to another.
-	if !found && !c.Files.Withheld(f.File) {
+	mayMove := !c.Files.Withheld(f.File) && (exists || isDistinctive(f.Quote))
+	if !found && mayMove {
 		if paths, found = c.onlyFileWith(f); found {
 			at, _ = c.locate(f, paths)
 		}
@@ -68,6 +69,13 @@ func (c Checker) onlyFileWith(f finding.Finding) (only map[change.Side]string, f
 		only, found = paths, true
 	}
 	return only, found
+}
+
+// isDistinctive reports whether a quote is evidence enough where even the file is made up. A bare "return" is
+// found somewhere by chance.
+func isDistinctive(quote string) bool {
+	const shortest = 12 // bytes, less white space
+	return len(squeeze(source.Split(quote)).text) >= shortest
 }
 
 func pathsOf(file *change.File) map[change.Side]string {
