@@ -79,19 +79,22 @@ func (l *loader) relate(ctx context.Context, lineage *change.Lineage, branch str
 
 func (l *loader) matchBranch(ctx context.Context, c *comparison, life parent.Life, saved change.Saved) change.Match {
 	name, head := strings.TrimPrefix(saved.Key, "branch/"), store.ParseID(saved.Head)
-	start, known := life.Start()
-	own := life.Made(saved.Stamp, name)
-	if saved.Stamp == "" {
-		own = life.Covers(saved.Written, head, name)
+	owns := func(life parent.Life) bool {
+		if saved.Stamp == "" {
+			return life.Covers(saved.Written, head, name)
+		}
+		return life.Made(saved.Stamp, name)
 	}
-	switch nameTaken := saved.Key != c.Key && l.history.Refs.ID("refs/heads/"+name) != ""; {
-	case nameTaken && (!known || saved.Stamp == ""): // nothing shows that it is not the review of the name's new bearer
-		return change.Foreign
-	case own:
+	if renamed := saved.Key != c.Key; renamed {
+		bearer := "refs/heads/" + name // another branch may have the former name by now
+		if !owns(life) || l.history.Refs.ID(bearer) != "" && owns(l.parents().Life(ctx, bearer)) {
+			return change.Foreign
+		}
+	}
+	if owns(life) {
 		return change.Own
-	case saved.Key != c.Key:
-		return change.Foreign
 	}
+	start, _ := life.Start()
 	// The branch was made anew. If it starts with unmerged commits, as `git checkout topic` does after
 	// `git branch -D topic`, it may be the same work. If it starts on the trunk, only uncommitted work can be.
 	merged := false

@@ -49,7 +49,7 @@ type view struct {
 // it is empty, and each write fails with the same error until the file is mended.
 func (s Store) Open(c *change.Change) (*Review, error) {
 	r := &Review{store: s, change: c, lineage: lineageOf(c), history: new(history), locator: newLocator(c)}
-	r.tracer = newTracer(c, r.lineage)
+	r.tracer = newTracer(r.locator, r.lineage)
 	r.view.Store(new(view))
 	files := s.fileNames()
 	resumed, err := r.identify(files)

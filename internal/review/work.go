@@ -31,13 +31,17 @@ type lineEdit struct {
 type tracer struct {
 	change    *change.Change
 	lineage   *change.Lineage
+	locator   *locator
 	sample    []lineEdit
 	lines     map[change.BlobID]map[string]bool
 	committed map[string][]change.Snapshot
 }
 
-func newTracer(c *change.Change, lineage *change.Lineage) *tracer {
-	return &tracer{change: c, lineage: lineage, lines: map[change.BlobID]map[string]bool{}, committed: map[string][]change.Snapshot{}}
+func newTracer(l *locator, lineage *change.Lineage) *tracer {
+	return &tracer{
+		change: l.change, lineage: lineage, locator: l,
+		lines: map[change.BlobID]map[string]bool{}, committed: map[string][]change.Snapshot{},
+	}
 }
 
 func lineHash(line string) string { return digest(strings.Join(strings.Fields(line), " "))[:12] }
@@ -102,6 +106,11 @@ func (t *tracer) made(edits []lineEdit, limit int) (made []lineEdit) {
 // has reports whether a snapshot is as the edit left it.
 func (t *tracer) has(snapshot change.Snapshot, e lineEdit) bool {
 	entry, present := snapshot.Lookup(e.Path)
+	if !present {
+		if file := t.change.File(e.Path, change.Old); file != nil { // it may have been renamed since
+			entry, present = snapshot.Lookup(file.Path)
+		}
+	}
 	switch {
 	case !present:
 	case e.Line == "":
@@ -147,6 +156,12 @@ func (t *tracer) proof(r *record) []lineEdit {
 		}
 		if t.inAny(t.lineage.Versions(), pending, len(edits)) {
 			return pending
+		}
+	}
+	if len(w.Own) > 0 && r.Anchor.Side == change.New {
+		// The code may have gone to another file before it was ever committed.
+		if _, moved := t.locator.locateMoved(r.Anchor); moved {
+			return w.Own
 		}
 	}
 	return nil

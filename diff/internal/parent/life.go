@@ -16,22 +16,25 @@ type Life struct {
 	moves []store.Move
 	// names holds the branch's short name after each move.
 	names []string
+	// headLog reads the log of HEAD.
+	headLog func() []store.Move
 }
 
 // Life reads the log of a branch, which is given by its full name.
 func (f Finder) Life(ctx context.Context, branch string) Life {
 	moves := f.Refs.Log(ctx, branch)
 	names, name := make([]string, len(moves)), store.Shorten(branch)
+	headLog := func() []store.Move { return f.Refs.Log(ctx, "HEAD") }
 	for i, move := range slices.Backward(moves) {
 		names[i] = name
 		if from, _, ok := renamed(move); ok {
 			name = from
 		}
 		if creates(move) {
-			return Life{moves[i:], names[i:]}
+			return Life{moves[i:], names[i:], headLog}
 		}
 	}
-	return Life{moves, names}
+	return Life{moves, names, headLog}
 }
 
 // creates recognises `git branch` and `checkout -b`, `checkout -B`, and the first fetch of a remote's branch.
@@ -97,9 +100,25 @@ func (l Life) Covers(written time.Time, head store.ID, name string) bool {
 		return true
 	}
 	if written.Unix() == named && head != "" { // logs count in seconds
-		return slices.ContainsFunc(l.moves, func(m store.Move) bool { return m.To == head })
+		reached := slices.ContainsFunc(l.moves, func(m store.Move) bool { return m.To == head })
+		return reached && !l.startsWhereLeft(head, name)
 	}
 	return written.Unix() >= named
+}
+
+// startsWhereLeft reports whether the branch starts at a commit where an earlier one of its name was left.
+// So it does when a branch is merged by a fast-forward, deleted and made again.
+func (l Life) startsWhereLeft(commit store.ID, name string) bool {
+	if l.moves[0].To != commit {
+		return false
+	}
+	log := l.headLog()
+	for i := 1; i < len(log); i++ {
+		if from, _, ok := log[i].Checkout(); ok && from == name && log[i-1].To == commit && log[i].Time <= l.moves[0].Time {
+			return true
+		}
+	}
+	return false
 }
 
 // named returns when the branch got a name.
