@@ -80,7 +80,12 @@ func (p Place) isWrapped(code []string) bool {
 	case !p.isMarkdown():
 		return true
 	}
-	// In Markdown a block may replace a paragraph, but it cannot stand inside another.
+	// A reworded paragraph or heading is not meant to become a block of code.
+	isHeading := strings.HasPrefix(old[0], "#") && strings.HasPrefix(code[1], "#")
+	if (language == "" || language == "text") && (isSentence(code[1]) || isHeading) {
+		return true
+	}
+	// Otherwise a block may replace a paragraph, but it cannot stand inside another.
 	around := openFence(p.above())
 	return around != "" && strings.HasPrefix(fence, around)
 }

@@ -107,7 +107,11 @@ func (p Place) checkProse(code []string) error {
 	if slices.ContainsFunc(code, opensBlock) && !hasString && !slices.ContainsFunc(p.Lines, isFence) {
 		return errProse
 	}
-	if isSentence(code[0]) && !p.holdsText(code[0]) {
+	candidates := []string{code[0]}
+	if last := len(code) - 1; last > 1 && isBlank(code[last-1]) && indentOf(code[last]) == "" { // an explanation under the code
+		candidates = append(candidates, code[last])
+	}
+	if slices.ContainsFunc(candidates, func(line string) bool { return isSentence(line) && !p.holdsText(line) }) {
 		return errProse
 	}
 	return nil

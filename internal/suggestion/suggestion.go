@@ -105,7 +105,7 @@ func pattern(expr string) func() *regexp.Regexp {
 
 var (
 	// hiddenText is what a model sees in place of a secret, the end of a long line, or a control character.
-	hiddenText = pattern(`\[REDACTED\]|\[…line cut\]|‹U\+[0-9A-F]{4}›|[␀-␡]`)
+	hiddenText = pattern(`(?i:\[redacted\])|\bREDACTED\b|\[…line cut\]|‹U\+[0-9A-F]{4}›|[␀-␡]`)
 	// elision is a comment such as "// ... rest of the function unchanged".
 	elision = pattern(`(?im)^\W*(\.\.\.|…)\W*(the )?(rest of|existing|remaining|unchanged|same as)\b`)
 )

@@ -34,6 +34,7 @@ func TestFit(t *testing.T) {
 		{"breaks the syntax", "a.go", goFile, 3, 3, "if ok {", "", errNoSyntax},
 
 		{"hides a secret", "a.yml", config, 2, 3, "  password: [REDACTED]\n  timeout: 2", "", errHidden},
+		{"hides a secret in other words", "a.yml", config, 2, 2, "  password: <REDACTED>", "", errHidden},
 		{"keeps a real placeholder", "a.yml", config, 4, 4, "  hide: '[REDACTED]'", "  hide: '[REDACTED]'", nil},
 		{"elides", "a.py", pay, 2, 7, "    check(n)\n    # ... rest of the function", "", errElided},
 
@@ -54,6 +55,7 @@ func TestFit(t *testing.T) {
 		{"unwraps a wrapped block", "a.md", guide, 3, 5, "````\n" + newBlock + "\n````", newBlock, nil},
 		{"unwraps inside a block", "a.md", guide, 4, 4, newBlock, "make all", nil},
 		{"adds a block", "a.md", guide, 7, 7, newBlock, newBlock, nil},
+		{"unwraps a paragraph", "a.md", guide, 7, 7, "```\nRun it twice.\n```", "Run it twice.", nil},
 		{"renames a fence", "a.md", guide, 3, 3, "```sh", "```sh", nil},
 		{"strips a block", "a.md", guide, 3, 5, "make all", "", errFences},
 		{"leaves a block open", "a.md", guide, 3, 5, "```sh\nmake", "", errFences},
@@ -71,6 +73,7 @@ func TestFit(t *testing.T) {
 		{"is advice", "a.yml", config, 3, 3, "Use a longer timeout", "", errProse},
 		{"is advice with code", "a.sh", "exit 1", 1, 1, "Change x=1 to x=2", "", errProse},
 		{"is prose around code", "a.yml", config, 3, 3, "Try:\n```\ntimeout: 2\n```", "", errProse},
+		{"explains itself", "a.yml", config, 3, 3, "  timeout: 2\n\nThis gives it more time.", "", errProse},
 		{"rewords a docstring", "a.py", docs, 3, 3, "Use it as shown.", "    Use it as shown.", nil},
 		{"rewords a document", "a.md", guide, 7, 7, "Use a shell to run it.", "Use a shell to run it.", nil},
 		{"declares a variable", "A.java", "int a;", 1, 1, "Check a = new Check();", "Check a = new Check();", nil},

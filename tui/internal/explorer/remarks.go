@@ -34,7 +34,9 @@ type remarks struct {
 }
 
 // save writes to the review after all earlier writes, then shows the result and runs done.
-func (m *Model) save(write func(*review.Review) error, done func()) { m.saveOr(write, done, func(error) {}) }
+func (m *Model) save(write func(*review.Review) error, done func()) {
+	m.saveOr(write, done, func(error) {})
+}
 
 // saveOr is like [Model.save], and runs failed in place of done if the write fails.
 func (m *Model) saveOr(write func(*review.Review) error, done func(), failed func(error)) {
