@@ -48,7 +48,7 @@ func withheldPlaces(t *testing.T) *testrepo.Repo {
 	r.Git("checkout", "--quiet", "topic")
 	r.Git("mv", "private/old.txt", "moved.txt")
 	r.Remove(".ripple.toml", ".gitattributes")
-	r.Commit("Price by count\n\nTry it on postgres://shop:plantedMessage9x@db/shop", testrepo.Files{
+	r.Commit("Price by count\n\nTry it with password=plantedMessage9x", testrepo.Files{
 		"price.go": fmt.Sprintf(price, "2", "count int"), "moved.txt": "price plantedRenamed\nrate\nrate\nrate\nrate\n",
 		"db.go": "package shop\n\nconst priceDSN = \"postgres://shop:plantedPassword9x@db/shop\"\n",
 	})

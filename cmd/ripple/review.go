@@ -71,8 +71,11 @@ func (f *reviewFlags) run(cmd *cobra.Command, args []string) error {
 // agreeToSize asks before a large review, if someone is there to answer.
 func (f *reviewFlags) agreeToSize(cmd *cobra.Command, reviewer app.Reviewer, job llm.Job) (bool, error) {
 	attended := term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stderr.Fd()))
-	if f.yes || !attended || reviewer.Ready() != nil {
+	if f.yes || !attended {
 		return true, nil
+	}
+	if err := reviewer.Ready(); err != nil {
+		return false, err
 	}
 	size, err := reviewer.Size(job)
 	if err != nil || !size.Large() {

@@ -28,7 +28,9 @@ func (m *Model) copyAccepted() {
 		}
 		return len(accepted), nil
 	}, func(n int, _ error) {
-		if n == 0 {
+		if gone := marks.Stranded(); len(gone) > 0 {
+			m.say(fmt.Sprintf("Copied %s. Left out, as the code is gone: %s. `%s` names them.", text.Count(n, "finding"), text.Count(len(gone), "finding"), m.exportCommand()))
+		} else if n == 0 {
 			m.say(fmt.Sprintf("Nothing is accepted yet. %s accepts a finding, and %s writes a comment.", m.keys.Key("finding.accept"), m.keys.Key("comment")))
 		} else {
 			m.say(fmt.Sprintf("Copied %s as Markdown. `%s` prints the same.", text.Count(n, "finding"), m.exportCommand()))
