@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"ripple/diff"
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 // play runs steps separated by semicolons. "+name" commits a new file; all else is a git command.

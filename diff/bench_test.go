@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"ripple/diff"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // benchRepo names the repository, with a change pending, that RIPPLE_BENCH_REPO points at.

@@ -10,7 +10,7 @@ import (
 	"ripple/diff/internal/rename"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // hastyRenames is the number of files that a hasty load will read to find renames.

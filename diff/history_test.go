@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"ripple/diff"
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 // changedLines counts the added and deleted lines of a patch.

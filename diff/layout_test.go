@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"ripple/diff"
-	"ripple/internal/change"
-	"ripple/internal/testrepo"
+	"ripple/internal/data/change"
+	"ripple/internal/testkit/testrepo"
 )
 
 func TestLayoutsThatNeedNoGit(t *testing.T) {

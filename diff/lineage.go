@@ -8,7 +8,7 @@ import (
 
 	"ripple/diff/internal/parent"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // maxVersions bounds how many of a change's commits are searched, at each end, for the work that a finding is on.

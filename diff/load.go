@@ -9,7 +9,7 @@ import (
 
 	"ripple/diff/internal/snapshot"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // loader holds what one call of Load works with.

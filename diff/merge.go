@@ -14,7 +14,7 @@ import (
 	"ripple/diff/internal/rename"
 	"ripple/diff/internal/snapshot"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // loaderFor returns a loader that can read whatever a loaded change can.

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"ripple/diff"
-	"ripple/internal/change"
-	"ripple/internal/testrepo"
+	"ripple/internal/data/change"
+	"ripple/internal/testkit/testrepo"
 )
 
 type files = testrepo.Files

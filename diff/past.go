@@ -6,7 +6,7 @@ import (
 	"ripple/diff/internal/linediff"
 	"ripple/diff/internal/past"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // baseFile is a file of a change's base, tied to the base's commit.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"ripple/diff"
-	"ripple/internal/change"
-	"ripple/internal/testrepo"
+	"ripple/internal/data/change"
+	"ripple/internal/testkit/testrepo"
 )
 
 func subjects(commits []change.Commit) string {

@@ -10,7 +10,7 @@ import (
 
 	"ripple/diff/internal/parallel"
 	"ripple/diff/internal/patch"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // patched loads a patch, with the working tree as whichever of its sides fits.

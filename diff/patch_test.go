@@ -11,7 +11,7 @@ import (
 	"unicode/utf16"
 
 	"ripple/diff"
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 // series returns a repository whose last two commits touch files in every way that a patch can spell.

@@ -13,7 +13,7 @@ import (
 	"ripple/diff/internal/content"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Ignored returns a test of whether an ignore file at the root, with these lines, would hide a file.

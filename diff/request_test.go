@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"ripple/diff"
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 // forge returns a repository whose request 7 adds the files one and two, and a clone made before that.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Target chooses a change. The zero Target compares the working tree with the point where its branch was cut.

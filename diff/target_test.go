@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"ripple/diff"
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 func TestTargetsNeedNoGit(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"ripple/diff/internal/snapshot"
 	"ripple/diff/internal/store"
 	"ripple/diff/internal/worktree"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 var errBare = errors.New("a bare repository has no working tree or index; name a range such as main...topic, or use --commit")

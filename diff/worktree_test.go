@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"ripple/diff"
-	"ripple/internal/change"
-	"ripple/internal/testrepo"
+	"ripple/internal/data/change"
+	"ripple/internal/testkit/testrepo"
 )
 
 func needLinks(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Analysis is the graph of both sides of a change. It is safe for concurrent use.

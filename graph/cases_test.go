@@ -10,8 +10,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"ripple/internal/change"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
 )
 
 // Each file in testdata/cases/LANGUAGE is a small repository, whose comments say what the graph must find:

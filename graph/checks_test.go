@@ -10,9 +10,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/testchange"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/testkit/testchange"
 )
 
 // Each file in testdata/checks/LANGUAGE is a small change; see [readChange]. Its comments say what must be reported:

@@ -13,8 +13,8 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
 )
 
 // Cache says where to keep work between runs. The zero Cache keeps none.

@@ -11,8 +11,8 @@ import (
 	"ripple/graph/internal/radius"
 	"ripple/graph/internal/risk"
 	"ripple/graph/internal/sibling"
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 )
 
 func (a *Analysis) file(f *change.File) *changed.File {

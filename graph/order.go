@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 // readingOrder lists the changed paths with definitions before their users. Where that leaves a choice, or files

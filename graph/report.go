@@ -12,9 +12,9 @@ import (
 	"ripple/graph/internal/radius"
 	"ripple/graph/internal/risk"
 	"ripple/graph/internal/runner"
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 )
 
 // Report returns the impact of the whole change, with callers to a depth.

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/change"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
 )
 
 func callsTo(edges []symbol.Edge, name string) (count int) {

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"ripple/graph/internal/search"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // Search returns up to limit symbols that match plain words or a name, which may be misspelt, best first.

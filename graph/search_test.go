@@ -3,7 +3,7 @@ package graph
 import (
 	"testing"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 func TestSearch(t *testing.T) {

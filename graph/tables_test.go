@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/testchange"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/testkit/testchange"
 )
 
 // The rows of a long table are not parsed, but must count as if they were.

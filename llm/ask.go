@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/finding"
+	"ripple/internal/data/finding"
 	"ripple/llm/internal/answer"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"

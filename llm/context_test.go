@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/change"
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
+	"ripple/internal/data/change"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
 	"ripple/llm"
 )
 

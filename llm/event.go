@@ -3,7 +3,7 @@ package llm
 import (
 	"sync"
 
-	"ripple/internal/finding"
+	"ripple/internal/data/finding"
 )
 
 // EventKind says what an [Event] reports.

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/prompt"
 	"ripple/llm/internal/retrieve"

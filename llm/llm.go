@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"ripple/graph"
-	"ripple/internal/change"
-	"ripple/internal/config"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/settings"
+	"ripple/internal/data/symbol"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/privacy"
@@ -41,7 +41,7 @@ type Usage = chat.Usage
 // Reviewer reviews one change. It is safe for concurrent use, and costs nothing until it is used.
 type Reviewer struct {
 	change   *change.Change
-	settings *config.Config
+	settings *settings.Review
 	files    *source.Files
 	prompts  *prompt.Builder
 	answers  cache.Cache
@@ -58,18 +58,18 @@ type model struct {
 
 // New returns a reviewer of c. It asks for the analysis only when it needs the graph.
 // Answers and embeddings are kept below cacheDir, unless that is "".
-func New(c *change.Change, analysis func() *graph.Analysis, settings *config.Config, cacheDir string) *Reviewer {
-	r := &Reviewer{change: c, settings: settings, answers: cache.Open(cacheDir, "answers")}
-	r.files = source.New(c, privacy.New(c, settings.NeverSend, keys(settings)))
+func New(c *change.Change, analysis func() *graph.Analysis, options *settings.Review, cacheDir string) *Reviewer {
+	r := &Reviewer{change: c, settings: options, answers: cache.Open(cacheDir, "answers")}
+	r.files = source.New(c, privacy.New(c, options, keys(options)))
 	index := &retrieve.Index{Head: c.Head, Files: r.files, Outline: func(path string) []symbol.Symbol {
 		outline, _ := analysis().Head.Outline(path)
 		return outline
 	}}
-	if settings.Embedding.Name != "" {
-		index.Embeddings = sync.OnceValues(func() (*retrieve.Embeddings, error) { return openEmbeddings(settings, cacheDir) })
+	if options.Embedding.Name != "" {
+		index.Embeddings = sync.OnceValues(func() (*retrieve.Embeddings, error) { return openEmbeddings(options, cacheDir) })
 	}
 	r.tools = tools.Box{Change: c, Analysis: analysis, Index: index}
-	r.model = sync.OnceValues(func() (*model, error) { return openModel(settings) })
+	r.model = sync.OnceValues(func() (*model, error) { return openModel(options) })
 	return r.reading(r.files)
 }
 
@@ -88,35 +88,35 @@ func (r *Reviewer) Ready() error {
 	return err
 }
 
-func openModel(settings *config.Config) (*model, error) {
-	if settings.Model.Name == "" {
+func openModel(options *settings.Review) (*model, error) {
+	if options.Model.Name == "" {
 		return nil, ErrNoModel
 	}
-	target, err := provider.Resolve(settings.Model, "RIPPLE_")
+	target, err := provider.Resolve(options.Model, "RIPPLE_")
 	if err != nil {
 		return nil, err
 	}
-	return &model{target, target.Chat(limits(settings)), make(chan struct{}, settings.Parallel)}, nil
+	return &model{target, target.Chat(limits(options)), make(chan struct{}, options.Parallel)}, nil
 }
 
-func openEmbeddings(settings *config.Config, cacheDir string) (*retrieve.Embeddings, error) {
-	target, err := provider.Resolve(settings.EmbeddingEndpoint(), "RIPPLE_EMBEDDING_")
+func openEmbeddings(options *settings.Review, cacheDir string) (*retrieve.Embeddings, error) {
+	target, err := provider.Resolve(options.EmbeddingEndpoint(), "RIPPLE_EMBEDDING_")
 	if err != nil {
 		return nil, err
 	}
-	embedder, err := target.Embedder(limits(settings))
+	embedder, err := target.Embedder(limits(options))
 	return &retrieve.Embeddings{Model: embedder, Name: target.Model + " at " + target.Address, Cache: cache.Open(cacheDir, "embeddings")}, err
 }
 
-func limits(settings *config.Config) provider.Limits {
+func limits(options *settings.Review) provider.Limits {
 	const toolDescriptions = 1000 // tokens
-	return provider.Limits{Silence: settings.Timeout, Prompt: settings.Budget + toolBudget(settings) + toolDescriptions}
+	return provider.Limits{Silence: options.Timeout, Prompt: options.Budget + toolBudget(options) + toolDescriptions}
 }
 
 // keys returns the keys in use, so that they are redacted wherever they turn up.
-func keys(settings *config.Config) []string {
-	keys := []string{settings.Model.APIKey, settings.Embedding.APIKey}
-	for _, endpoint := range []config.Endpoint{settings.Model, settings.Embedding} {
+func keys(options *settings.Review) []string {
+	keys := []string{options.Model.APIKey, options.Embedding.APIKey}
+	for _, endpoint := range []settings.Endpoint{options.Model, options.Embedding} {
 		target, _ := provider.Resolve(endpoint, "") // one that does not resolve is never used
 		keys = append(keys, target.Key)
 	}

@@ -9,9 +9,9 @@ import (
 
 	"ripple/diff"
 	"ripple/graph"
-	"ripple/internal/config"
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
+	"ripple/internal/app/config"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
 	"ripple/llm"
 )
 
@@ -80,7 +80,7 @@ func (f *fixture) reviewer() *llm.Reviewer {
 	if err != nil {
 		f.Fatal(err)
 	}
-	return llm.New(c, sync.OnceValue(func() *graph.Analysis { return graph.Analyse(c, graph.Cache{}) }), f.settings, f.cache)
+	return llm.New(c, sync.OnceValue(func() *graph.Analysis { return graph.Analyse(c, graph.Cache{}) }), &f.settings.Review, f.cache)
 }
 
 func (f *fixture) review(job llm.Job) llm.Result {

@@ -1,8 +1,8 @@
 package llm
 
 import (
-	"ripple/internal/change"
-	"ripple/internal/finding"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 	"ripple/llm/internal/source"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"ripple/internal/finding"
+	"ripple/internal/data/finding"
 	"ripple/llm/internal/answer"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/prompt"

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"ripple/internal/finding"
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
+	"ripple/internal/data/finding"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
 	"ripple/llm"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/finding"
-	"ripple/internal/tokens"
+	"ripple/internal/data/finding"
 	"ripple/llm/internal/answer"
 	"ripple/llm/internal/prompt"
+	"ripple/llm/tokens"
 )
 
 // sumUp gives the verdict on the whole job. When the model cannot, the riskiest hunk's verdict stands in.

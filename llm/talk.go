@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"ripple/internal/tokens"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/prompt"
+	"ripple/llm/tokens"
 )
 
 // talk is one exchange with the model: a prompt, any rounds of tool calls, one repair at most, and an answer.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/config"
-	"ripple/internal/tokens"
+	"ripple/internal/data/settings"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/source"
 	"ripple/llm/internal/tools"
+	"ripple/llm/tokens"
 )
 
 // The bounds on one exchange's use of tools, besides that on its tokens.
@@ -36,7 +36,7 @@ func (r *Reviewer) Call(ctx context.Context, name string, arguments []byte) (str
 }
 
 // toolBudget bounds the tokens that tools may add to one exchange.
-func toolBudget(settings *config.Config) int { return max(settings.Budget, 2000) }
+func toolBudget(options *settings.Review) int { return max(options.Budget, 2000) }
 
 // offeredTools returns the tools of the job's mode: none for the bare diff, and none of the graph's without the graph.
 func (r *run) offeredTools() []Tool {

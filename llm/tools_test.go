@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
 	"ripple/llm"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"ripple/internal/finding"
+	"ripple/internal/data/finding"
 	"ripple/llm/internal/answer"
 	"ripple/llm/internal/ground"
 	"ripple/llm/internal/prompt"

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/config"
-	"ripple/internal/impact"
+	"ripple/internal/app/config"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/explorer"
 	"ripple/tui/internal/terminal"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 func init() { register(newCallers) }

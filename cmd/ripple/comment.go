@@ -11,9 +11,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"ripple/internal/change"
-	"ripple/internal/export"
-	"ripple/internal/finding"
+	"ripple/internal/app/export"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 )
 
 // maxInput bounds the text that is read from standard input. It is above what a comment may hold.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/change"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 	"ripple/llm"
 )
 

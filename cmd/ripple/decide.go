@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
-	"ripple/internal/finding"
-	"ripple/internal/text"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 )
 
 func init() {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/diff"
-	"ripple/internal/text"
+	"ripple/internal/data/text"
 )
 
 func init() { register(newDiff) }

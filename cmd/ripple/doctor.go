@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
-	"ripple/internal/config"
-	"ripple/internal/text"
+	"ripple/internal/app/config"
+	"ripple/internal/data/text"
 )
 
 func init() { register(newDoctor) }

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/eval"
-	"ripple/internal/eval/report"
-	"ripple/internal/eval/truth"
-	"ripple/internal/text"
+	"ripple/internal/data/text"
+	"ripple/internal/measure/eval"
+	"ripple/internal/measure/eval/report"
+	"ripple/internal/measure/truth"
 	"ripple/llm"
 )
 

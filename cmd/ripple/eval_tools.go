@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/eval"
-	"ripple/internal/eval/cases"
-	"ripple/internal/eval/truth"
-	"ripple/internal/text"
+	"ripple/internal/data/text"
+	"ripple/internal/measure/eval"
+	"ripple/internal/measure/eval/cases"
+	"ripple/internal/measure/truth"
 )
 
 func newEvalSave() *cobra.Command {

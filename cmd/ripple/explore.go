@@ -11,11 +11,11 @@ import (
 	"golang.org/x/term"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/coverage"
-	"ripple/internal/impact"
-	"ripple/internal/quietterm"
+	"ripple/internal/app/coverage"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui"
+	"ripple/tui/quietterm"
 )
 
 // Every imported package has been initialised by now, so TERM may tell the truth again.

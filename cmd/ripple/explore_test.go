@@ -15,10 +15,10 @@ import (
 	"testing"
 	"time"
 
-	"ripple/internal/forge/forgetest"
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
-	"ripple/internal/testterm"
+	"ripple/internal/testkit/forgetest"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
+	"ripple/internal/testkit/testterm"
 )
 
 // TestTerminal drives the built binary in a pseudo-terminal that, unless a case says so, never answers.

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
-	"ripple/internal/export"
-	"ripple/internal/finding"
-	"ripple/internal/text"
+	"ripple/internal/app/export"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 )
 
 func init() { register(newExport) }

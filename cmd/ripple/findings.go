@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/change"
-	"ripple/internal/export"
-	"ripple/internal/finding"
-	"ripple/internal/text"
+	"ripple/internal/app/export"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 )
 
 func init() { register(newFindings) }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/impact"
-	"ripple/internal/text"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 )
 
 // fewCalls is how many of one function's calls are printed, besides those that lead to a change.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ripple/internal/forge/forgetest"
+	"ripple/internal/testkit/forgetest"
 )
 
 type forgeKey struct{}

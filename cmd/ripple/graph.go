@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
-	"ripple/internal/impact"
-	"ripple/internal/picture"
-	"ripple/internal/symbol"
+	"ripple/internal/app/picture"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 func init() { register(newGraph) }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/graph"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // writeWholeGraph prints every edge of a graph as a line of JSON.

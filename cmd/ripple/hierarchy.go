@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 func init() { register(newHierarchy) }

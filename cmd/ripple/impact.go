@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
-	"ripple/internal/coverage"
-	"ripple/internal/impact"
-	"ripple/internal/text"
+	"ripple/internal/app/coverage"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 )
 
 func init() { register(newImpact) }

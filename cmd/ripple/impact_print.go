@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 )
 
 const (

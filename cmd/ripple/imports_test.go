@@ -12,14 +12,17 @@ import (
 	"testing"
 )
 
-// pipeline lists the packages in the order of docs/architecture.md. Each may import only those before it.
-var pipeline = []string{"diff", "graph", "llm", "internal/review", "internal/export", "internal/forge", "internal/app", "internal/eval", "internal/mcp", "tui", "cmd"}
+// layers lists the folders from the ground up. A package is in the layer of the folder that holds it, and may import
+// only its own layer and those below. So nothing that ships imports internal/testkit, and internal/data imports nothing of ours.
+var layers = []string{
+	"internal/data", "themes", "diff", "graph", "llm", "internal/app", "tui", "internal/measure", "cmd", "internal/testkit",
+}
 
 // homes says which folders alone may import a library.
 var homes = map[string][]string{
 	"github.com/go-git":                      {"diff"},
 	"github.com/smacker":                     {"graph/internal/syntax", "graph/internal/lang"},
-	"github.com/charmbracelet":               {"tui", "themes"},
+	"github.com/charmbracelet":               {"tui", "themes", "internal/testkit"},
 	"github.com/alecthomas/chroma/v2/styles": nil, // it costs 9 ms at every start
 	"ripple/graph/internal/lang":             {"graph/languages.go", "graph/internal/lang"},
 }
@@ -35,18 +38,21 @@ func TestImportsRunOneWay(t *testing.T) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (strings.HasSuffix(file, "internal/cmd") || strings.HasPrefix(file, "internal/test") || entry.Name() == "testdata"):
-			return fs.SkipDir // tools and test helpers stand outside the pipeline
+		case entry.Name() == "testdata" || entry.Name() == ".git" && entry.IsDir():
+			return fs.SkipDir
 		case path.Ext(file) != ".go" || strings.HasSuffix(file, "_test.go"):
 			return nil
+		case !slices.ContainsFunc(layers, under(file)):
+			t.Errorf("%s is in no layer; move it into one of %v", file, layers)
 		}
 		parsed, err := parser.ParseFile(token.NewFileSet(), filepath.Join(root, file), nil, parser.ImportsOnly)
 		if err != nil {
 			return err
 		}
+		isTool := parsed.Name.Name == "main" && under(file)("internal/measure") // it never ships, so it may use the test kit
 		for _, spec := range parsed.Imports {
 			checked++
-			if imported := strings.Trim(spec.Path.Value, `"`); !mayImport(file, imported) {
+			if imported := strings.Trim(spec.Path.Value, `"`); !isTool && !mayImport(file, imported) {
 				t.Errorf("%s must not import %s", file, imported)
 			}
 		}
@@ -63,7 +69,6 @@ func mayImport(file, imported string) bool {
 			return false
 		}
 	}
-	// A package that the pipeline does not list is a leaf, below all that it does.
 	own, ours := strings.CutPrefix(imported, "ripple/")
-	return !ours || slices.IndexFunc(pipeline, under(own)) <= slices.IndexFunc(pipeline, under(file))
+	return !ours || slices.IndexFunc(layers, under(own)) <= slices.IndexFunc(layers, under(file))
 }

@@ -8,8 +8,7 @@ import (
 	"os"
 	"os/signal"
 
-	_ "ripple/internal/headroom" // spares short commands a garbage collection
-	"ripple/internal/text"
+	"ripple/internal/data/text"
 )
 
 // The exit statuses.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/mcp"
+	"ripple/internal/app/mcp"
 )
 
 func init() { register(newMCP) }

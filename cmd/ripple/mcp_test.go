@@ -16,7 +16,7 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 // These tests reach the real command with a client that shares no code with the server's SDK.

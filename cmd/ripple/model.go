@@ -8,9 +8,9 @@ import (
 	"golang.org/x/term"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/config"
-	"ripple/internal/text"
+	"ripple/internal/app/config"
+	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 	"ripple/llm"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ripple/internal/modeltest"
+	"ripple/internal/testkit/modeltest"
 )
 
 // Two commands give a script a model:

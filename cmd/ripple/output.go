@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"ripple/internal/export"
-	"ripple/internal/finding"
-	"ripple/internal/text"
+	"ripple/internal/app/export"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 )
 
 // exactOutput returns standard output for formats that programs read: exact in a pipe or a file, cleaned on a terminal.

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
-	"ripple/internal/export"
-	"ripple/internal/forge"
+	"ripple/internal/app/export"
+	"ripple/internal/app/forge"
 )
 
 func init() { register(newPost) }

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
 )
 
 // marker matches what is planted in each withheld place. The word after it names the place.
@@ -162,9 +162,9 @@ func TestNoPathGoesRoundThePolicy(t *testing.T) {
 	doors := []string{"llm/internal/source", "llm/internal/privacy"}
 	unguarded := []string{"OldText", "NewText", "ReadFile", "Read", "Open"}
 	// These read what is no source: the cache of answers, a provider's reply and a case that the user names.
-	others := []string{"llm/internal/cache", "llm/internal/provider", "internal/eval/cases/cases.go"}
+	others := []string{"llm/internal/cache", "llm/internal/provider", "internal/measure/eval/cases/cases.go"}
 	checked := 0
-	for _, folder := range []string{"llm", "internal/mcp", "internal/eval/cases"} {
+	for _, folder := range []string{"llm", "internal/app/mcp", "internal/measure/eval/cases"} {
 		err := fs.WalkDir(os.DirFS(root), folder, func(file string, _ fs.DirEntry, err error) error {
 			if err != nil || filepath.Ext(file) != ".go" || strings.HasSuffix(file, "_test.go") || slices.ContainsFunc(slices.Concat(doors, others), under(file)) {
 				return err

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 func init() { register(newReferences) }

@@ -9,7 +9,7 @@ import (
 
 	"ripple/diff"
 	"ripple/internal/app"
-	"ripple/internal/forge"
+	"ripple/internal/app/forge"
 )
 
 // request returns the request that --pr, --mr or an address names, or nil. It takes an address out of the target.

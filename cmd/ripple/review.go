@@ -9,9 +9,9 @@ import (
 	"golang.org/x/term"
 
 	"ripple/internal/app"
-	"ripple/internal/export"
-	"ripple/internal/review"
-	"ripple/internal/text"
+	"ripple/internal/app/export"
+	"ripple/internal/app/review"
+	"ripple/internal/data/text"
 	"ripple/llm"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/symbol"
-	"ripple/internal/text"
+	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 )
 
 // printRow prints a name and its place, indented to a depth, with whichever notes are not empty.

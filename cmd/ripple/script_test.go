@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 // Each file in testdata/script is a scenario, run in a fresh folder with a bare environment. Besides

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ripple/internal/text"
+	"ripple/internal/data/text"
 )
 
 // maxQuery is the length in bytes above which a query is refused.

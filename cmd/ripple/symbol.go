@@ -10,7 +10,7 @@ import (
 
 	"ripple/graph"
 	"ripple/internal/app"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // question is what a command that takes a SYMBOL has to work with.

@@ -12,7 +12,7 @@ import (
 
 	"ripple/diff"
 	"ripple/internal/app"
-	"ripple/internal/text"
+	"ripple/internal/data/text"
 )
 
 // maxPatchSize is the size in bytes above which a patch is refused.

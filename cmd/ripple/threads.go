@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/export"
-	"ripple/internal/finding"
-	"ripple/internal/forge"
-	"ripple/internal/text"
+	"ripple/internal/app/export"
+	"ripple/internal/app/forge"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 )
 
 func init() { register(newThreads) }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"ripple/graph"
-	"ripple/internal/config"
-	"ripple/internal/symbol"
+	"ripple/internal/app/config"
+	"ripple/internal/data/symbol"
 )
 
 // maxCandidates is how many meanings of an ambiguous name an error lists.

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/impact"
-	"ripple/internal/review"
-	"ripple/internal/symbol"
+	"ripple/internal/app/review"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 // Comment saves a remark. One outside the diff, in code that calls a changed symbol, gets that change as its

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Current is like [Session.Reload], but returns the session itself, with all that it has worked out, if nothing

@@ -8,11 +8,11 @@ import (
 	"strconv"
 
 	"ripple/diff"
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/impact"
-	"ripple/internal/review"
-	"ripple/internal/text"
+	"ripple/internal/app/review"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 )
 
 // Findings opens the change's saved findings, decisions and marks. The Review is never nil: see [review.Store.Open].

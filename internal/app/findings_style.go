@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"ripple/internal/change"
-	"ripple/internal/export"
-	"ripple/internal/forge"
+	"ripple/internal/app/export"
+	"ripple/internal/app/forge"
+	"ripple/internal/data/change"
 )
 
 // Style returns how Markdown is written for the forge that the repository is on.

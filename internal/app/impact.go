@@ -3,7 +3,7 @@ package app
 import (
 	"context"
 
-	"ripple/internal/impact"
+	"ripple/internal/data/impact"
 )
 
 // DefaultDepth is how many levels of callers a blast radius has unless the user says otherwise.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"ripple/diff"
-	"ripple/internal/export"
-	"ripple/internal/forge"
-	"ripple/internal/review"
+	"ripple/internal/app/export"
+	"ripple/internal/app/forge"
+	"ripple/internal/app/review"
 )
 
 // Plan is a post that waits for the user's word: show its Preview, then Send it.

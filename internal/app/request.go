@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"ripple/diff"
-	"ripple/internal/change"
-	"ripple/internal/forge"
+	"ripple/internal/app/forge"
+	"ripple/internal/data/change"
 )
 
 // RequestName names a pull or merge request by its web address, or else by its number.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/config"
+	"ripple/internal/app/config"
+	"ripple/internal/data/change"
 	"ripple/llm"
 )
 
@@ -56,7 +56,7 @@ func Diagnose(ctx context.Context, open func() (*Session, error), load func(*Ses
 		return
 	}
 	diagnoseSettings(settings, c, report)
-	reviewer := llm.New(c, nil, settings, "")
+	reviewer := llm.New(c, nil, &settings.Review, "")
 	if err := reviewer.Policy().Err(); err != nil {
 		report(diagnose("privacy", "", err))
 	}

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/config"
-	"ripple/internal/finding"
-	"ripple/internal/review"
+	"ripple/internal/app/config"
+	"ripple/internal/app/review"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 	"ripple/llm"
 )
 
@@ -22,7 +22,7 @@ type Reviewer struct{ *llm.Reviewer }
 
 // Reviewer returns the session's one reviewer, which keeps the settings of the first call. It costs nothing until used.
 func (s *Session) Reviewer(settings *config.Config) Reviewer {
-	return part(s, func() Reviewer { return Reviewer{llm.New(s.Change, s.Analysis, settings, config.CacheDir())} })
+	return part(s, func() Reviewer { return Reviewer{llm.New(s.Change, s.Analysis, &settings.Review, config.CacheDir())} })
 }
 
 // Review runs a job and saves each hunk's findings in saved as they are won, so that neither a fault nor

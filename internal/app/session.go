@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"ripple/diff"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Session is one loaded change. It is safe for concurrent use, and its Change is never replaced.

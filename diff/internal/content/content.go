@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"ripple/diff/internal/linediff"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 const byteOrderMark = "\ufeff"

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Stat is what git noted of a working file when it last found it to hold the entry's content.

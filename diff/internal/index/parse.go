@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 var errDamaged = errors.New("it is damaged")

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Context is the number of unchanged lines shown around an edit.

@@ -13,7 +13,7 @@ import (
 	"ripple/diff/internal/rename"
 	"ripple/diff/internal/snapshot"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Reader reads one repository's history.

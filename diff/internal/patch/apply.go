@@ -12,7 +12,7 @@ import (
 
 	"ripple/diff/internal/snapshot"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Fit is a patch laid over a tree.

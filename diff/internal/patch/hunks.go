@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ripple/diff/internal/linediff"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // The drift charged for a hunk that has no lines to match, and for one that matches only loosely.

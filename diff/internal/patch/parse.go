@@ -13,7 +13,7 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"ripple/diff/internal/linediff"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Patch is a parsed patch, or a series of them.

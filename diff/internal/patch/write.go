@@ -17,7 +17,7 @@ import (
 	"ripple/diff/internal/linediff"
 	"ripple/diff/internal/rename"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Version is one side of a file with its content. The entry of a side that lacks the file is zero.

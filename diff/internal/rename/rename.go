@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Limit is the number of deleted times added files above which only files of the same name are compared.

@@ -6,7 +6,7 @@ import (
 
 	"ripple/diff/internal/index"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // view is a snapshot made of a listing and a look-up.

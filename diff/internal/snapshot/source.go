@@ -13,7 +13,7 @@ import (
 
 	"ripple/diff/internal/store"
 	"ripple/diff/internal/worktree"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Source finds content for the snapshots of one change. It is safe for concurrent use.

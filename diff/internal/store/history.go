@@ -13,7 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"golang.org/x/text/encoding/charmap"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // History is a view of the commits through the references, replacements and shallow edge of one moment.

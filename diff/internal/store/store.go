@@ -19,7 +19,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"ripple/diff/internal/gitdir"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // ID is the id of an object of any type, as raw bytes.

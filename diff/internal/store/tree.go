@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Folder is the mode of a tree's entry that is a tree itself.

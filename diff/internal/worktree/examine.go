@@ -14,7 +14,7 @@ import (
 	"ripple/diff/internal/parallel"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // hastyFiles is the number of files that a hasty scan will hash.

@@ -16,7 +16,7 @@ import (
 	"ripple/diff/internal/parallel"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Status is how the working tree differs from the index.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"ripple/diff/internal/index"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // folder is a directory's path.

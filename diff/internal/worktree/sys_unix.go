@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"ripple/diff/internal/index"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // These calls are made for every file of the repository. They bypass package os, which would register

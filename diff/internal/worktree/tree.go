@@ -17,7 +17,7 @@ import (
 	"ripple/diff/internal/index"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // keepBytes bounds the edited content that is held in memory, where a later edit cannot take it away.

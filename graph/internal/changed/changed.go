@@ -11,8 +11,8 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/query"
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 )
 
 // Symbol is one definition on both sides. Before is absent if it was added, and After if it was deleted.

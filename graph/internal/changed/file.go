@@ -9,8 +9,8 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 )
 
 // File is one changed file.

@@ -11,7 +11,7 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // maxComparisons bounds the search for the best pairs among the definitions that are left over.

@@ -8,7 +8,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // absence is why nothing serves a reference. The zero value says that something may.

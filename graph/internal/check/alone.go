@@ -6,7 +6,7 @@ import (
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // servedAlone reports whether nothing can stand in for a deleted member, though its type has parts that cannot be read.

@@ -8,7 +8,7 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // checkConformers is the missing-method rule for a language in which types implement interfaces without saying so.

@@ -9,9 +9,9 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 // findDangling reports the uses that still seek a symbol which was deleted, renamed, moved or made private.

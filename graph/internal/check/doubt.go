@@ -10,7 +10,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // compiled reports whether a compiler checks a file's uses against their declarations before it runs.

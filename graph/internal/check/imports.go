@@ -9,8 +9,8 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 )
 
 // findDanglingImports reports what breaks with no symbol gone: the uses of an import or an export that was

@@ -12,8 +12,8 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // findMissingMethods reports the types that no longer agree with an interface or an abstract class.

@@ -8,8 +8,8 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/radius"
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 )
 
 // maxLostCalls bounds the deleted calls that are resolved.

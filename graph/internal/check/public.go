@@ -5,7 +5,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // findRemovedPublic reports the names that code outside the repository can no longer use.

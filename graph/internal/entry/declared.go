@@ -11,7 +11,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/impact"
+	"ripple/internal/data/impact"
 )
 
 // Declared returns the entry points that a definition or a file is by its own name, place or decorators.

@@ -11,7 +11,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/impact"
+	"ripple/internal/data/impact"
 )
 
 // Point is one entry point.

@@ -9,7 +9,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/impact"
+	"ripple/internal/data/impact"
 )
 
 type registeredKey struct{ unit *eval.Unit }

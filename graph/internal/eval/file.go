@@ -8,7 +8,7 @@ import (
 
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // File is a source file of a world, whether or not it has been read.

@@ -17,7 +17,7 @@ import (
 	"sync/atomic"
 
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // World is one snapshot, seen as source files. It is safe for concurrent use.

@@ -13,9 +13,9 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 // All returns the flows of a change's head, with their calls to a depth and on to whatever changed.

@@ -6,7 +6,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // Describer turns references into edges. It remembers symbols, since the same few recur. The zero value is ready.

@@ -5,7 +5,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // examination looks through one file for the references that some probes are after.

@@ -6,7 +6,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // Kin is a type or a method that is related to another by inheritance.

@@ -5,7 +5,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // DefaultBudget is enough for all but the hubs of a very large repository, followed several levels deep.

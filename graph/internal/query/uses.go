@@ -10,7 +10,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // Hit is a reference to a definition that was searched for.

@@ -11,7 +11,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 // Above is what lies at the top of the chains of calls that lead to a symbol, at any depth.

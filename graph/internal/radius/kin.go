@@ -7,8 +7,8 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 // findKin fills in the hierarchy of each type and method, as far as the allowance goes.

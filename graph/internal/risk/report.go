@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 )
 
 const (

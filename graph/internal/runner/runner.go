@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"ripple/graph/internal/eval"
-	"ripple/internal/text"
+	"ripple/internal/data/text"
 )
 
 // maxNamed is the number of tests in one group above which the command names the group and not each test.

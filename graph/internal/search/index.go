@@ -17,7 +17,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // field is a part of a symbol in which a word can lie.

@@ -10,7 +10,7 @@ import (
 
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 )
 
 // weights says what a word is worth in each field.

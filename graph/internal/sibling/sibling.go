@@ -13,9 +13,9 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/radius"
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 const (

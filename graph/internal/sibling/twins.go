@@ -12,9 +12,9 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/source"
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"ripple/graph/internal/cache"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/syntax"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Reader gives a blob's content, reusing buf if it can. It reports whether the content could be read.

@@ -15,7 +15,7 @@ import (
 	"ripple/graph/internal/cache"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/syntax"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Dialect reads the files of one grammar.

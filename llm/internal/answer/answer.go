@@ -16,8 +16,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 )
 
 // The JSON Schemas of the answers, for providers that can hold a model to one.

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 )
 
 const good = `{"summary": "s", "score": 7, "findings": [{"file": "a.go", "line": 3, "quote": "x := {", "severity": "major", "title": "t", "body": "b"}]}`

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"ripple/internal/finding"
+	"ripple/internal/data/finding"
 )
 
 // Overlap reports whether two findings share a line.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 	"ripple/llm/internal/source"
 )
 

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"testing"
 
-	"ripple/internal/change"
-	"ripple/internal/config"
-	"ripple/internal/finding"
-	"ripple/internal/suggestion"
-	"ripple/internal/testchange"
-	"ripple/internal/text"
+	"ripple/internal/app/config"
+	"ripple/internal/app/review/suggestion"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
+	"ripple/internal/testkit/testchange"
 	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/secret"
 	"ripple/llm/internal/source"
@@ -35,7 +35,7 @@ func checker() Checker {
 }
 
 func checkerOf(c *change.Change) Checker {
-	return Checker{Files: source.New(c, privacy.New(c, config.NeverSend{}, nil)), Changed: c.Files}
+	return Checker{Files: source.New(c, privacy.New(c, &config.Default().Review, nil)), Changed: c.Files}
 }
 
 func TestAFindingGoesToItsQuote(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 	"ripple/llm/internal/source"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ripple/diff"
-	"ripple/internal/change"
-	"ripple/internal/config"
+	"ripple/internal/data/change"
+	"ripple/internal/data/settings"
 )
 
 // lists holds the never_send lists in force. Each is matched alone, so that a "!" in one lifts nothing of another.
@@ -22,13 +22,13 @@ func (l *lists) settled(path string) bool {
 	return slices.ContainsFunc(l.outside, func(hides func(string) bool) bool { return hides(path) })
 }
 
-func readLists(c *change.Change, own config.NeverSend) (*lists, error) {
-	all, err := writtenLists(c)
+func readLists(c *change.Change, s *settings.Review) (*lists, error) {
+	all, err := s.TeamLists(c)
 	if err != nil {
 		return nil, fmt.Errorf("nothing is sent: %w", err)
 	}
 	var matchers []func(string) bool
-	for _, list := range append(all, own) {
+	for _, list := range append(all, s.NeverSend) {
 		if err := check(c, list); err != nil {
 			return nil, fmt.Errorf("nothing is sent: %w", err)
 		}
@@ -37,39 +37,13 @@ func readLists(c *change.Change, own config.NeverSend) (*lists, error) {
 	return &lists{proposed: matchers[0], outside: matchers[1:]}, nil
 }
 
-// writtenLists returns the list of each version of the team's file, the head's first.
-func writtenLists(c *change.Change) (all []config.NeverSend, err error) {
-	head, err := config.TeamFileIn(c.Head, config.TeamFile)
-	if err != nil {
-		return nil, err
-	}
-	base, err := config.TeamFileIn(c.Base, config.BaseTeamFile)
-	if err != nil {
-		return nil, err
-	}
-	var others []change.Version
-	if c.Origins != nil {
-		if others, err = c.Origins.Versions(config.TeamFile); err != nil {
-			return nil, err
-		}
-	}
-	for _, version := range append([]change.Version{head, base}, others...) {
-		list, err := config.NeverSendIn(version)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, list)
-	}
-	return all, nil
-}
-
 func matcher(c *change.Change, patterns ...string) func(path string) bool {
 	return diff.Ignored(patterns, c.Origins != nil && c.Origins.IgnoresCase())
 }
 
 // check refuses a list with a pattern that is malformed, or that misses the files which it was plainly written for.
-func check(c *change.Change, list config.NeverSend) error {
-	if err := list.Check(); err != nil {
+func check(c *change.Change, list settings.NeverSend) error {
+	if err := checkForm(list); err != nil {
 		return err
 	}
 	for _, pattern := range list.Patterns {

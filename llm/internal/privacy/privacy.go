@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
-	"ripple/internal/change"
-	"ripple/internal/config"
+	"ripple/internal/data/change"
+	"ripple/internal/data/settings"
 	"ripple/llm/internal/secret"
 )
 
@@ -38,9 +38,8 @@ type Policy struct {
 	reasons *sync.Map // path → Reason
 }
 
-// New returns the policy for c. own is the user's never_send; the team's is read from the repository.
-// keys are the user's own secrets, which are redacted whatever they look like.
-func New(c *change.Change, own config.NeverSend, keys []string) *Policy {
+// New returns the policy for c. keys are the user's own secrets, which are redacted whatever they look like.
+func New(c *change.Change, s *settings.Review, keys []string) *Policy {
 	p := &Policy{change: c, names: map[string][]string{}, reasons: new(sync.Map)}
 	for _, file := range c.Files {
 		for _, name := range []string{file.Path, file.PathOn(change.Old)} {
@@ -52,7 +51,7 @@ func New(c *change.Change, own config.NeverSend, keys []string) *Policy {
 			p.keys = append(p.keys, key)
 		}
 	}
-	p.lists = sync.OnceValues(func() (*lists, error) { return readLists(c, own) })
+	p.lists = sync.OnceValues(func() (*lists, error) { return readLists(c, s) })
 	return p
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // sourceExtensions and sourceNames are those of files that hold a program, a style or a template, and never data.

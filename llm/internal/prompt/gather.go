@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"ripple/graph"
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
-	"ripple/internal/tokens"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
+	"ripple/llm/tokens"
 )
 
 // How many chunks of similar code are offered: ahead of the graph's lesser pieces, and in all.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/tokens"
+	"ripple/internal/data/change"
 	"ripple/llm/internal/source"
+	"ripple/llm/tokens"
 )
 
 // The tokens kept back for the list of what was left out, and for the words of the hunk's heading.

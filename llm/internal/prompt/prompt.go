@@ -12,12 +12,12 @@ import (
 	"sync"
 
 	"ripple/graph"
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/impact"
-	"ripple/internal/tokens"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
+	"ripple/llm/tokens"
 )
 
 // Mode says where a hunk's context comes from.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/tokens"
+	"ripple/internal/data/change"
 	"ripple/llm/internal/source"
+	"ripple/llm/tokens"
 )
 
 // rulesShare is the part of the budget that the team's rules may take: one in so many tokens.

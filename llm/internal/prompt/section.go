@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"ripple/internal/change"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 	"ripple/llm/internal/source"
 )
 

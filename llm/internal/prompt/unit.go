@@ -3,8 +3,8 @@ package prompt
 import (
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/tokens"
+	"ripple/internal/data/change"
+	"ripple/llm/tokens"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
 )
 
 // The most lines that are shown of a lesser piece.

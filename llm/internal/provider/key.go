@@ -7,13 +7,13 @@ import (
 	"os"
 	"strings"
 
-	"ripple/internal/config"
+	"ripple/internal/data/settings"
 )
 
 func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 // chooseKey takes the first key that was set for the target's address: ripple's own, then the provider's usual one.
-func (t *Target) chooseKey(e config.Endpoint) {
+func (t *Target) chooseKey(e settings.Endpoint) {
 	own, addressVariable, keyVariable := usual(t.Provider)
 	t.KeyVariable = t.prefix + "API_KEY or " + keyVariable
 	switch {
@@ -28,7 +28,7 @@ func (t *Target) chooseKey(e config.Endpoint) {
 
 // takesUsualKey reports whether a variable such as OPENAI_API_KEY is meant for the target's address.
 // It lies in many shells, and must not reach another company's server that --base-url names.
-func (t Target) takesUsualKey(e config.Endpoint) bool {
+func (t Target) takesUsualKey(e settings.Endpoint) bool {
 	own, addressVariable, _ := usual(t.Provider)
 	if address := getenv(addressVariable); address != "" {
 		return t.isAt(address)

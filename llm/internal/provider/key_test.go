@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/config"
+	"ripple/internal/app/config"
 )
 
 func TestAKeyGoesOnlyWhereItWasSetFor(t *testing.T) {

@@ -13,7 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"ripple/internal/config"
+	"ripple/internal/data/settings"
+	"ripple/internal/data/text"
 	"ripple/llm/internal/chat"
 )
 
@@ -56,7 +57,7 @@ func usual(provider string) (address, addressVariable, keyVariable string) {
 }
 
 // Resolve checks an endpoint and fills in its defaults. prefix is "RIPPLE_" or "RIPPLE_EMBEDDING_".
-func Resolve(e config.Endpoint, prefix string) (Target, error) {
+func Resolve(e settings.Endpoint, prefix string) (Target, error) {
 	name, model, _ := strings.Cut(e.Name, "/")
 	t := Target{Provider: strings.ToLower(name), Model: strings.TrimSpace(model), apiVersion: e.APIVersion, prefix: prefix}
 	if err := t.checkName(e.Name); err != nil || t.Provider == "command" {
@@ -82,7 +83,7 @@ func Resolve(e config.Endpoint, prefix string) (Target, error) {
 
 func (t Target) checkName(typed string) error {
 	providers := []string{"openai", "anthropic", "azure", "ollama", "command"}
-	near := config.Nearest(t.Provider, providers)
+	near := text.Nearest(t.Provider, providers)
 	switch {
 	case t.Model == "":
 		return fmt.Errorf("the model %q is not PROVIDER/NAME; the providers are %s, and openai/ serves any compatible server", typed, strings.Join(providers, ", "))

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"ripple/internal/config"
-	"ripple/internal/modeltest"
+	"ripple/internal/data/settings"
+	"ripple/internal/testkit/modeltest"
 	"ripple/llm/internal/chat"
 )
 
@@ -33,7 +33,7 @@ var hello = chat.Request{
 	Tools: []chat.Tool{{Name: "callers", Description: "Who calls it.", Schema: map[string]any{"type": "object", "properties": map[string]any{}}}},
 }
 
-func open(t *testing.T, e config.Endpoint, silence time.Duration) chat.Model {
+func open(t *testing.T, e settings.Endpoint, silence time.Duration) chat.Model {
 	t.Helper()
 	target, err := Resolve(e, "RIPPLE_")
 	if err != nil {
@@ -45,7 +45,7 @@ func open(t *testing.T, e config.Endpoint, silence time.Duration) chat.Model {
 func ignore(string) {}
 
 // eachProvider runs a test against a strict server in each protocol.
-func eachProvider(t *testing.T, replies []modeltest.Reply, test func(*testing.T, *modeltest.Server, config.Endpoint)) {
+func eachProvider(t *testing.T, replies []modeltest.Reply, test func(*testing.T, *modeltest.Server, settings.Endpoint)) {
 	for _, name := range []string{"openai", "azure", "azure dated", "anthropic", "ollama"} {
 		t.Run(name, func(t *testing.T) {
 			server := modeltest.New(t, modeltest.Always(replies...))
@@ -61,7 +61,7 @@ func eachProvider(t *testing.T, replies []modeltest.Reply, test func(*testing.T,
 
 func TestToolsAreCalledAndAnswered(t *testing.T) {
 	calls := []modeltest.Call{{Name: "callers", Arguments: `{"symbol":"A"}`}, {Name: "callers", Arguments: `{"symbol":"B"}`}}
-	eachProvider(t, []modeltest.Reply{{Calls: calls}, {Text: "Héllo there"}}, func(t *testing.T, server *modeltest.Server, e config.Endpoint) {
+	eachProvider(t, []modeltest.Reply{{Calls: calls}, {Text: "Héllo there"}}, func(t *testing.T, server *modeltest.Server, e settings.Endpoint) {
 		model, request := open(t, e, time.Minute), hello
 		reply, err := model.Send(t.Context(), request, ignore)
 		if err != nil || len(reply.Calls) != 2 || reply.Calls[1].Arguments != calls[1].Arguments {
@@ -99,7 +99,7 @@ func TestFaultsAreClassified(t *testing.T) {
 		"cut off":         {modeltest.Reply{Text: "{", CutOff: true}, chat.CutOff},
 	} {
 		t.Run(name, func(t *testing.T) {
-			eachProvider(t, []modeltest.Reply{c.reply}, func(t *testing.T, server *modeltest.Server, e config.Endpoint) {
+			eachProvider(t, []modeltest.Reply{c.reply}, func(t *testing.T, server *modeltest.Server, e settings.Endpoint) {
 				_, err := open(t, e, time.Minute).Send(t.Context(), hello, ignore)
 				if chat.KindOf(err) != c.want || strings.Contains(err.Error(), modeltest.Key) || len(server.Requests()) != 1 {
 					t.Errorf("got kind %d after %d requests: %v", chat.KindOf(err), len(server.Requests()), err)
@@ -110,7 +110,7 @@ func TestFaultsAreClassified(t *testing.T) {
 }
 
 func TestSilenceAndCancellingEndAStream(t *testing.T) {
-	eachProvider(t, []modeltest.Reply{{Text: "so far", Wait: make(chan struct{})}}, func(t *testing.T, _ *modeltest.Server, e config.Endpoint) {
+	eachProvider(t, []modeltest.Reply{{Text: "so far", Wait: make(chan struct{})}}, func(t *testing.T, _ *modeltest.Server, e settings.Endpoint) {
 		if _, err := open(t, e, 20*time.Millisecond).Send(t.Context(), hello, ignore); chat.KindOf(err) != chat.Dropped || !strings.Contains(err.Error(), "timed out") {
 			t.Errorf("silence: %v", err)
 		}
@@ -175,7 +175,7 @@ func TestLooseServersAreUnderstood(t *testing.T) {
 		"nothing":             {fault: chat.Dropped},
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, c.body) }))
-		reply, err := open(t, config.Endpoint{Name: "openai/x", BaseURL: server.URL}, time.Minute).Send(t.Context(), hello, ignore)
+		reply, err := open(t, settings.Endpoint{Name: "openai/x", BaseURL: server.URL}, time.Minute).Send(t.Context(), hello, ignore)
 		if reply.Text != c.text || len(reply.Calls) != c.calls || chat.KindOf(err) != c.fault {
 			t.Errorf("%s: got %+v, %v", name, reply, err)
 		}
@@ -188,7 +188,7 @@ func TestTheEnvironmentAddsNoHeaders(t *testing.T) {
 		t.Setenv(name, "stray")
 	}
 	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Extra: stray")
-	eachProvider(t, []modeltest.Reply{{Text: "ok"}}, func(t *testing.T, server *modeltest.Server, e config.Endpoint) {
+	eachProvider(t, []modeltest.Reply{{Text: "ok"}}, func(t *testing.T, server *modeltest.Server, e settings.Endpoint) {
 		_, err := open(t, e, time.Minute).Send(t.Context(), hello, ignore)
 		if headers := fmt.Sprint(server.Requests()[0].Header); err != nil || strings.Contains(headers, "stray") {
 			t.Errorf("got %v with %s", err, headers)
@@ -212,7 +212,7 @@ func TestResolve(t *testing.T) {
 		{"openai/x", "ftp://llm.example", "no http(s) URL"},
 		{"openai/x", "https://me:word@llm.example", "holds a password"},
 	} {
-		target, err := Resolve(config.Endpoint{Name: c.name, BaseURL: c.url}, "RIPPLE_")
+		target, err := Resolve(settings.Endpoint{Name: c.name, BaseURL: c.url}, "RIPPLE_")
 		if err == nil && target.Address != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v: got %q, %v", c, target.Address, err)
 		}
@@ -233,7 +233,7 @@ func TestRetryAfter(t *testing.T) {
 }
 
 func TestEmbeddingsKeepTheirOrder(t *testing.T) {
-	eachProvider(t, nil, func(t *testing.T, _ *modeltest.Server, e config.Endpoint) {
+	eachProvider(t, nil, func(t *testing.T, _ *modeltest.Server, e settings.Endpoint) {
 		embedder, ok := open(t, e, time.Minute).(chat.Embedder)
 		if ok == strings.HasPrefix(e.Name, "anthropic") {
 			t.Fatalf("embeds: %v", ok)
@@ -261,7 +261,7 @@ func TestCommand(t *testing.T) {
 		if want == "timed out" {
 			silence = 20 * time.Millisecond
 		}
-		reply, err := open(t, config.Endpoint{Name: "command/" + line}, silence).Send(t.Context(), hello, ignore)
+		reply, err := open(t, settings.Endpoint{Name: "command/" + line}, silence).Send(t.Context(), hello, ignore)
 		if err == nil && reply.Text != want || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %q, %v", line, reply.Text, err)
 		}
@@ -285,7 +285,7 @@ func TestACommandStartsInAnEmptyFolder(t *testing.T) {
 	for _, line := range []string{
 		"./m.sh", "bin/m --fast", "./my model", `"./my model" -x`, `./my\ model -x`, "sh ./m.sh", "sh m.sh", "sh ran", "A=1 bin/m", "cat >/dev/null; ./m.sh|cat", "echo ran",
 	} {
-		if reply, err := open(t, config.Endpoint{Name: "command/" + line}, time.Minute).Send(t.Context(), hello, ignore); err != nil || reply.Text != "ran\n" {
+		if reply, err := open(t, settings.Endpoint{Name: "command/" + line}, time.Minute).Send(t.Context(), hello, ignore); err != nil || reply.Text != "ran\n" {
 			t.Errorf("%s: got %q, %v", line, reply.Text, err)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/symbol"
+	"ripple/internal/data/symbol"
 	"ripple/llm/internal/source"
 )
 

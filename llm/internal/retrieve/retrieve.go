@@ -12,8 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"ripple/internal/change"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
 	"ripple/llm/internal/source"
 )
 

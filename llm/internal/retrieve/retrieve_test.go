@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/change"
-	"ripple/internal/config"
-	"ripple/internal/symbol"
+	"ripple/internal/app/config"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/source"
@@ -31,7 +31,7 @@ func TestChunksFollowDefinitionsAndLongOnesOverlap(t *testing.T) {
 
 func newIndex(files change.Memory) *Index {
 	c := &change.Change{Base: files, Head: files}
-	return &Index{Head: files, Files: source.New(c, privacy.New(c, config.NeverSend{}, nil)), Outline: func(string) []symbol.Symbol { return nil }}
+	return &Index{Head: files, Files: source.New(c, privacy.New(c, &config.Default().Review, nil)), Outline: func(string) []symbol.Symbol { return nil }}
 }
 
 func TestRareWordsAndPartsOfNamesRank(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/llm/internal/source"
 )
 

@@ -15,10 +15,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"ripple/graph"
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/symbol"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 	"ripple/llm/internal/privacy"
 )
 

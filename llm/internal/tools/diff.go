@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"path"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 func (b Box) diff(_ context.Context, args arguments) ([]string, error) {

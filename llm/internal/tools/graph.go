@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"ripple/graph"
-	"ripple/internal/change"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
 	"ripple/llm/internal/source"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"ripple/internal/impact"
+	"ripple/internal/data/impact"
 )
 
 // listedCallers is how many callers of each symbol the account of a whole change lists.

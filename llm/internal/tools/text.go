@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
 )

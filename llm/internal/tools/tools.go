@@ -14,8 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ripple/graph"
-	"ripple/internal/change"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 	"ripple/llm/internal/chat"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
 	"ripple/themes"
 	"ripple/tui/internal/highlight"
 	"ripple/tui/internal/markdown"

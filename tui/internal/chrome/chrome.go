@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"slices"
 
-	"ripple/internal/impact"
-	"ripple/internal/text"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 	"ripple/themes"
 	"ripple/tui/internal/ui"
 )

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/themes"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/highlight"

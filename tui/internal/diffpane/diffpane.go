@@ -6,8 +6,8 @@
 package diffpane
 
 import (
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/ui"

@@ -3,7 +3,7 @@ package diffpane
 import (
 	"slices"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/ui"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/document"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/tui/internal/document"
 )
 

@@ -1,7 +1,7 @@
 package diffpane
 
 import (
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/document"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 	"ripple/themes"
 	"ripple/tui/internal/ui"
 )

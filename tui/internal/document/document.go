@@ -8,7 +8,7 @@ import (
 	"sort"
 	"strings"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Layout says how a hunk's lines become rows.

@@ -3,8 +3,8 @@ package document
 import (
 	"slices"
 
-	"ripple/internal/change"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
 	"ripple/tui/internal/highlight"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // Move is a block of lines, from First to Last, that left one place and came to another.

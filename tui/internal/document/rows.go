@@ -6,7 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 func (d *Doc) layOut(source *change.Hunk) Hunk {

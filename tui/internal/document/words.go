@@ -6,7 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 )
 
 // maxWordDiff is the length in bytes above which a line's changed words are not sought.

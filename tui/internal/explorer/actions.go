@@ -8,7 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"ripple/internal/finding"
+	"ripple/internal/data/finding"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/keymap"
 	"ripple/tui/internal/ui"

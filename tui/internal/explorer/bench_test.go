@@ -9,7 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 // code returns Go source in which every other line depends on the version.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/review"
+	"ripple/internal/app/review"
+	"ripple/internal/data/change"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/highlight"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"ripple/internal/app"
-	"ripple/internal/impact"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/diffpane"
 	"ripple/tui/internal/impactpane"
 	"ripple/tui/internal/jobs"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/picker"
 	"ripple/tui/internal/ui"

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"ripple/internal/review"
-	"ripple/internal/text"
+	"ripple/internal/app/review"
+	"ripple/internal/data/text"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/input"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/config"
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
+	"ripple/internal/app/config"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
 )
 
 // edits writes files as another program would, and lets the explorer reload.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 )
 
 func TestEnterOnACallerShowsItsCodeAndEscReturns(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"

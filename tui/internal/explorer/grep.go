@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/input"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/picker"

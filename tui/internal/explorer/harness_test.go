@@ -12,9 +12,9 @@ import (
 
 	"ripple/diff"
 	"ripple/internal/app"
-	"ripple/internal/config"
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
+	"ripple/internal/app/config"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
 	"ripple/themes"
 )
 

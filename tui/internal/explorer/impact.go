@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/diffpane"
 	"ripple/tui/internal/document"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"ripple/internal/config"
+	"ripple/internal/app/config"
 	"ripple/tui/internal/keymap"
 	"ripple/tui/internal/pages"
 )

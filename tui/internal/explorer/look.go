@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"ripple/internal/config"
+	"ripple/internal/app/config"
 	"ripple/themes"
 	"ripple/tui/internal/keymap"
 	"ripple/tui/internal/picker"

@@ -13,9 +13,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/config"
-	"ripple/internal/impact"
+	"ripple/internal/app/config"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/themes"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/diffpane"

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 	"ripple/themes"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"

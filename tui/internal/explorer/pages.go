@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"

@@ -8,7 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/testrepo"
 	"ripple/themes"
 	"ripple/tui/internal/ui"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
+	"ripple/internal/data/change"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/highlight"
 	"ripple/tui/internal/jobs"

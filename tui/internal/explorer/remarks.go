@@ -9,11 +9,11 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/impact"
-	"ripple/internal/review"
-	"ripple/internal/text"
+	"ripple/internal/app/review"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/jobs"

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"ripple/internal/app"
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 	"ripple/llm"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/chrome"

@@ -11,8 +11,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"ripple/internal/modeltest"
-	"ripple/internal/testrepo"
+	"ripple/internal/testkit/modeltest"
+	"ripple/internal/testkit/testrepo"
 	"ripple/themes"
 	"ripple/tui/internal/ui"
 )

@@ -10,9 +10,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/terminal"
 	"ripple/tui/internal/ui"

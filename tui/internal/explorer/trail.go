@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/diffpane"
 	"ripple/tui/internal/document"

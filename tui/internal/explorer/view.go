@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"ripple/internal/finding"
-	"ripple/internal/impact"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
 	"ripple/themes"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/picker"

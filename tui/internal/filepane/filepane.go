@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/text"
+	"ripple/internal/data/text"
 	"ripple/themes"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/intent"

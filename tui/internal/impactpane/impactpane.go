@@ -9,8 +9,8 @@ import (
 	"path"
 	"slices"
 
-	"ripple/internal/change"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/ui"
 )

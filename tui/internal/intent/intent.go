@@ -4,9 +4,9 @@
 package intent
 
 import (
-	"ripple/internal/change"
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
 )
 
 // Intent is one of this package's types, or nil for nothing.

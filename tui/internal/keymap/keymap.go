@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ripple/internal/config"
+	"ripple/internal/data/text"
 )
 
 // Action is something that the user can do to a model of type M.
@@ -93,7 +93,7 @@ func New[M any](groups []Group[M], own map[string][]string) (*Map[M], error) {
 func (k *Map[M]) rebind(name string, keys []string) error {
 	action, ok := k.byName[name]
 	if !ok {
-		if near := config.Nearest(name, slices.Sorted(maps.Keys(k.byName))); near != "" {
+		if near := text.Nearest(name, slices.Sorted(maps.Keys(k.byName))); near != "" {
 			return fmt.Errorf("no action is named %q; did you mean %q?", name, near)
 		}
 		return fmt.Errorf("no action is named %q; docs/keys.md lists them", name)

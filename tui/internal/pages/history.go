@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"ripple/internal/change"
-	"ripple/internal/text"
+	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/highlight"
 	"ripple/tui/internal/pager"

@@ -6,9 +6,9 @@ import (
 	"path"
 	"slices"
 
-	"ripple/internal/impact"
-	"ripple/internal/symbol"
-	"ripple/internal/text"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 	"ripple/themes"
 	"ripple/tui/internal/ui"
 )

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ripple/internal/change"
-	"ripple/internal/finding"
-	"ripple/internal/impact"
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
 )
 
 // NotRun marks an added line that no test ran.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"ripple/internal/text"
+	"ripple/internal/data/text"
 	"ripple/themes"
 )
 

@@ -1,0 +1,78 @@
+package export
+
+import (
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+)
+
+// GitHubReview is the body of POST /repos/OWNER/REPO/pulls/N/reviews.
+type GitHubReview struct {
+	CommitID string `json:"commit_id,omitempty"`
+	Body     string `json:"body"`
+	// Event is empty for a draft.
+	Event    string          `json:"event,omitempty"`
+	Comments []GitHubComment `json:"comments"`
+	// Left lists the findings that the body had no room for.
+	Left []finding.Finding `json:"-"`
+}
+
+// GitHubComment is an inline comment of a review.
+type GitHubComment struct {
+	Path      string `json:"path"`
+	StartLine int    `json:"start_line,omitempty"`
+	StartSide string `json:"start_side,omitempty"`
+	Line      int    `json:"line"`
+	Side      string `json:"side"`
+	Body      string `json:"body"`
+}
+
+// GitHubReview makes one review of findings, on the commit head.
+func (s Style) GitHubReview(findings []finding.Finding, diffs Diffs, head string, submission Submission) (GitHubReview, error) {
+	s.Dialect = GitHub
+	review := GitHubReview{CommitID: head, Event: GitHubEvent(submission.Verdict), Comments: []GitHubComment{}}
+	var loose []finding.Finding
+	for _, f := range findings {
+		at, ok := diffs.place(f)
+		if !ok {
+			loose = append(loose, f)
+			continue
+		}
+		comment := GitHubComment{Path: at.file.Path, Body: s.comment(f, at)}
+		comment.Line, comment.Side = gitHubLine(at.hunk.Lines[at.last])
+		if at.first < at.last {
+			comment.StartLine, comment.StartSide = gitHubLine(at.hunk.Lines[at.first])
+		}
+		if comment.StartSide != comment.Side && at.first < at.last {
+			// Only a range of the old side mixes them. All its lines have an old number.
+			comment.StartLine, comment.StartSide = at.hunk.Lines[at.first].Old, "LEFT"
+			comment.Line, comment.Side = at.hunk.Lines[at.last].Old, "LEFT"
+		}
+		review.Comments = append(review.Comments, comment)
+	}
+	var err error
+	review.Body, review.Left, err = s.overview(submission, loose)
+	if review.Body == "" { // GitHub demands one
+		review.Body = marked("Reviewed with ripple.", ReviewKey)
+	}
+	return review, err
+}
+
+func gitHubLine(l change.Line) (number int, side string) {
+	if l.Op == change.Delete {
+		return l.Old, "LEFT"
+	}
+	return l.New, "RIGHT"
+}
+
+// GitHubEvent returns GitHub's name for a verdict.
+func GitHubEvent(verdict Verdict) string {
+	switch verdict {
+	case Approve:
+		return "APPROVE"
+	case RequestChanges:
+		return "REQUEST_CHANGES"
+	case Draft:
+		return ""
+	}
+	return "COMMENT"
+}

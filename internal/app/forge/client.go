@@ -1,0 +1,177 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"ripple/internal/app/export"
+	"ripple/internal/data/change"
+)
+
+const pageSize = 100
+
+// Request is a pull or merge request. Its text is untrusted.
+type Request struct {
+	Number             int
+	Title, Description string
+	Author, Address    string
+	Open               bool
+	// BaseBranch is what it would be merged into. Its diff runs from the merge base of BaseCommit and HeadCommit.
+	BaseBranch, BaseCommit, HeadCommit string
+	// StartCommit is, on GitLab, where the base branch stood when that diff was made.
+	StartCommit string
+}
+
+// Thread is a conversation on a request. Its text is untrusted.
+type Thread struct {
+	// File is "" for a thread on the whole request, and otherwise its path in the head, on either side.
+	File string `json:"file"`
+	// Line and EndLine are 0 for a thread on a whole file, and for an Outdated one.
+	Line    int         `json:"line"`
+	EndLine int         `json:"end_line"`
+	Side    change.Side `json:"side"`
+	// Resolved is known only on GitLab.
+	Resolved bool      `json:"resolved"`
+	Outdated bool      `json:"outdated"`
+	Comments []Comment `json:"comments"`
+}
+
+// Comment is one message of a thread.
+type Comment struct {
+	Author string    `json:"author"`
+	Body   string    `json:"body"`
+	When   time.Time `json:"when"`
+	// Findings lists the ids of the findings that ripple posted in it.
+	Findings []string `json:"findings"`
+}
+
+func newComment(author, body string, when time.Time) Comment {
+	text, keys := export.Unmark(body)
+	return Comment{Author: author, Body: text, When: when, Findings: append([]string{}, keys...)}
+}
+
+// service is what differs between forges.
+type service interface {
+	request(ctx context.Context, number int) (Request, error)
+	// find returns the number of the open request from a branch of one of the sources, or 0.
+	find(ctx context.Context, branch string, sources []Project) (int, error)
+	threads(ctx context.Context, r Request) ([]Thread, error)
+	// plan fills in what a post would send.
+	plan(ctx context.Context, p *Plan) error
+	// refusal returns the status and the message of an error that is the forge's answer, else 0.
+	refusal(err error) (status int, message string)
+}
+
+// Client reads and writes the requests of one project.
+type Client struct {
+	Project   Project
+	service   service
+	transport *transport
+}
+
+// Connect returns a client for a project, or a [NoTokenError]. It sends nothing.
+func (e Env) Connect(ctx context.Context, p Project) (*Client, error) {
+	credential := e.credential(ctx, p)
+	if credential.value == "" {
+		return nil, NoTokenError{p}
+	}
+	api, err := url.Parse(e.api(p))
+	if err != nil {
+		return nil, fmt.Errorf("the address of the API of %s is not valid: %w", p.Host(), err)
+	}
+	c := &Client{Project: p, transport: &transport{api: api, credential: credential, wait: sleep}}
+	if web := (&http.Client{Transport: c.transport}); p.Kind == GitLab {
+		c.service, err = newGitLab(web, api.String(), p.Path)
+	} else {
+		c.service, err = newGitHub(web, api.String(), p.Path)
+	}
+	return c, err
+}
+
+// Request reads a request.
+func (c *Client) Request(ctx context.Context, number int) (Request, error) {
+	r, err := c.service.request(ctx, number)
+	return r, c.explain("read "+c.Project.Name(number), err)
+}
+
+// Find returns the number of the open request from a branch of this project or of one of the forks, or 0.
+func (c *Client) Find(ctx context.Context, branch string, forks []Project) (int, error) {
+	number, err := c.service.find(ctx, branch, forks)
+	return number, c.explain("list the requests of "+c.Project.Path, err)
+}
+
+// Threads reads a request's conversations.
+func (c *Client) Threads(ctx context.Context, r Request) ([]Thread, error) {
+	threads, err := c.service.threads(ctx, r)
+	return threads, c.explain("read the threads of "+c.Project.Name(r.Number), err)
+}
+
+// explain turns a library's error into one line with a remedy.
+func (c *Client) explain(doing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	host := c.Project.Host()
+	status, message := c.service.refusal(err)
+	if status == 0 {
+		if failed, ok := errors.AsType[*url.Error](err); ok {
+			err = fmt.Errorf("%s: %w", host, failed.Err)
+		}
+		return fmt.Errorf("cannot %s: %w", doing, err)
+	}
+	remedy := map[int]string{
+		http.StatusUnauthorized: "; renew the token",
+		http.StatusForbidden:    "; use a token that is allowed to",
+		http.StatusNotFound:     "; check the number, and that the token can see the project",
+	}[status]
+	message = strings.Join(strings.Fields(message), " ")
+	return fmt.Errorf("cannot %s: %s answered %d %.300s%s", doing, host, status, message, remedy)
+}
+
+// allPages gathers a list. Fetch returns one page and the number of the next, or 0.
+func allPages[T any](fetch func(page int) (items []T, next int, err error)) ([]T, error) {
+	var all []T
+	for page := 1; ; {
+		items, next, err := fetch(page)
+		if all = append(all, items...); err != nil || next <= page {
+			return all, err
+		}
+		page = next
+	}
+}
+
+// parseHunks reads a forge's diff of one file. One that cannot be read has no hunks, and so takes no comments.
+func parseHunks(patch string) []change.Hunk {
+	if at := strings.Index(patch, "@@ -"); at >= 0 {
+		patch = patch[at:]
+	}
+	files, _, err := gitdiff.Parse(strings.NewReader("--- f\n+++ f\n" + strings.TrimSuffix(patch, "\n") + "\n"))
+	if err != nil || len(files) == 0 {
+		return nil
+	}
+	var hunks []change.Hunk
+	for _, fragment := range files[0].TextFragments {
+		hunk := change.Hunk{OldStart: int(fragment.OldPosition), NewStart: int(fragment.NewPosition)}
+		for _, l := range fragment.Lines {
+			line := change.Line{Op: change.Op(l.Op.String()[0]), Text: strings.TrimSuffix(l.Line, "\n")}
+			if line.Op != change.Add {
+				line.Old = hunk.OldStart + hunk.OldLines
+				hunk.OldLines++
+			}
+			if line.Op != change.Delete {
+				line.New = hunk.NewStart + hunk.NewLines
+				hunk.NewLines++
+			}
+			hunk.Lines = append(hunk.Lines, line)
+		}
+		hunks = append(hunks, hunk)
+	}
+	return hunks
+}

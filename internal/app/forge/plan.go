@@ -1,0 +1,171 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ripple/internal/app/export"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
+)
+
+// Submission is what the user adds to the findings: a verdict, and a comment on the whole change.
+type Submission = export.Submission
+
+// Post is a review that the user wants on a request.
+type Post struct {
+	Submission
+	Number int
+	// Head is the commit whose lines the findings name.
+	Head     string
+	Findings []finding.Finding
+	Style    export.Style
+	// Diffs is ripple's own diff, for a forge that does not tell its.
+	Diffs export.Diffs
+}
+
+// Plan is what a post would send, given what the request already holds.
+type Plan struct {
+	Request Request
+	// Comments lists what would be written, and Actions what else would be done.
+	Comments []Planned
+	Actions  []string
+	// Notes are what the user should know before agreeing, a sentence each.
+	Notes []string
+
+	client *Client
+	post   Post
+	steps  []func(context.Context) error
+}
+
+// Planned is one comment of a plan.
+type Planned struct{ Where, Body string }
+
+const wholeRequest = "the whole request"
+
+// Plan reads a request, and works out what is left to send. It writes nothing.
+func (c *Client) Plan(ctx context.Context, post Post) (*Plan, error) {
+	request, err := c.Request(ctx, post.Number)
+	if err != nil {
+		return nil, err
+	}
+	if post.Verdict == "" {
+		post.Verdict = export.Comment
+	}
+	p := &Plan{Request: request, client: c, post: post}
+	if !request.Open {
+		p.Notes = append(p.Notes, "The request is no longer open.")
+	}
+	if err = p.checkHead(request.HeadCommit); err == nil {
+		err = c.service.plan(ctx, p)
+	}
+	if err != nil {
+		return nil, c.explain("post to "+p.name(), err)
+	}
+	return p, nil
+}
+
+func (p *Plan) name() string { return p.client.Project.Name(p.post.Number) }
+
+// checkHead is needed because a forge takes comments on a commit that is no longer the head.
+func (p *Plan) checkHead(head string) error {
+	if head == p.post.Head {
+		return nil
+	}
+	return fmt.Errorf("its head has moved from %.7s to %.7s; open the request again and look at what is new", p.post.Head, head)
+}
+
+// unposted returns the part of the post whose keys are not among those found on the request.
+func (p *Plan) unposted(found map[string]bool) ([]finding.Finding, Submission) {
+	findings := slices.DeleteFunc(slices.Clone(p.post.Findings), func(f finding.Finding) bool { return found[f.ID] })
+	if n := len(p.post.Findings) - len(findings); n > 0 {
+		p.Notes = append(p.Notes, fmt.Sprintf("Already there, and not sent again: %s.", text.Count(n, "finding")))
+	}
+	submission := p.post.Submission
+	if found[submission.Key()] {
+		submission.Comment = ""
+	}
+	return findings, submission
+}
+
+// wants reports whether a marked body holds only things that the post has too.
+func (p *Plan) wants(body string) bool {
+	_, keys := export.Unmark(body)
+	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool {
+		return key != export.ReviewKey && key != p.post.Key() &&
+			!slices.ContainsFunc(p.post.Findings, func(f finding.Finding) bool { return f.ID == key })
+	})
+}
+
+// keysIn adds the keys of a body's marker to a set.
+func keysIn(set map[string]bool, body string) {
+	_, keys := export.Unmark(body)
+	for _, key := range keys {
+		set[key] = true
+	}
+}
+
+func (p *Plan) show(where, body string) {
+	body, _ = export.Unmark(body)
+	p.Comments = append(p.Comments, Planned{Where: where, Body: body})
+}
+
+func (p *Plan) then(step func(context.Context) error) { p.steps = append(p.steps, step) }
+
+// Empty reports whether there is nothing to send.
+func (p *Plan) Empty() bool { return len(p.steps) == 0 }
+
+// Preview writes the plan for a terminal.
+func (p *Plan) Preview() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s: %s\n", p.name(), text.Line(p.Request.Title))
+	for _, comment := range p.Comments {
+		fmt.Fprintf(&out, "\nOn %s:\n", text.Line(comment.Where))
+		for line := range strings.SplitSeq(comment.Body, "\n") {
+			fmt.Fprintln(&out, strings.TrimRight("    "+line, " "))
+		}
+	}
+	out.WriteString("\n")
+	for _, line := range slices.Concat(p.Notes, p.Actions) {
+		fmt.Fprintln(&out, line)
+	}
+	if p.Empty() {
+		out.WriteString("There is nothing new to send.\n")
+	}
+	return text.Block(out.String())
+}
+
+// Send carries the plan out, and says in a sentence what it did. Since time has passed while the user read
+// the plan, it reads the request again first. After a failure, a new plan holds only what is still missing.
+func (p *Plan) Send(ctx context.Context) (string, error) {
+	now, err := p.client.Plan(ctx, p.post)
+	switch {
+	case err != nil:
+		return "", err
+	case now.Empty():
+		return "There was nothing new to send to " + p.name() + ".", nil
+	case !slices.Equal(now.Comments, p.Comments) || !slices.Equal(now.Actions, p.Actions):
+		return "", errors.New("nothing was sent, because the request changed in the meantime; post again to see what is left")
+	}
+	for _, step := range now.steps {
+		if err := step(ctx); err != nil {
+			return "", fmt.Errorf("%w; posting again repeats nothing", p.client.explain("post to "+p.name(), err))
+		}
+	}
+	done := map[export.Verdict]string{
+		export.Comment: "Posted the review on", export.Draft: "Left a draft review on",
+		export.Approve: "Approved", export.RequestChanges: "Requested changes on",
+	}[p.post.Verdict]
+	return text.Line(strings.TrimSpace(fmt.Sprintf("%s %s. %s", done, p.name(), p.Request.Address))), nil
+}
+
+func lineName(path string, first, last int, old bool) string {
+	name := export.Where(finding.Finding{File: path, Line: first, EndLine: last})
+	if old {
+		name += " (before the change)"
+	}
+	return name
+}

@@ -1,0 +1,89 @@
+// Package finding describes a remark on a change, whoever made it.
+package finding
+
+import "ripple/internal/data/change"
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities, gravest first.
+const (
+	Critical Severity = "critical"
+	Major    Severity = "major"
+	Minor    Severity = "minor"
+	Nit      Severity = "nit"
+)
+
+// Source is who made a finding.
+type Source string
+
+// The sources of findings.
+const (
+	Model Source = "model"
+	Graph Source = "graph"
+	User  Source = "user"
+)
+
+// State is what has been decided about a finding.
+type State string
+
+// The states of a finding.
+const (
+	Open      State = "open"
+	Accepted  State = "accepted"
+	Rejected  State = "rejected"
+	Dismissed State = "dismissed" // verification found it false
+	Outdated  State = "outdated"  // its code is gone
+)
+
+// Finding is one remark on some lines of a change, or on a whole file when Line is 0.
+type Finding struct {
+	// ID is unique in the repository, and the same after a rerun or a rebase.
+	ID            string
+	File          string
+	Line, EndLine int
+	Side          change.Side
+	Severity      Severity
+	// Title is one line of plain text; Body is Markdown. Both are untrusted.
+	Title, Body string
+	// Quote is the code that the finding speaks of.
+	Quote string
+	// Suggestion, if not empty, replaces the lines from Line to EndLine.
+	Suggestion string
+	// Dropped is set in place of Suggestion when applying that would do harm.
+	Dropped Dropped
+	Source  Source
+	State   State
+	// Rule names the check behind a finding of the graph.
+	Rule string
+	// Evidence lists the places that bear it out. For a finding outside the diff, the first is its cause.
+	Evidence []Evidence
+	// Unverified is true when the second pass did not run to a clear verdict.
+	Unverified bool
+	// Reason says why verification confirmed or dismissed it.
+	Reason string
+}
+
+// Dropped is a suggestion that is kept, but neither applied nor shared.
+type Dropped struct {
+	// Code is the suggestion as it was given.
+	Code string
+	// Reason is a clause, such as "the file would no longer parse".
+	Reason string
+}
+
+// Note returns a sentence that says why, or "" if nothing was dropped.
+func (d Dropped) Note() string {
+	if d.Reason == "" {
+		return ""
+	}
+	return "The suggestion is dropped: " + d.Reason + "."
+}
+
+// Evidence is a place in the code that bears a finding out.
+type Evidence struct {
+	File string
+	Line int
+	Side change.Side
+	Note string
+}

@@ -1,0 +1,160 @@
+// Package impact holds the graph's account of a change: what it alters, what that reaches and what it breaks.
+//
+// Invariant: these are plain data, complete when they are handed out, and in the same order on every run.
+package impact
+
+import (
+	"fmt"
+
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
+)
+
+// Change says how a symbol differs between base and head.
+type Change string
+
+// The ways in which a symbol changes. The first that fits is reported.
+const (
+	Added     Change = "added"
+	Deleted   Change = "deleted"
+	Renamed   Change = "renamed"
+	Moved     Change = "moved"
+	Signature Change = "signature"
+	Body      Change = "body"
+	Cosmetic  Change = "cosmetic"
+)
+
+// Changed is a symbol that a change alters.
+type Changed struct {
+	// Symbol is the definition in the head, or in the base when it was deleted; Side says which.
+	symbol.Symbol
+	Side   change.Side
+	Change Change
+	// Before is the definition in the base. It is zero for an added symbol.
+	Before symbol.Symbol
+}
+
+// Caller is a use that leads to a changed symbol. Its place is in the head unless Side is Old.
+type Caller struct {
+	symbol.Caller
+	Side change.Side
+	// Updated is true when this change also altered the lines of the use.
+	Updated bool
+}
+
+// Radius is a changed symbol with all that it reaches.
+type Radius struct {
+	Changed
+	Callers   []Caller
+	Hierarchy symbol.Hierarchy
+	// Tests are the test cases that reach the symbol, and Entries the entry points that do.
+	Tests   []symbol.Symbol
+	Entries []Entry
+	// MoreTests is true when the search for those stopped early, so that others may reach it too.
+	MoreTests bool
+	// Tested is true when any test code reaches it or may, be that a case or not.
+	Tested bool
+	Risk   Risk
+	// Partial is true when Callers is incomplete.
+	Partial bool
+}
+
+// Risk is a score from 0 to 10, with its reasons in words, weightiest first.
+type Risk struct {
+	Score   int
+	Reasons []string
+}
+
+// Entry is a place where a program starts to run: a main, an HTTP route, a CLI command or a handler.
+type Entry struct {
+	symbol.Symbol
+	Way Way
+	// Label says how it is entered, such as "main" or "GET /users".
+	Label string
+}
+
+// Way is the kind of an entry point.
+type Way string
+
+// The ways into a program. A Handler is run by a framework for a request, a message, an event or a timer.
+const (
+	Main    Way = "main"
+	Route   Way = "route"
+	Command Way = "command"
+	Handler Way = "handler"
+)
+
+// Sibling is code that neither calls a hunk nor is called by it, but bears on it.
+type Sibling struct {
+	In   symbol.Symbol
+	File string
+	Line int
+	// Why is the relation in words, such as "also writes Context.index" or "twin of line 40".
+	Why string
+}
+
+// Level is how sure a check is.
+type Level string
+
+// The levels of a check. A Break has exact evidence; anything less sure is a Warning.
+const (
+	Break   Level = "break"
+	Warning Level = "warning"
+)
+
+// Place is a line on one side of a change.
+type Place struct {
+	File string
+	Line int
+	Side change.Side
+}
+
+// Check is something that the graph found wrong with a change.
+type Check struct {
+	Rule  string
+	Level Level
+	// Place is what is broken, which is often outside the diff. Cause is the changed line that breaks it.
+	Place
+	Cause   Place
+	Symbol  string
+	Message string
+	// OnTrunk is true when only the trunk has the broken line, which is then numbered as it would be once merged.
+	OnTrunk bool
+}
+
+// BreaksOnMerge is the rule of what breaks only once a change is merged with its trunk.
+const BreaksOnMerge = "breaks-on-merge"
+
+// InChange returns the check at a place that the change's own two sides have: a line of the trunk gives way to its cause.
+func (c Check) InChange() Check {
+	if c.OnTrunk {
+		c.Message = fmt.Sprintf("%s (%s:%d)", c.Message, c.File, c.Line)
+		c.Place, c.OnTrunk = c.Cause, false
+	}
+	return c
+}
+
+// File is the graph's account of one changed file.
+type File struct {
+	*change.File
+	// Analysed is false when the graph could not read the file: its callers are unknown, not absent.
+	Analysed bool
+	Risk     int
+	// Uncovered lists the added lines that a coverage profile says no test ran.
+	Uncovered []int
+}
+
+// Report is the impact of a whole change.
+type Report struct {
+	Files   []File
+	Symbols []Radius
+	Checks  []Check
+	Risk    Risk
+	// ReadingOrder lists the changed paths with definitions before their users.
+	ReadingOrder []string
+	// TestCommands run just the tests that reach the change.
+	TestCommands []string
+	// Notes are what the user should know about this report, a sentence each.
+	Notes   []string
+	Partial bool
+}

@@ -1,0 +1,135 @@
+package impact
+
+import (
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
+)
+
+// ReportJSON is a report in the shape that scripts and agents rely on. No list in it is null.
+type ReportJSON struct {
+	Version      int          `json:"version"`
+	Partial      bool         `json:"partial"`
+	Risk         int          `json:"risk"`
+	Reasons      []string     `json:"reasons"`
+	Files        []fileJSON   `json:"files"`
+	Symbols      []symbolJSON `json:"symbols"`
+	Checks       []checkJSON  `json:"checks"`
+	ReadingOrder []string     `json:"reading_order"`
+	TestCommands []string     `json:"test_commands"`
+}
+
+type fileJSON struct {
+	Path      string        `json:"path"`
+	OldPath   string        `json:"old_path"`
+	Status    change.Status `json:"status"`
+	Added     int           `json:"added"`
+	Deleted   int           `json:"deleted"`
+	Binary    bool          `json:"binary"`
+	Analysed  bool          `json:"analysed"`
+	Risk      int           `json:"risk"`
+	Uncovered []int         `json:"uncovered"`
+}
+
+type placeJSON struct {
+	Name string `json:"name"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+type symbolJSON struct {
+	placeJSON
+	Kind      symbol.Kind  `json:"kind"`
+	Side      change.Side  `json:"side"`
+	Change    Change       `json:"change"`
+	OldName   string       `json:"old_name"`
+	OldFile   string       `json:"old_file"`
+	Risk      int          `json:"risk"`
+	Reasons   []string     `json:"reasons"`
+	Callers   []callerJSON `json:"callers"`
+	Supers    []placeJSON  `json:"supers"`
+	Subs      []placeJSON  `json:"subs"`
+	Tests     []placeJSON  `json:"tests"`
+	Entries   []entryJSON  `json:"entries"`
+	MoreTests bool         `json:"more_tests"`
+}
+
+type callerJSON struct {
+	placeJSON
+	Depth      int               `json:"depth"`
+	Confidence symbol.Confidence `json:"confidence"`
+	Test       bool              `json:"test"`
+	Via        string            `json:"via"`
+	Kind       symbol.Relation   `json:"kind"`
+	Side       change.Side       `json:"side"`
+	Updated    bool              `json:"updated"`
+	Parent     int               `json:"parent"`
+}
+
+type entryJSON struct {
+	placeJSON
+	Kind  Way    `json:"kind"`
+	Label string `json:"label"`
+}
+
+type checkJSON struct {
+	Rule      string      `json:"rule"`
+	Level     Level       `json:"level"`
+	File      string      `json:"file"`
+	Line      int         `json:"line"`
+	Side      change.Side `json:"side"`
+	Symbol    string      `json:"symbol"`
+	Message   string      `json:"message"`
+	CauseFile string      `json:"cause_file"`
+	CauseLine int         `json:"cause_line"`
+	CauseSide change.Side `json:"cause_side"`
+	OnTrunk   bool        `json:"on_trunk"`
+}
+
+// JSON returns the report, ready to be marshalled.
+func (r *Report) JSON() ReportJSON {
+	return ReportJSON{
+		Version: 1, Partial: r.Partial, Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons),
+		Files: each(r.Files, File.json), Symbols: each(r.Symbols, Radius.json), Checks: each(r.Checks, Check.json),
+		ReadingOrder: list(r.ReadingOrder), TestCommands: list(r.TestCommands),
+	}
+}
+
+func list[T any](items []T) []T { return append([]T{}, items...) }
+
+func each[T, J any](items []T, convert func(T) J) []J {
+	converted := make([]J, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func (f File) json() fileJSON {
+	j := fileJSON{Path: f.Path, OldPath: f.OldPath, Status: f.Status, Analysed: f.Analysed, Risk: f.Risk, Uncovered: list(f.Uncovered)}
+	if d, err := f.Diff(); err == nil { // a file that cannot be read is not analysed, which says so
+		j.Added, j.Deleted, j.Binary = d.Added, d.Deleted, d.Binary
+	}
+	return j
+}
+
+func placeOf(s symbol.Symbol) placeJSON { return placeJSON{s.Name, s.File, s.Line} }
+
+func (r Radius) json() symbolJSON {
+	kin := func(k symbol.Kin) placeJSON { return placeOf(k.Symbol) }
+	return symbolJSON{
+		placeJSON: placeOf(r.Symbol), Kind: r.Kind, Side: r.Side, Change: r.Change, OldName: r.Before.Name, OldFile: r.Before.File,
+		Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Callers: each(r.Callers, Caller.json),
+		Supers: each(r.Hierarchy.Supers, kin), Subs: each(r.Hierarchy.Subs, kin), Tests: each(r.Tests, placeOf), MoreTests: r.MoreTests,
+		Entries: each(r.Entries, Entry.json),
+	}
+}
+
+func (e Entry) json() entryJSON { return entryJSON{placeOf(e.Symbol), e.Way, e.Label} }
+
+func (c Caller) json() callerJSON {
+	return callerJSON{placeJSON{c.From.Name, c.File, c.Line}, c.Depth, c.Confidence, c.From.Test, c.Via, c.Relation, c.Side, c.Updated, c.Parent}
+}
+
+func (c Check) json() checkJSON {
+	return checkJSON{c.Rule, c.Level, c.File, c.Line, c.Side, c.Symbol, c.Message, c.Cause.File, c.Cause.Line, c.Cause.Side, c.OnTrunk}
+}
