@@ -37,7 +37,11 @@ func main() {
 	flag.StringVar(&p.arch, "arch", runtime.GOARCH, "the `PROCESSOR` to build for, as GOARCH names it")
 	out := flag.String("o", "dist", "write the archive into `DIR`")
 	flag.Parse()
-	path, err := p.release(*out)
+	binary, err := p.build()
+	var path string
+	if err == nil {
+		path, err = p.release(*out, binary)
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(2)
@@ -45,13 +49,9 @@ func main() {
 	fmt.Println(path)
 }
 
-// release writes the archive into a folder, and returns its path.
-func (p platform) release(out string) (string, error) {
+// release writes the archive of a binary into a folder, and returns its path.
+func (p platform) release(out string, binary file) (string, error) {
 	files, err := p.companions()
-	if err != nil {
-		return "", err
-	}
-	binary, err := p.build()
 	if err != nil {
 		return "", err
 	}

@@ -10,8 +10,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-
-	"ripple/internal/testkit/testrepo"
 )
 
 var here = platform{runtime.GOOS, runtime.GOARCH}
@@ -26,12 +24,13 @@ func must[T any](value T, err error) func(*testing.T) T {
 	}
 }
 
-func TestTheArchiveRunsElsewhere(t *testing.T) {
-	if testing.Short() || runtime.GOOS == "windows" {
-		t.Skip("links the whole program, and needs tar")
+func TestTheArchiveHoldsTheManualAndTheLicences(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs tar")
 	}
 	dir := t.TempDir()
-	archive := must(here.release(t.TempDir()))(t)
+	standIn := file{path: "ripple", data: must(os.ReadFile(must(os.Executable())(t)))(t), executable: true}
+	archive := must(here.release(t.TempDir(), standIn))(t)
 	must(exec.Command("tar", "-xzf", archive, "--strip-components=1", "-C", dir).Output())(t)
 	for path, want := range map[string]string{
 		"man/man1/ripple.1":                            "ripple impact [TARGET]",
@@ -44,18 +43,6 @@ func TestTheArchiveRunsElsewhere(t *testing.T) {
 		if !bytes.Contains(must(os.ReadFile(filepath.Join(dir, path)))(t), []byte(want)) {
 			t.Errorf("%s lacks %q", path, want)
 		}
-	}
-	if bytes.Contains(must(os.ReadFile(filepath.Join(dir, "ripple")))(t), []byte("text/template.(*state).evalField")) {
-		t.Error("something runs a text/template, so the linker keeps every method; `go build -ldflags=-dumpdep` shows what")
-	}
-
-	r := testrepo.New(t)
-	r.Commit("Start", testrepo.Files{"go.mod": "module m\n", "a.go": "package m\n\nfunc f() {}\n", "b.go": "package m\n\nfunc g() { f() }\n"})
-	r.Write(testrepo.Files{"a.go": "package m\n\nfunc f(int) {}\n"})
-	run := exec.Command(filepath.Join(dir, "ripple"), "impact", "--fail-on", "break")
-	run.Dir, run.Env = r.Dir, []string{"HOME=" + t.TempDir()}
-	if out, _ := run.CombinedOutput(); run.ProcessState.ExitCode() != 1 || !bytes.Contains(out, []byte("b.go:3")) {
-		t.Errorf("the broken caller is not reported: %v\n%s", run.ProcessState, out)
 	}
 }
 

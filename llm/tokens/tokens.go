@@ -6,23 +6,21 @@ package tokens
 import (
 	"sync"
 
-	"github.com/tiktoken-go/tokenizer/codec"
+	"github.com/pkoukk/tiktoken-go"
+	loader "github.com/pkoukk/tiktoken-go-loader"
 )
 
-var (
-	load       sync.Once
-	vocabulary *codec.Codec
-)
+var vocabulary = sync.OnceValue(func() *tiktoken.Tiktoken {
+	tiktoken.SetBpeLoader(loader.NewOfflineLoader()) // the default one downloads
+	encoding, err := tiktoken.GetEncoding(tiktoken.MODEL_O200K_BASE)
+	if err != nil {
+		panic(err) // the vocabulary is part of the binary
+	}
+	return encoding
+})
 
 // Count returns the number of tokens in text.
-func Count(text string) int {
-	load.Do(func() { vocabulary = codec.NewO200kBase() })
-	n, err := vocabulary.Count(text)
-	if err != nil {
-		return len(text) // no token is shorter than a byte
-	}
-	return n
-}
+func Count(text string) int { return len(vocabulary().EncodeOrdinary(text)) }
 
 // Fit returns how many of the leading lines fit in limit tokens, each with its line break.
 func Fit(lines []string, limit int) int {
