@@ -105,7 +105,7 @@ func (e *Eval) ParamType(p Def) *Value {
 func (e *Eval) Owner(d Def) Def {
 	if receiver := d.Decl().Receiver; receiver != 0 {
 		v := e.Type(d.Site(receiver))
-		if v.Kind == KindBoth { // the type has a twin for each platform
+		if v.Kind == KindBoth { // the type has a variant for each platform
 			v = v.Args[0]
 		}
 		if v.Kind == KindInstance {

@@ -17,7 +17,7 @@ import (
 var weights = [fields]float64{inName: 1, inOwner: 0.7, inSummary: 0.55, inSignature: 0.35, inPath: 0.45, inDoc: 0.25}
 
 // What a match is worth when it is not the very word that was typed.
-const slip, shortened, alike = 0.8, 0.7, 0.55
+const typo, shortened, alike = 0.8, 0.7, 0.55
 
 // maxWords is how many words of a query count.
 const maxWords = 32
@@ -60,7 +60,7 @@ func (x *Index) understand(text string) (words []word) {
 	typed := slices.Collect(parts(text))
 	typed = typed[:min(len(typed), maxWords)]
 	for i, spelt := range typed {
-		w := word{terms: x.standIns(spelt)}
+		w := word{terms: x.aliases(spelt)}
 		// Code may write as one word what prose writes as two.
 		for _, joined := range []string{strings.Join(typed[max(i-1, 0):i+1], ""), strings.Join(typed[i:min(i+2, len(typed))], "")} {
 			if t, ok := x.stems[stem(joined)]; ok {
@@ -87,8 +87,8 @@ func (x *Index) understand(text string) (words []word) {
 	return words
 }
 
-// standIns returns the terms that a word may mean: itself, what it is a slip for, its short and long forms, and its like.
-func (x *Index) standIns(spelt string) map[term]float64 {
+// aliases returns the terms that a word may mean: itself, what it is a typo for, its short and long forms, and its synonyms.
+func (x *Index) aliases(spelt string) map[term]float64 {
 	terms := map[term]float64{}
 	add := func(root string, quality float64) {
 		if t, ok := x.stems[root]; ok {
@@ -108,7 +108,7 @@ func (x *Index) standIns(spelt string) map[term]float64 {
 		switch {
 		case isFiller(spelt) || isFiller(other):
 		case !known && near(spelt, other) >= 0:
-			terms[t] = max(terms[t], slip)
+			terms[t] = max(terms[t], typo)
 		case len(other) >= 3 && len(spelt) > len(other)+1 && strings.HasPrefix(spelt, other):
 			terms[t] = max(terms[t], shortened)
 		case len(spelt) >= 3 && strings.HasPrefix(other, spelt):
@@ -118,14 +118,14 @@ func (x *Index) standIns(spelt string) map[term]float64 {
 	return terms
 }
 
-// near returns the number of slips between what was typed and a word, or -1 if there are too many.
+// near returns the number of typos between what was typed and a word, or -1 if there are too many.
 func near(typed, word string) int {
-	most := slack(len(typed))
+	most := maxTypos(len(typed))
 	if max(len(typed)-len(word), len(word)-len(typed)) > most {
 		return -1
 	}
-	if slips := edlib.OSADamerauLevenshteinDistance(typed, word); slips <= most {
-		return slips
+	if typos := edlib.OSADamerauLevenshteinDistance(typed, word); typos <= most {
+		return typos
 	}
 	return -1
 }
@@ -178,8 +178,8 @@ func byName(d *document, typed, text string) float64 {
 		return weight
 	}
 	for _, name := range []string{d.bare, d.whole} {
-		if slips := near(typed, name); slips > 0 {
-			return weight * 0.5 / float64(slips)
+		if typos := near(typed, name); typos > 0 {
+			return weight * 0.5 / float64(typos)
 		}
 	}
 	if len(typed) >= 4 && strings.Contains(d.bare, typed) {

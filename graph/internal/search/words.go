@@ -80,8 +80,8 @@ copy clone
 compare comparison equal
 send emit dispatch`
 
-// slack returns how many slips a word of some length may hold and still be told.
-func slack(length int) int {
+// maxTypos returns how many typos a word of some length may hold and still be recognised.
+func maxTypos(length int) int {
 	switch {
 	case length < 4:
 		return 0

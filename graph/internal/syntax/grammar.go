@@ -38,9 +38,9 @@ type Grammar struct {
 	Strings []string
 	// Tables says that lines of numbers after a line that ends in "{" can be left out of a parse.
 	Tables bool
-	// Mend, if set, gets a tree with errors. It may overwrite, in a copy of the source, syntax that is newer
+	// Rewrite, if set, gets a tree with errors. It may overwrite, in a copy of the source, syntax that is newer
 	// than the grammar with older syntax of equal length, and reports whether it did.
-	Mend func(t *Tree, src []byte) bool
+	Rewrite func(t *Tree, src []byte) bool
 
 	once   sync.Once
 	kinds  []kind
@@ -101,11 +101,11 @@ func (g *Grammar) Parse(src []byte, skip []Span) *Tree {
 		}
 	}
 	tree := g.parse(src, skip)
-	if tree == nil || tree.Errors == 0 || g.Mend == nil {
+	if tree == nil || tree.Errors == 0 || g.Rewrite == nil {
 		return tree
 	}
-	if mended := slices.Clone(src); g.Mend(tree, mended) {
-		if second := g.parse(mended, skip); second != nil && second.damage() < tree.damage() {
+	if rewritten := slices.Clone(src); g.Rewrite(tree, rewritten) {
+		if second := g.parse(rewritten, skip); second != nil && second.damage() < tree.damage() {
 			second.Source = src
 			return second
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // body rewrites, among the statements between two indexes, the macros that would not parse as calls.
-func (s *sketch) body(from, to int) {
+func (s *prescan) body(from, to int) {
 	var classes []string // whose constructors look like macros with a block
 	for at := max(from, 0); s.draft != nil && at < to; at++ {
 		word, before := s.text(at), s.text(at-1)
@@ -47,7 +47,7 @@ func (s *sketch) body(from, to int) {
 }
 
 // arguments rewrites the arguments between two brackets that only a macro takes: types, operators and nothing at all.
-func (s *sketch) arguments(open, closing int) {
+func (s *prescan) arguments(open, closing int) {
 	for start, at := open+1, open+1; at <= closing; at = s.after(at) {
 		if at < closing && s.text(at) != "," {
 			continue
@@ -69,7 +69,7 @@ func (s *sketch) arguments(open, closing int) {
 }
 
 // typeArgument leaves only the name of an argument such as const struct node *. It reports whether that is a keyword.
-func (s *sketch) typeArgument(argument []token) (builtin bool) {
+func (s *prescan) typeArgument(argument []token) (builtin bool) {
 	name := len(argument) - 1
 	for name > 0 && argument[name].text == "*" {
 		name--
@@ -86,7 +86,7 @@ func (s *sketch) typeArgument(argument []token) (builtin bool) {
 }
 
 // simplify rewrites what the grammar cannot read though it is valid, wherever it stands.
-func (s *sketch) simplify() {
+func (s *prescan) simplify() {
 	for at := 0; s.draft != nil && at < len(s.code); at++ {
 		t, before, next := s.code[at], s.text(at-1), s.text(at+1)
 		switch {
@@ -108,7 +108,7 @@ func (s *sketch) simplify() {
 func isString(text string) bool { return strings.HasSuffix(text, `"`) }
 
 // joinPieces leaves one of the strings and macros that stand side by side from an index on, as in "%" PRId64.
-func (s *sketch) joinPieces(start int) {
+func (s *prescan) joinPieces(start int) {
 	var pieces []int
 	end, allMacros := start, true
 	for ; isName(s.text(end)) || isString(s.text(end)); end = s.afterCall(end) {
@@ -125,7 +125,7 @@ func (s *sketch) joinPieces(start int) {
 	}
 }
 
-func (s *sketch) followsNew(at int) bool {
+func (s *prescan) followsNew(at int) bool {
 	for at--; isName(s.text(at)) || classOf(s.text(at)) == builtinWord || lower.OneOf(s.text(at), " :: const "); {
 		at--
 	}

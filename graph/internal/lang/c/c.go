@@ -1,6 +1,6 @@
 // Package c teaches the graph C and C++, as one language, since a header does not say which it is for.
 //
-// No macro is expanded and no build is consulted. A sketch of the tokens hides from the grammar what only a
+// No macro is expanded and no build is consulted. A prescan of the tokens hides from the grammar what only a
 // preprocessor could read. A name then stands for the declaration that its file includes, as it does for the
 // compiler, and that is joined to its definition afterwards, as it is by the linker.
 //
@@ -35,7 +35,7 @@ const (
 
 // Flags that have no other meaning for the declarations that bear them here.
 const (
-	// unusual marks what lies under an #if that an ordinary build takes for false. Its twin is preferred.
+	// unusual marks what lies under an #if that an ordinary build takes for false. Its variant is preferred.
 	unusual = facts.Optional
 	// readOnly marks a variable that is const, and a function whose result is.
 	readOnly = facts.PositionalOnly
@@ -59,7 +59,7 @@ func Language() *eval.Language {
 		return &source.Dialect{
 			Name: name, Extensions: strings.Fields(extensions),
 			Extract: func(src []byte, skip []syntax.Span) *facts.File { return extract(src, skip, kind, grammars) },
-			Skim:    func(src []byte) source.Outline { return newSketch(src, kind, false).Outline },
+			Skim:    func(src []byte) source.Outline { return newPrescan(src, kind, false).Outline },
 		}
 	}
 	return &eval.Language{
@@ -110,7 +110,7 @@ func kindOf(f *eval.File) fileKind {
 
 // extract lowers a file with the first grammar that reads it without errors, or else with the one that meets fewest.
 func extract(src []byte, skip []syntax.Span, kind fileKind, grammars []*syntax.Grammar) *facts.File {
-	s := newSketch(src, kind, true)
+	s := newPrescan(src, kind, true)
 	var best *syntax.Tree
 	for _, g := range grammars {
 		if tree := g.Parse(s.draft, skip); best == nil || tree != nil && tree.Errors < best.Errors {
@@ -125,7 +125,7 @@ func extract(src []byte, skip []syntax.Span, kind fileKind, grammars []*syntax.G
 	}
 	best.Source = src
 	return lower.Tree(best, func(b *lower.Builder, root syntax.Node) {
-		(&extractor{Builder: b, sketch: s, root: root, excerpts: root.Excerpts()}).file()
+		(&extractor{Builder: b, prescan: s, root: root, excerpts: root.Excerpts()}).file()
 	})
 }
 

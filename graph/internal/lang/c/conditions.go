@@ -19,8 +19,8 @@ type branch struct {
 // maxConditions is the nesting of #if beyond which branches are no longer compared.
 const maxConditions = 64
 
-// settleConditions keeps every branch of an #if where they can follow each other, and else only the usual one.
-func (s *sketch) settleConditions() {
+// selectBranches keeps every branch of an #if where they can follow each other, and else only the usual one.
+func (s *prescan) selectBranches() {
 	var open [][]branch
 	dropped := make([]bool, len(s.code))
 	defined := map[string]bool{}
@@ -42,7 +42,7 @@ func (s *sketch) settleConditions() {
 		}
 		if d.name == "endif" {
 			if open = open[:len(open)-1]; len(open) < maxConditions {
-				s.settleGroup(group, dropped)
+				s.selectBranch(group, dropped)
 			}
 			continue
 		}
@@ -64,7 +64,7 @@ func guards(test, next directive) bool {
 	return next.name == "define" && len(next.words) > 0 && slices.ContainsFunc(test.words, func(t token) bool { return t.text == next.words[0].text })
 }
 
-func (s *sketch) settleGroup(group []branch, dropped []bool) {
+func (s *prescan) selectBranch(group []branch, dropped []bool) {
 	s.branches = append(s.branches, group...)
 	chosen := max(slices.IndexFunc(group, func(b branch) bool { return b.usual }), 0)
 	apart := len(group) > 1 && (lower.OneOf(s.text(group[0].first-1), " do else ( , = ") || s.text(group[len(group)-1].last) == "else" ||
@@ -86,13 +86,13 @@ func (s *sketch) settleGroup(group []branch, dropped []bool) {
 }
 
 // callsAt reports whether the name at an index, which a bracket follows, is neither a member nor being declared.
-func (s *sketch) callsAt(at int) bool {
+func (s *prescan) callsAt(at int) bool {
 	before := s.text(at - 1)
 	return before == "return" || !isWord(before) && !lower.OneOf(before, " . -> :: * & ")
 }
 
 // standsAlone reports whether a branch holds whole statements or declarations.
-func (s *sketch) standsAlone(b branch, dropped []bool) bool {
+func (s *prescan) standsAlone(b branch, dropped []bool) bool {
 	depth, last := 0, ";"
 	for at := b.first; at < b.last && depth >= 0; at++ {
 		if dropped[at] {
@@ -109,12 +109,12 @@ func (s *sketch) standsAlone(b branch, dropped []bool) bool {
 }
 
 // anyBranch reports whether an offset lies in a branch for which test is true.
-func (s *sketch) anyBranch(pos uint32, test func(branch) bool) bool {
+func (s *prescan) anyBranch(pos uint32, test func(branch) bool) bool {
 	return slices.ContainsFunc(s.branches, func(b branch) bool { return b.start <= pos && pos < b.end && test(b) })
 }
 
 // holds guesses whether a condition is true in a build for Linux with no options, given what the file has defined.
-func (s *sketch) holds(d directive, defined map[string]bool) bool {
+func (s *prescan) holds(d directive, defined map[string]bool) bool {
 	if d.name == "else" {
 		return true
 	}

@@ -25,18 +25,18 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	if b := e.Resolve(at.Head()); b.Status == eval.Found {
 		return spreadsArguments(e, at) || slices.ContainsFunc(b.Targets, func(t eval.Target) bool {
 			return t.Is(facts.Private|facts.Protected) && !was.Is(facts.Private) && hasFriends(t.Def) || isConditional(t.Unit.Source, t.Decl().Pos) && len(b.Targets) > 1
-		}) || b.Targets != nil && b.Targets[0].Is(facts.Forward) && mayBeMade(e, at, was.Name())
+		}) || b.Targets != nil && b.Targets[0].Is(facts.Forward) && macroMayDeclare(e, at, was.Name())
 	}
-	return isConditional(home, was.Decl().Pos) || isMacroArgument(e, at) || mayBeMade(e, at, was.Name()) ||
+	return isConditional(home, was.Decl().Pos) || isMacroArgument(e, at) || macroMayDeclare(e, at, was.Name()) ||
 		was.Parent().Kind() != facts.Type && was.Decl().Receiver == 0 && (gainsHeader(e, at, was) || isUnreadable(e, at, was.Name()))
 }
 
 // isConditional reports whether some builds leave out what lies at an offset.
 func isConditional(f *eval.File, pos uint32) bool {
 	content, _ := f.Read(nil)
-	s := &sketch{kind: kindOf(f)}
+	s := &prescan{kind: kindOf(f)}
 	s.code, s.directives = lex(content)
-	s.settleConditions()
+	s.selectBranches()
 	return s.anyBranch(pos, func(b branch) bool { return !b.guard })
 }
 
@@ -75,9 +75,9 @@ func isUnreadable(e *eval.Eval, at eval.Site, name string) bool {
 	})
 }
 
-// mayBeMade reports whether a macro could declare a name: it is given the name, or a part of it to paste.
-func mayBeMade(e *eval.Eval, at eval.Site, name string) bool {
-	if len(declaring(e.World, at.Language(), madeKey(name))) > 0 {
+// macroMayDeclare reports whether a macro could declare a name: it is given the name, or a part of it to paste.
+func macroMayDeclare(e *eval.Eval, at eval.Site, name string) bool {
+	if len(declaring(e.World, at.Language(), macroArgumentKey(name))) > 0 {
 		return true
 	}
 	for _, f := range declaring(e.World, at.Language(), pastesKey) {
@@ -89,7 +89,7 @@ func mayBeMade(e *eval.Eval, at eval.Site, name string) bool {
 					continue
 				}
 				for _, rest := range []string{strings.TrimPrefix(name, d.words[i-1].text), strings.TrimSuffix(name, d.words[i+1].text)} {
-					if rest != name && len(declaring(e.World, at.Language(), madeKey(strings.Trim(rest, "_")))) > 0 {
+					if rest != name && len(declaring(e.World, at.Language(), macroArgumentKey(strings.Trim(rest, "_")))) > 0 {
 						return true
 					}
 				}

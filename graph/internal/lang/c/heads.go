@@ -20,7 +20,7 @@ type head struct {
 }
 
 // leadingMacro hides a macro that starts a declaration or stands for one. It returns the index to go on from.
-func (s *sketch) leadingMacro(at int, in place) int {
+func (s *prescan) leadingMacro(at int, in place) int {
 	word := s.text(at)
 	if !isName(word) || word == in.class {
 		return at
@@ -39,29 +39,29 @@ func (s *sketch) leadingMacro(at int, in place) int {
 		s.heads[s.code[at].at] = s.code[at:end]
 		s.erase(s.code[at:end], false)
 		s.write(s.code[at].at, "v f()")
-		s.listMade(at)
+		s.listMacroArguments(at)
 		_, name, _ := headName(s.code[at:end])
 		s.Names = append(s.Names, name)
 		return s.functionBody(end)
 	case s.isType(end, in):
 		return at
 	}
-	s.listMade(at)
+	s.listMacroArguments(at)
 	if end = s.eraseStatement(at); s.text(end) == ";" {
 		s.blank(s.code[end].at, s.code[end].end())
 	}
 	return end
 }
 
-func (s *sketch) eraseStatement(at int) int {
+func (s *prescan) eraseStatement(at int) int {
 	if strings.Contains(s.text(at), "NAMESPACE") {
-		s.Names = append(s.Names, veiledKey)
+		s.Names = append(s.Names, macroNamespaceKey)
 	}
 	return s.eraseMacro(at)
 }
 
 // isType reports whether what ends at an index must be a type, since only a declarator follows.
-func (s *sketch) isType(end int, in place) bool {
+func (s *prescan) isType(end int, in place) bool {
 	at := end
 	for s.text(at) == "*" || s.text(at) == "&" {
 		at++
@@ -75,7 +75,7 @@ const maxHead = 64
 
 // head reads the start of a declaration or of a parameter. Of its names, one is a type and one is declared,
 // so any more must be macros, and are hidden.
-func (s *sketch) head(at int, in place) (h head) {
+func (s *prescan) head(at int, in place) (h head) {
 	var names []int
 	wanted := 2
 	for start := at; len(names) < maxHead; {
@@ -124,7 +124,7 @@ func (s *sketch) head(at int, in place) (h head) {
 }
 
 // isMacroCall reports whether the name and the brackets at an index are a macro, and not the function that is declared.
-func (s *sketch) isMacroCall(at int, names []int, wanted int, in place) bool {
+func (s *prescan) isMacroCall(at int, names []int, wanted int, in place) bool {
 	end, word := s.afterCall(at), s.text(at)
 	if lower.OneOf(s.text(at+2), " * & ^ ") || word == in.class {
 		return false
@@ -139,7 +139,7 @@ func (s *sketch) isMacroCall(at int, names []int, wanted int, in place) bool {
 }
 
 // unwrapType leaves of API(int) f() the type in the brackets, and of LIST(int) x the macro's name as a type.
-func (s *sketch) unwrapType(at int) (end int) {
+func (s *prescan) unwrapType(at int) (end int) {
 	end = s.afterCall(at)
 	next := end
 	for !isName(s.text(next)) {
@@ -158,7 +158,7 @@ func (s *sketch) unwrapType(at int) (end int) {
 }
 
 // name reads a name with its qualifiers and template arguments, and returns the index that follows.
-func (s *sketch) name(at int, h *head) int {
+func (s *prescan) name(at int, h *head) int {
 	h.owner, h.name = "", ""
 	for {
 		start := at
@@ -179,7 +179,7 @@ func (s *sketch) name(at int, h *head) int {
 }
 
 // settleHead hides the names that a head has too many, and finds the one that it declares.
-func (s *sketch) settleHead(h *head, names []int, wanted int, in place) {
+func (s *prescan) settleHead(h *head, names []int, wanted int, in place) {
 	next := s.text(h.end)
 	defines := h.tag != "" && (next == "{" || next == ":")
 	untyped := next == "(" && (h.name == in.class || h.name == h.owner || strings.HasPrefix(h.name, "~"))
@@ -199,7 +199,7 @@ func (s *sketch) settleHead(h *head, names []int, wanted int, in place) {
 }
 
 // eraseSurplus hides names until no more than wanted remain, the likeliest macros first, and returns the rest.
-func (s *sketch) eraseSurplus(names []int, wanted int) []int {
+func (s *prescan) eraseSurplus(names []int, wanted int) []int {
 	likeness := func(at int) int {
 		word := s.text(at)
 		switch {
@@ -220,7 +220,7 @@ func (s *sketch) eraseSurplus(names []int, wanted int) []int {
 			break
 		}
 		if strings.Contains(s.text(at), "NAMESPACE") {
-			s.Names = append(s.Names, veiledKey)
+			s.Names = append(s.Names, macroNamespaceKey)
 		}
 		s.erase(s.code[at:at+1], true)
 		names = slices.DeleteFunc(names, func(other int) bool { return other == at })
@@ -228,8 +228,8 @@ func (s *sketch) eraseSurplus(names []int, wanted int) []int {
 	return names
 }
 
-// parameters sketches a bracket of a declarator with the macros that follow it, and returns the index after them.
-func (s *sketch) parameters(open int) int {
+// parameters scans a bracket of a declarator with the macros that follow it, and returns the index after them.
+func (s *prescan) parameters(open int) int {
 	end := s.after(open)
 	if name := s.text(end - 2); isName(name) && (s.text(end) == "(" || s.text(end) == "[") || s.text(open+1) == "*" {
 		for at := open + 1; at < end-1 && s.text(at) != "("; at++ { // the name is in it, as in (CALL *name)(int)

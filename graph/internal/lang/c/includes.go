@@ -169,11 +169,11 @@ func importModule(e *eval.Eval, at eval.Site, spec string) eval.Binding {
 
 type declaringKey string
 
-// declaring lists the files whose sketch has a key. They all hold its last word.
+// declaring lists the files whose prescan has a key. They all hold its last word.
 func declaring(w *eval.World, language *eval.Language, key string) []*eval.File {
 	return eval.Memo(w, declaringKey(key), func() (files []*eval.File) {
 		words := []source.Word{source.NewWord(key[strings.LastIndexAny(key, " :")+1:])}
-		if key == pastesKey || key == veiledKey {
+		if key == pastesKey || key == macroNamespaceKey {
 			words[0] = source.NewWord("")
 		}
 		for _, f := range w.All(language) {

@@ -7,7 +7,7 @@ import (
 	"ripple/graph/internal/facts"
 )
 
-// link returns the definition of what a use names. Its other declarations, and its twins for other builds, are passed on the way.
+// link returns the definition of what a use names. Its other declarations, and its variants for other builds, are passed on the way.
 func link(e *eval.Eval, at eval.Site, t eval.Target) eval.Binding {
 	member := t.Parent().Kind() == facts.Type
 	if member && t.Kind() == facts.Function && t.Receiver != nil && (t.Receiver.Kind == eval.KindType || !isVirtual(e, t.Def)) {

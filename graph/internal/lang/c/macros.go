@@ -14,7 +14,7 @@ import (
 // extractor lowers one file.
 type extractor struct {
 	*lower.Builder
-	*sketch
+	*prescan
 	root     syntax.Node
 	excerpts *syntax.Excerpts
 	// templates are the lists of parameters before the declaration being read.
@@ -82,7 +82,7 @@ func (x *extractor) catchUp(pos uint32) {
 // excerpt parses some tokens as statements and lowers them. It returns the value of the first.
 func (x *extractor) excerpt(tokens []token) facts.ExprID {
 	start, end := tokens[0].at, tokens[len(tokens)-1].end()
-	s := &sketch{code: tokens, draft: x.excerpts.Draft()}
+	s := &prescan{code: tokens, draft: x.excerpts.Draft()}
 	s.blank(start, end)
 	for i, t := range tokens {
 		switch {

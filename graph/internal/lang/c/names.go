@@ -256,7 +256,7 @@ func (l *lookup) absent() eval.Binding {
 	if l.space&facts.Values == 0 {
 		b.Value = eval.Outside(l.name)
 	}
-	if l.space == facts.Types && l.isQualifier() && len(declaring(l.World, l.at.Language(), veiledKey)) > 0 {
+	if l.space == facts.Types && l.isQualifier() && len(declaring(l.World, l.at.Language(), macroNamespaceKey)) > 0 {
 		return namespace(l.at, "").Guess() // a macro opens it, so what is in it seems to be in none
 	}
 	if isStandard(l.name) {

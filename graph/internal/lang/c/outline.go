@@ -18,24 +18,24 @@ type place struct {
 // maxNesting bounds the namespaces and classes inside each other that are looked into.
 const maxNesting = 200
 
-// declarations sketches all from an index to the brace that closes their scope, and returns the index of that.
-func (s *sketch) declarations(at int, in place) int {
+// declarations scans all from an index to the brace that closes their scope, and returns the index of that.
+func (s *prescan) declarations(at int, in place) int {
 	for at < len(s.code) && s.text(at) != "}" {
 		at = max(s.declaration(at, in), at+1)
 	}
 	return at
 }
 
-// scope sketches what the brace at an index encloses, and returns the index that follows.
-func (s *sketch) scope(open int, in place) int {
+// scope scans what the brace at an index encloses, and returns the index that follows.
+func (s *prescan) scope(open int, in place) int {
 	if in.depth++; in.depth < maxNesting {
 		s.declarations(open+1, in)
 	}
 	return s.after(open)
 }
 
-// declaration sketches one declaration, or something that stands before one, and returns the index that follows.
-func (s *sketch) declaration(at int, in place) int {
+// declaration scans one declaration, or something that stands before one, and returns the index that follows.
+func (s *prescan) declaration(at int, in place) int {
 	switch word, next := s.text(at), s.text(at+1); {
 	case word == ";":
 		return at + 1
@@ -65,7 +65,7 @@ func (s *sketch) declaration(at int, in place) int {
 }
 
 // label passes an access specifier, and hides what Qt adds to it.
-func (s *sketch) label(at int) int {
+func (s *prescan) label(at int) int {
 	switch {
 	case s.text(at+1) == ":" && isName(s.text(at)):
 		s.erase(s.code[at:at+2], false)
@@ -76,7 +76,7 @@ func (s *sketch) label(at int) int {
 	return at + 2
 }
 
-func (s *sketch) namespace(at int, in place) int {
+func (s *prescan) namespace(at int, in place) int {
 	s.plusPlus = true
 	inline := s.text(at) == "inline"
 	if at++; inline {
@@ -106,8 +106,8 @@ func qualify(scope, name string) string {
 	return scope + "::" + name
 }
 
-// rest sketches a declaration from the end of its head, and returns the index that follows it.
-func (s *sketch) rest(at int, h head, in place) int {
+// rest scans a declaration from the end of its head, and returns the index that follows it.
+func (s *prescan) rest(at int, h head, in place) int {
 	function, assigned, initialisers := false, false, false
 	for ; ; at = s.after(at) {
 		switch word := s.text(at); {
@@ -146,13 +146,13 @@ func (s *sketch) rest(at int, h head, in place) int {
 }
 
 // list notes the name that a declaration declares, and whether it defines it.
-func (s *sketch) list(h head, defines bool) {
+func (s *prescan) list(h head, defines bool) {
 	if s.Names = append(s.Names, h.name); defines {
 		s.Names = append(s.Names, definitionKey(h.name), definitionKey(qualify(h.owner, h.name)))
 	}
 }
 
-func (s *sketch) functionBody(open int) int {
+func (s *prescan) functionBody(open int) int {
 	end := s.after(open)
 	s.body(open, end)
 	if s.text(end-1) == "}" && end-1 > open {
@@ -164,8 +164,8 @@ func (s *sketch) functionBody(open int) int {
 	return end
 }
 
-// members sketches the body of a class or of an enum.
-func (s *sketch) members(open int, h head, in place) {
+// members scans the body of a class or of an enum.
+func (s *prescan) members(open int, h head, in place) {
 	if h.tag != "enum" {
 		if in.class = h.name; h.name == "" {
 			in.class = "?"
@@ -177,7 +177,7 @@ func (s *sketch) members(open int, h head, in place) {
 		word, first := s.text(at), lower.OneOf(s.text(at-1), " { , ) ")
 		switch {
 		case isName(word) && first && s.text(at+1) == "(", looksLikeMacro(word) && isName(s.text(at-1)):
-			s.listMade(at)
+			s.listMacroArguments(at)
 			if at = s.eraseMacro(at) - 1; first && s.text(at+1) == "," {
 				s.erase(s.code[at+1:at+2], false)
 			}
@@ -188,7 +188,7 @@ func (s *sketch) members(open int, h head, in place) {
 }
 
 // afterMembers hides what marks a struct after its body, as in } PACKED name;, and returns the index that follows.
-func (s *sketch) afterMembers(open int, h head) int {
+func (s *prescan) afterMembers(open int, h head) int {
 	at := s.after(open)
 	for classOf(s.text(at)) == attributeWord ||
 		looksLikeMacro(s.text(at)) && (isWord(s.text(at+1)) || s.text(at+1) == "(" || !h.typedef && strings.Contains(s.text(at), "PACK")) {
@@ -197,11 +197,11 @@ func (s *sketch) afterMembers(open int, h head) int {
 	return at
 }
 
-// listMade notes the words that a macro is given.
-func (s *sketch) listMade(macro int) {
+// listMacroArguments notes the words that a macro is given.
+func (s *prescan) listMacroArguments(macro int) {
 	for _, t := range s.code[macro+1 : s.afterCall(macro)] {
 		if isName(t.text) {
-			s.Names = append(s.Names, madeKey(t.text))
+			s.Names = append(s.Names, macroArgumentKey(t.text))
 		}
 	}
 }

@@ -94,8 +94,8 @@ func opensWithThis(s source.Scanner) bool {
 // newer matches the syntax that is newer than the grammar, and that can be blanked.
 var newer = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`,\s*allows ref struct\b`) })
 
-// mend leaves of each #if its first branch alone, since the others need not make sense beside it.
-func mend(_ *syntax.Tree, src []byte) (changed bool) {
+// rewrite leaves of each #if its first branch alone, since the others need not make sense beside it.
+func rewrite(_ *syntax.Tree, src []byte) (changed bool) {
 	blank := func(text []byte) {
 		for i, c := range text {
 			if c != '\n' {

@@ -34,7 +34,7 @@ func Language() *eval.Language {
 		Language: grammar.GetLanguage,
 		Strings:  []string{"interpreted_string_literal", "raw_string_literal", "rune_literal"},
 		Tables:   true,
-		Mend:     mend,
+		Rewrite:  rewrite,
 	}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
@@ -80,8 +80,8 @@ func visible(w *eval.World, d eval.Def) []*eval.File {
 	return w.In(d.Unit.Source.Dir(), d.Language())
 }
 
-// mend rewrites what Go has gained since the grammar: new(expression) and generic aliases.
-func mend(t *syntax.Tree, src []byte) (changed bool) {
+// rewrite replaces what Go has gained since the grammar: new(expression) and generic aliases.
+func rewrite(t *syntax.Tree, src []byte) (changed bool) {
 	var tokens []syntax.Node
 	for n := range t.Root().Descendants() {
 		if n.IsLeaf() {

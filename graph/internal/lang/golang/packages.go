@@ -205,7 +205,7 @@ func seenFrom(w *eval.World, from *eval.Unit, defs []eval.Def) []eval.Def {
 	if len(defs) < 2 {
 		return defs
 	}
-	// A call runs whichever twin is built, but a value has one type: take the one of the plain build.
+	// A call runs whichever variant is built, but a value has one type: take the one of the plain build.
 	ours, plain := buildsOf(w, from), defs[0].Kind() != facts.Function
 	if together := eval.Keep(defs, func(d eval.Def) bool { return ours.meets(buildsOf(w, d.Unit), plain) }); len(together) > 0 {
 		return together

@@ -34,7 +34,7 @@ const (
 
 // Language returns the description of Java.
 func Language() *eval.Language {
-	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string_literal", "character_literal"}, Mend: mend}
+	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string_literal", "character_literal"}, Rewrite: rewrite}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) { (&extractor{b}).file(root) })
 	}
@@ -83,7 +83,7 @@ var newer = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(import module [\w.]+;)|case (final) |(?:case|instanceof) ((?:\w+\.)+)\w+\(|case \w+ _((?:, \w+ _)+)`)
 })
 
-func mend(_ *syntax.Tree, src []byte) (changed bool) {
+func rewrite(_ *syntax.Tree, src []byte) (changed bool) {
 	for _, match := range newer().FindAllSubmatchIndex(src, -1) {
 		for i := 2; i < len(match); i += 2 {
 			if match[i] >= 0 {

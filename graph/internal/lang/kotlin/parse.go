@@ -10,8 +10,8 @@ import (
 	"ripple/graph/internal/syntax"
 )
 
-// rewrite overwrites the group that a pattern matches with a text and then blanks, in source that holds a hint.
-type rewrite struct {
+// rewriteRule overwrites the group that a pattern matches with a text and then blanks, in source that holds a hint.
+type rewriteRule struct {
 	hint, text string
 	pattern    *regexp.Regexp
 }
@@ -19,9 +19,9 @@ type rewrite struct {
 // delegates is what the draft has in place of the "by" after a supertype. The grammar takes the class's body for a lambda.
 const delegates = ","
 
-// rewrites hide what the grammar misreads, and what is newer than it.
-var rewrites = sync.OnceValue(func() []rewrite {
-	return []rewrite{
+// rewriteRules hide what the grammar misreads, and what is newer than it.
+var rewriteRules = sync.OnceValue(func() []rewriteRule {
+	return []rewriteRule{
 		{"fun interface", "", regexp.MustCompile(`\b(fun) interface\b`)},
 		{"..<", "", regexp.MustCompile(`\.\.(<)`)},
 		{`$$"`, "", regexp.MustCompile(`[\s(=,](\$\$+)"`)},
@@ -48,7 +48,7 @@ var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 // parse parses a draft of the source that has the same length, and gives the tree the source itself.
 func parse(g *syntax.Grammar, src []byte, skip []syntax.Span) *syntax.Tree {
 	draft := slices.Clone(src)
-	for _, r := range rewrites() {
+	for _, r := range rewriteRules() {
 		if bytes.Contains(src, []byte(r.hint)) {
 			for _, match := range r.pattern.FindAllSubmatch(draft, -1) {
 				syntax.Blank(match[1])

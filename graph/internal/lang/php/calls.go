@@ -10,7 +10,7 @@ import (
 )
 
 func (x *extractor) call(n syntax.Node) facts.ExprID {
-	if class := n.Field("function"); class.Ok() && bytes.HasSuffix(x.src[:class.Start()], []byte("new ")) { // as mend left it
+	if class := n.Field("function"); class.Ok() && bytes.HasSuffix(x.src[:class.Start()], []byte("new ")) { // as rewrite left it
 		return x.arguments(x.Call(facts.OpNew, x.scope(class)), n.Field("arguments"))
 	}
 	callee, arguments := x.callee(n), n.Field("arguments")

@@ -31,7 +31,7 @@ const (
 
 // Language returns the description of PHP.
 func Language() *eval.Language {
-	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string", "string_content", "nowdoc_string", "text"}, Mend: mend}
+	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string", "string_content", "nowdoc_string", "text"}, Rewrite: rewrite}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
 			(&extractor{Builder: b, src: src, flow: b.NewFlow(), modules: map[string]facts.ExprID{}}).file(root)

@@ -30,7 +30,7 @@ const itemMember = "_item_"
 
 // Language returns the description of Python.
 func Language() *eval.Language {
-	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string"}, Mend: mend}
+	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string"}, Rewrite: rewrite}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
 			(&extractor{Builder: b, frame: &frame{}}).block(root)
@@ -75,8 +75,8 @@ var newer = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-// mend rewrites the syntax that is newer than the grammar.
-func mend(t *syntax.Tree, src []byte) bool {
+// rewrite replaces the syntax that is newer than the grammar.
+func rewrite(t *syntax.Tree, src []byte) bool {
 	for _, pattern := range newer() {
 		for _, match := range pattern.FindAllSubmatchIndex(src, -1) {
 			switch span := src[match[2]:match[3]]; span[0] {

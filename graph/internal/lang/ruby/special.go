@@ -33,7 +33,7 @@ func special(e *eval.Eval, at eval.Site) *eval.Value {
 		if v.Known() && v.Kind != eval.KindNull {
 			return v
 		}
-		return namesake(e, at.List()[0])
+		return classByName(e, at.List()[0])
 	}
 	switch {
 	case v.Kind != eval.KindExternal || v.Name != arrayType:
@@ -44,8 +44,8 @@ func special(e *eval.Eval, at eval.Site) *eval.Value {
 	return v
 }
 
-// namesake returns an instance of the class that a name such as user or current_user suggests, as a guess.
-func namesake(e *eval.Eval, name eval.Site) *eval.Value {
+// classByName returns an instance of the class that a name such as user or current_user suggests, as a guess.
+func classByName(e *eval.Eval, name eval.Site) *eval.Value {
 	words := strings.FieldsFunc(name.Name(), func(r rune) bool { return r == '_' || r == '@' || '0' <= r && r <= '9' })
 	for i, word := range words {
 		words[i] = strings.ToUpper(word[:1]) + word[1:]

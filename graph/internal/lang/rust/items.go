@@ -96,7 +96,7 @@ func (x *extractor) declare(kind facts.Kind, space facts.Space, n syntax.Node) *
 	return d
 }
 
-// place gives a declaration its visibility, and inside a function its scope, unless a cfg may give it a twin.
+// place gives a declaration its visibility, and inside a function its scope, unless a cfg may give it a variant.
 func (x *extractor) place(d *lower.Decl, n syntax.Node) *lower.Decl {
 	visibility := n.Child("visibility_modifier")
 	d.Mark(facts.Exported, visibility.Text() == "pub")

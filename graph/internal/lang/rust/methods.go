@@ -19,7 +19,7 @@ const standardMethods = " as_mut as_ref borrow borrow_mut by_ref bytes cause cha
 // then tries the impls for any type, then what the receiver points to.
 func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, found eval.Binding) eval.Binding {
 	if receiver.Kind == eval.KindUnion {
-		return e.Member(at, fullest(receiver.Args), name, spaceAt(at, name))
+		return e.Member(at, mostSpecific(receiver.Args), name, spaceAt(at, name))
 	}
 	self, onType := instanceOf(e, receiver)
 	if found.Status == eval.Found {
@@ -60,8 +60,8 @@ func spaceAt(at eval.Site, name string) facts.Space {
 	return 0
 }
 
-// fullest returns the one that says most of some values that the compiler knows to be of one type.
-func fullest(options []*eval.Value) *eval.Value {
+// mostSpecific returns the most fully known of some values that the compiler knows to be of one type.
+func mostSpecific(options []*eval.Value) *eval.Value {
 	return slices.MaxFunc(options, func(a, b *eval.Value) int { return detail(a) - detail(b) })
 }
 
@@ -118,7 +118,7 @@ func applicable(e *eval.Eval, at eval.Site, self *eval.Value, b eval.Binding) ev
 	}
 	b = b.Prefer(func(t eval.Target) bool { return inScope(at, t.Def) })
 	b.Likely = b.Likely || len(b.Targets) > 1
-	return oneTwin(b)
+	return defaultVariant(b)
 }
 
 // takesTypeArgument reports whether a method implements a trait such as From<T>, which a type can have many times.
@@ -134,7 +134,7 @@ func argumentFit(e *eval.Eval, at eval.Site, m eval.Def) eval.Fit {
 		return eval.Maybe
 	}
 	args := call.List()
-	return agrees(e.Static(fullest(e.Value(args[len(args)-1]).Options())), e.ParamType(params[len(params)-1]))
+	return agrees(e.Static(mostSpecific(e.Value(args[len(args)-1]).Options())), e.ParamType(params[len(params)-1]))
 }
 
 // inScope reports whether the file of a site could have imported the trait that a method belongs to.
@@ -226,6 +226,6 @@ func mayHide(e *eval.Eval, self *eval.Value, name string) bool {
 	if self.Kind != eval.KindInstance {
 		return true
 	}
-	return mayBeMade(e.World, self.Def.Unit.Source, name) || len(self.Def.Unit.ExprList(self.Def.Decl().Decorators)) > 0 ||
+	return macroMayDeclare(e.World, self.Def.Unit.Source, name) || len(self.Def.Unit.ExprList(self.Def.Decl().Decorators)) > 0 ||
 		slices.ContainsFunc(impls(e, self.Def), func(block eval.Def) bool { return block.Unit.Errors > 0 })
 }

@@ -91,7 +91,7 @@ func (l *lookup) macro(from *eval.File) eval.Binding {
 	around := ancestry(l.World, moduleAround(l.at.In()))
 	near = eval.Keep(near, func(d eval.Def) bool { return d.Is(facts.Exported) || reaches(l.World, d, around) })
 	all := slices.Concat(near, far)
-	b := oneTwin(l.Bind(all, macros))
+	b := defaultVariant(l.Bind(all, macros))
 	b.Likely = len(all) > 1
 	return b
 }
@@ -133,13 +133,13 @@ func (l *lookup) in(module, asker eval.Def) eval.Binding {
 // among binds the name to one of its declarations in a scope.
 func (l *lookup) among(defs []eval.Def) eval.Binding {
 	slices.SortStableFunc(defs, func(a, b eval.Def) int { return int(a.Decl().Flags&unusual) - int(b.Decl().Flags&unusual) })
-	return oneTwin(l.Bind(defs, l.space))
+	return defaultVariant(l.Bind(defs, l.space))
 }
 
 func isUnusualItem(d eval.Def) bool { return d.Is(unusual) || d.Parent().Is(unusual) }
 
-// oneTwin keeps, of the items that differ by cfg, that of the usual build. The others count as passed on the way.
-func oneTwin(b eval.Binding) eval.Binding {
+// defaultVariant keeps, of the items that differ by cfg, that of the usual build. The others count as passed on the way.
+func defaultVariant(b eval.Binding) eval.Binding {
 	if len(b.Targets) < 2 {
 		return b
 	}
@@ -173,22 +173,22 @@ func (l *lookup) globs(d eval.Def) (b eval.Binding) {
 			b = b.Merge(eval.Binding{Status: eval.Foreign, Value: eval.Unknown})
 		}
 	}
-	return oneTwin(b)
+	return defaultVariant(b)
 }
 
 // absent returns the binding of a name that a module was not seen to have: missing, unless a macro or an error could hide it.
 func (l *lookup) absent(module eval.Def) eval.Binding {
 	doubtful := func(d eval.Def) bool { return d.Unit.Errors > 0 || d.Unit.Open != 0 }
-	if doubtful(module) || slices.ContainsFunc(l.seen, doubtful) || mayBeMade(l.World, module.Unit.Source, l.name) {
+	if doubtful(module) || slices.ContainsFunc(l.seen, doubtful) || macroMayDeclare(l.World, module.Unit.Source, l.name) {
 		return eval.Unsure()
 	}
 	return eval.Binding{Status: eval.Missing}
 }
 
-// mayBeMade reports whether a macro in a file's package could make an item of this name.
-func mayBeMade(w *eval.World, f *eval.File, name string) bool {
+// macroMayDeclare reports whether a macro in a file's package could make an item of this name.
+func macroMayDeclare(w *eval.World, f *eval.File, name string) bool {
 	dir := packageOf(w, f).dir
-	return slices.ContainsFunc(declaring(w, f.Language, madeKey(name)), func(other *eval.File) bool { return packageOf(w, other).dir == dir })
+	return slices.ContainsFunc(declaring(w, f.Language, macroArgumentKey(name)), func(other *eval.File) bool { return packageOf(w, other).dir == dir })
 }
 
 // foreign binds a name in a crate from outside. One stub serves them all, since they give their Result,

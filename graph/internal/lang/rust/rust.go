@@ -27,7 +27,7 @@ var stubs embed.FS
 // macros is the space of the names of macros. Functions of a type are in Methods, apart from its fields.
 const macros = facts.Methods << 1
 
-// unusual marks an item under a cfg that an ordinary build leaves out. Its twin is preferred.
+// unusual marks an item under a cfg that an ordinary build leaves out. Its variant is preferred.
 const unusual = facts.Optional
 
 // sharesMacros marks a module whose macros the code after it can use.
@@ -38,7 +38,7 @@ func Language() *eval.Language {
 	g := &syntax.Grammar{
 		Language: grammar.GetLanguage,
 		Strings:  []string{"string_literal", "raw_string_literal", "char_literal"},
-		Mend:     mend,
+		Rewrite:  rewrite,
 	}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
@@ -71,9 +71,9 @@ func isTest(file string) bool {
 		name == "tests.rs" || strings.HasSuffix(name, "_tests.rs")
 }
 
-// mend blanks the keywords that have gained places since the grammar: unsafe extern blocks,
+// rewrite blanks the keywords that have gained places since the grammar: unsafe extern blocks,
 // their safe items, raw borrows and async closures.
-func mend(t *syntax.Tree, src []byte) (changed bool) {
+func rewrite(t *syntax.Tree, src []byte) (changed bool) {
 	var previous syntax.Node
 	for n := range t.Root().Descendants() {
 		if !n.IsLeaf() {

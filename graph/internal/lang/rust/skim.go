@@ -16,8 +16,8 @@ func implKey(typ string) string      { return "impl " + typ }
 func moduleKey(stem string) string   { return "mod " + stem }
 func macroKey(name string) string    { return "macro " + name }
 
-// madeKey is for a word in a macro among the items, which could make an item of that name.
-func madeKey(word string) string { return "made " + word }
+// macroArgumentKey is for a word in a macro among the items, which could make an item of that name.
+func macroArgumentKey(word string) string { return "made " + word }
 
 // skimmer finds a file's declared names and its bodies from its tokens alone.
 type skimmer struct {
@@ -125,11 +125,11 @@ func (s *skimmer) macro(definition bool) {
 		case token == "impl":
 			s.implHeader()
 		case previous == "fn", previous == "mod":
-			s.Names = append(s.Names, token, previous+" "+token, madeKey(token))
+			s.Names = append(s.Names, token, previous+" "+token, macroArgumentKey(token))
 		case previous == "!":
 			s.Names = append(s.Names, token, macroKey(token))
 		case !definition || lower.OneOf(previous, " struct enum trait type const static union as "):
-			s.Names = append(s.Names, token, madeKey(token))
+			s.Names = append(s.Names, token, macroArgumentKey(token))
 		}
 	})
 }

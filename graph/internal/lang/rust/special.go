@@ -44,7 +44,7 @@ func special(e *eval.Eval, at eval.Site) *eval.Value {
 	case instance:
 		return madeBy(e, e.Value(at.X()))
 	}
-	v := fullest(e.Value(at.X()).Options())
+	v := mostSpecific(e.Value(at.X()).Options())
 	switch at.Name() {
 	case matched:
 		return matchedPart(e, at, v, e.Value(operands[0]), operands[1].Name())

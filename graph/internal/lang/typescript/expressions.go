@@ -186,7 +186,7 @@ func (x *extractor) binary(n syntax.Node, expect lower.Expectation) facts.ExprID
 		}
 		second := x.given(left, false, func() facts.ExprID { return x.expr(right, expect) })
 		if right.Count() == 0 && (right.Kind() == "object" || right.Kind() == "array") {
-			return first // an empty stand-in adds nothing
+			return first // an empty default adds nothing
 		}
 		return x.Union(first, second)
 	default:

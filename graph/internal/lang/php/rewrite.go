@@ -16,8 +16,8 @@ var (
 	bareNew = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ \t]new [\w\\]+\([^()]*\)\s*->`) })
 )
 
-// mend rewrites what PHP 8.4 has added: private(set), property hooks, and new A()->b() with no parentheses.
-func mend(_ *syntax.Tree, src []byte) bool {
+// rewrite replaces what PHP 8.4 has added: private(set), property hooks, and new A()->b() with no parentheses.
+func rewrite(_ *syntax.Tree, src []byte) bool {
 	original := bytes.Clone(src)
 	for _, at := range setVisibility().FindAllIndex(src, -1) {
 		syntax.Blank(src[at[0]:at[1]])

@@ -10,23 +10,23 @@ import (
 	"ripple/graph/internal/source"
 )
 
-// The keys that a sketch lists besides bare names, so that a lookup parses only the files that it needs.
+// The keys that a prescan lists besides bare names, so that a lookup parses only the files that it needs.
 func namespaceKey(qualified string) string { return "namespace " + qualified }
 func definitionKey(name string) string     { return "defines " + name }
 func includeKey(file string) string        { return "includes " + path.Base(file) }
 
-// madeKey is for a word that is given to a macro among the declarations, which could declare it.
-func madeKey(word string) string { return "made " + word }
+// macroArgumentKey is for a word that is given to a macro among the declarations, which could declare it.
+func macroArgumentKey(word string) string { return "made " + word }
 
 const (
 	usingKey = "using namespace"
-	// veiledKey says that a macro seems to open a namespace in the file, and pastesKey that one joins words.
-	veiledKey = "veiled namespace"
-	pastesKey = "pastes words"
+	// macroNamespaceKey says that a macro seems to open a namespace in the file, and pastesKey that one joins words.
+	macroNamespaceKey = "macro namespace"
+	pastesKey         = "pastes words"
 )
 
-// sketch is what the tokens of a file say without a grammar: its names and bodies, and where macros stand.
-type sketch struct {
+// prescan is what the tokens of a file say without a grammar: its names and bodies, and where macros stand.
+type prescan struct {
 	source.Outline
 	kind       fileKind
 	code       []token
@@ -51,12 +51,12 @@ type erasure struct {
 	macro, called bool
 }
 
-func newSketch(src []byte, kind fileKind, drafted bool) *sketch {
-	s := &sketch{kind: kind, plusPlus: kind == cppSource, heads: map[uint32][]token{}}
+func newPrescan(src []byte, kind fileKind, drafted bool) *prescan {
+	s := &prescan{kind: kind, plusPlus: kind == cppSource, heads: map[uint32][]token{}}
 	if s.code, s.directives = lex(src); drafted {
 		s.draft = slices.Clone(src)
 	}
-	s.settleConditions()
+	s.selectBranches()
 	s.pairBrackets()
 	for at := 0; at < len(s.code); at++ {
 		at = s.declarations(at, place{})
@@ -68,7 +68,7 @@ func newSketch(src []byte, kind fileKind, drafted bool) *sketch {
 }
 
 // listDirectives blanks the directives, and lists what they declare. A body that defines a macro cannot be left out.
-func (s *sketch) listDirectives() {
+func (s *prescan) listDirectives() {
 	var defines []uint32
 	for _, d := range s.directives {
 		s.blank(d.start, d.end)
@@ -115,7 +115,7 @@ func spell(tokens []token) string {
 }
 
 // pairBrackets finds the partners. A bracket that has none is its own, but a brace then runs to the end.
-func (s *sketch) pairBrackets() {
+func (s *prescan) pairBrackets() {
 	s.partner = make([]int32, len(s.code))
 	var braces, others []int32
 	closeLast := func(open []int32, at int) []int32 {
@@ -140,7 +140,7 @@ func (s *sketch) pairBrackets() {
 }
 
 // text returns the token at an index, or "" outside the code.
-func (s *sketch) text(at int) string {
+func (s *prescan) text(at int) string {
 	if at < 0 || at >= len(s.code) {
 		return ""
 	}
@@ -148,7 +148,7 @@ func (s *sketch) text(at int) string {
 }
 
 // lines counts the ends of lines before the token at an index, up to two.
-func (s *sketch) lines(at int) uint8 {
+func (s *prescan) lines(at int) uint8 {
 	if at >= len(s.code) {
 		return 2
 	}
@@ -156,7 +156,7 @@ func (s *sketch) lines(at int) uint8 {
 }
 
 // after returns the index that follows a token, or the group that it opens.
-func (s *sketch) after(at int) int {
+func (s *prescan) after(at int) int {
 	if at >= len(s.code) {
 		return len(s.code)
 	}
@@ -164,7 +164,7 @@ func (s *sketch) after(at int) int {
 }
 
 // afterCall returns the index that follows a word and its arguments, if it has any.
-func (s *sketch) afterCall(at int) int {
+func (s *prescan) afterCall(at int) int {
 	if s.text(at+1) == "(" {
 		return s.after(at + 1)
 	}
@@ -175,7 +175,7 @@ func (s *sketch) afterCall(at int) int {
 const maxAngles = 400
 
 // afterAngles returns the index that follows the template arguments at an index, or that index if there are none.
-func (s *sketch) afterAngles(start int) int {
+func (s *prescan) afterAngles(start int) int {
 	for at, depth := start, 0; s.text(start) == "<" && at < start+maxAngles; at = s.after(at) {
 		switch s.text(at) {
 		case "<":
@@ -191,21 +191,21 @@ func (s *sketch) afterAngles(start int) int {
 	return start
 }
 
-func (s *sketch) blank(start, end uint32) {
+func (s *prescan) blank(start, end uint32) {
 	for at := start; s.draft != nil && at < end; at++ {
 		s.draft[at] = ' '
 	}
 }
 
 // write puts a short text in the draft.
-func (s *sketch) write(pos uint32, text string) {
+func (s *prescan) write(pos uint32, text string) {
 	if s.draft != nil {
 		copy(s.draft[pos:], text)
 	}
 }
 
 // erase hides some tokens from the grammar.
-func (s *sketch) erase(tokens []token, macro bool) {
+func (s *prescan) erase(tokens []token, macro bool) {
 	if s.draft != nil && len(tokens) > 0 {
 		s.blank(tokens[0].at, tokens[len(tokens)-1].end())
 		s.erasures = append(s.erasures, erasure{tokens: tokens, macro: macro})
@@ -213,7 +213,7 @@ func (s *sketch) erase(tokens []token, macro bool) {
 }
 
 // eraseMacro hides the word at an index with its arguments, and returns the index that follows.
-func (s *sketch) eraseMacro(at int) int {
+func (s *prescan) eraseMacro(at int) int {
 	end := s.afterCall(at)
 	s.erase(s.code[at:end], classOf(s.text(at)) == plainWord)
 	return end

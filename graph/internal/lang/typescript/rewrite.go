@@ -8,14 +8,14 @@ import (
 	"ripple/graph/internal/syntax"
 )
 
-// rewrite overwrites the first group of each match, padded with spaces.
-type rewrite struct {
+// rewriteRule overwrites the first group of each match, padded with spaces.
+type rewriteRule struct {
 	pattern *regexp.Regexp
 	with    string
 }
 
-var rewrites = sync.OnceValue(func() []rewrite {
-	return []rewrite{
+var rewriteRules = sync.OnceValue(func() []rewriteRule {
+	return []rewriteRule{
 		{regexp.MustCompile(`export (type) \*`), ""},
 		{regexp.MustCompile(`[<,]\s*(?:/\*\*.*\*/\s*|//.*\s*)?(in out|in|out) [A-Z]\w*\s*(?:[,>=]|extends )`), ""},
 		{regexp.MustCompile(`(import\(['"][^'"\n]+['"]\))\.\w+(?:<|\[\])`), "_"},
@@ -23,9 +23,9 @@ var rewrites = sync.OnceValue(func() []rewrite {
 	}
 })
 
-// mend rewrites the syntax that is newer than the grammars.
-func mend(t *syntax.Tree, src []byte) bool {
-	for _, r := range rewrites() {
+// rewrite replaces the syntax that is newer than the grammars.
+func rewrite(t *syntax.Tree, src []byte) bool {
+	for _, r := range rewriteRules() {
 		for _, match := range r.pattern.FindAllSubmatchIndex(src, -1) {
 			span := src[match[2]:match[3]]
 			copy(span, bytes.Repeat([]byte{' '}, len(span)))
