@@ -60,7 +60,7 @@ func (a *Analysis) report(ctx context.Context, scope check.Scope, depth int) (re
 	for _, f := range scope.Edited {
 		report.Files = append(report.Files, impact.File{File: f.File, Analysed: f.Analysed()})
 	}
-	report.ReadingOrder, report.TestCommands = a.readingOrder(report), runner.Commands(a.Head.query.World, a.tests(scope.Reach))
+	report.ReadingOrder, report.TestCommands = a.readingOrder(report), runner.Commands(a.Head.query.World, languages(), a.tests(scope.Reach))
 	return report, ctx.Err()
 }
 

@@ -1,15 +1,13 @@
 package changed
 
 import (
-	"strings"
-
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
 	"ripple/internal/data/change"
 )
 
-// maxCallLines is how far the arguments of a call are followed.
+// maxCallLines is how far the arguments of a call count. An edit deep in a long callback does not update the call.
 const maxCallLines = 20
 
 // Across returns a reference of one side as the other side has it, unless the change altered its line.
@@ -50,17 +48,7 @@ func (s *Set) Updated(at eval.Site, side change.Side) bool {
 	if f == nil {
 		return false
 	}
-	t := f.On(side)
-	first, column := at.Unit.Position(at.Expr().Pos)
-	last, open := first, 0
-	for ; at.Expr().IsCall() && last < min(first+maxCallLines, len(t.Lines)); last++ {
-		rest := t.Lines[last-1]
-		if last == first {
-			rest = rest[min(column-1, len(rest)):]
-		}
-		if open += strings.Count(rest, "(") - strings.Count(rest, ")"); open <= 0 {
-			break
-		}
-	}
-	return t.Altered(first, last)
+	line := at.Unit.Line(at.Expr().Pos)
+	last := at.Unit.Line(max(at.Expr().End, at.Expr().Pos+1) - 1)
+	return f.On(side).Altered(line, min(last, line+maxCallLines))
 }

@@ -20,6 +20,8 @@ type Language struct {
 	Stubs fs.FS
 	Names Names
 	Rules Rules
+	// Checks is what the checks must know of it.
+	Checks Checks
 	// IsTest reports whether a path is test code.
 	IsTest func(path string) bool
 
@@ -65,6 +67,8 @@ type Language struct {
 	Spellings func(d Def) []string
 	// Public reports whether code outside the repository could use a declaration that is Exported.
 	Public func(d Def) bool
+	// TestCommands returns the shell commands that run some tests of the language's family.
+	TestCommands func(w *World, tests []Def) []string
 }
 
 // Names are what a language calls the types and members that the evaluator needs. Any may be "".

@@ -79,6 +79,10 @@ const (
 	Inferred
 	// Open marks a type whose members are not all declared, and a function that reads undeclared arguments.
 	Open
+	// CopiesFields marks a type that is Open only because its methods assign to fields by computed names.
+	CopiesFields
+	// OnlyImplements marks a class whose listed supertypes are all interfaces.
+	OnlyImplements
 	// Lenient marks a function that runs with any number of arguments, so that a wrong number is no error.
 	Lenient
 

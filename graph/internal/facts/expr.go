@@ -68,6 +68,8 @@ type Expr struct {
 	Name  Str
 	// Pos is the offset of the name token.
 	Pos uint32
+	// End is the offset after the arguments of a call, or 0 if it has no list of them.
+	End uint32
 	// In is the innermost declaration around the expression.
 	In   DeclID
 	X    ExprID

@@ -23,6 +23,8 @@ type File struct {
 	Exprs []Expr
 	// ByName lists the declarations that other code can name, sorted by name and then by position.
 	ByName []DeclID
+	// Regions lists the guards, and the other ranges that the checks must know about.
+	Regions []Region
 	// Lines holds the offset at which each line starts.
 	Lines []uint32
 	// Lists holds each list as its length and then its items.
@@ -42,6 +44,8 @@ type Header struct {
 	Errors int32
 	// Open is not 0 when code in the file makes top-level names in ways that cannot be read.
 	Open int32
+	// Interpreted is true when no compiler checks the file before it runs.
+	Interpreted bool
 }
 
 // String returns the text of s.

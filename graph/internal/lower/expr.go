@@ -213,6 +213,7 @@ func (b *Builder) Arguments(call facts.ExprID, n syntax.Node, lower func(syntax.
 		clear(args)
 	}
 	b.SetArgs(call, args)
+	b.At(call).End = n.End()
 	return call
 }
 

@@ -18,59 +18,49 @@ import (
 // maxNamed is the number of tests in one group above which the command names the group and not each test.
 const maxNamed = 40
 
-// runner knows the test tools of one language.
-type runner struct {
-	// extensions lists the extensions of its files, and manifests the files that mark a project's folder.
-	extensions, manifests string
-	commands              func(project) [][]string
-}
-
-func runners() []runner {
-	return []runner{
-		{".go", "go.mod", goTest},
-		{".ts .tsx .mts .cts .js .jsx .mjs .cjs", "package.json", nodeTest},
-		{".py", "pytest.ini pyproject.toml setup.cfg tox.ini setup.py manage.py", pythonTest},
-		{".java .kt", "pom.xml build.gradle build.gradle.kts", jvmTest},
-		{".rs", "Cargo.toml", cargoTest},
-		{".cs", "", dotnetTest},
-		{".php", "phpunit.xml phpunit.xml.dist composer.json", phpTest},
-		{".rb", "Gemfile", rubyTest},
-		{".c .cc .cpp .cxx", "", cTest},
-	}
-}
-
-// project is the tests that one manifest governs. A file stands for all the tests in it.
-type project struct {
+// Project is the tests that one manifest governs. A file stands for all the tests in it.
+type Project struct {
 	*eval.World
-	dir, manifest string
-	tests         []eval.Def
+	Dir, ManifestName string
+	Tests             []eval.Def
 }
 
-// Commands returns the commands that run some tests of a world.
-func Commands(w *eval.World, tests []eval.Def) (lines []string) {
+// Commands returns the commands that run some tests of a world, in the order of the languages.
+func Commands(w *eval.World, languages []*eval.Language, tests []eval.Def) (lines []string) {
 	tests = slices.SortedFunc(slices.Values(tests), func(a, b eval.Def) int {
 		return cmp.Or(strings.Compare(a.Unit.Source.Path, b.Unit.Source.Path), cmp.Compare(a.Decl().Pos, b.Decl().Pos))
 	})
 	tests = slices.CompactFunc(tests, eval.Def.Same)
-	for _, r := range runners() {
-		own := eval.Keep(tests, func(d eval.Def) bool {
-			return slices.Contains(strings.Fields(r.extensions), path.Ext(d.Unit.Source.Path))
-		})
-		for manifest, tests := range groups(own, func(d eval.Def) string { return nearest(w, d.Unit.Source.Dir(), r.manifests) }) {
-			p := project{w, path.Dir(manifest), path.Base(manifest), tests}
-			for _, words := range r.commands(p) {
-				// A line break or an escape in a name cannot be shown as it would have to be typed.
-				if line := p.spell(words); text.Line(line) == line {
-					lines = append(lines, line)
-				}
+	for _, l := range languages {
+		// One command runs the tests of a whole family, as Gradle does for Java and Kotlin.
+		inFamily := func(d eval.Def) bool { return l.Sees(d.Language()) }
+		if l.TestCommands != nil {
+			lines = append(lines, l.TestCommands(w, eval.Keep(tests, inFamily))...)
+			tests = slices.DeleteFunc(tests, inFamily)
+		}
+	}
+	return lines
+}
+
+// Spell splits tests into projects by their nearest manifest, and quotes the commands that tool gives for each.
+func Spell(w *eval.World, tests []eval.Def, tool func(Project) [][]string, manifests ...string) (lines []string) {
+	for manifest, tests := range Groups(tests, func(d eval.Def) string { return nearest(w, d.Unit.Source.Dir(), manifests...) }) {
+		p := Project{w, path.Dir(manifest), path.Base(manifest), tests}
+		for _, words := range tool(p) {
+			// A line break or an escape in a name cannot be shown as it would have to be typed.
+			if line := p.spell(words); text.Line(line) == line {
+				lines = append(lines, line)
 			}
 		}
 	}
 	return lines
 }
 
-// groups yields the tests that share a key, in the order of the keys.
-func groups(tests []eval.Def, key func(eval.Def) string) func(func(string, []eval.Def) bool) {
+// Nearest returns the path of a file in the project's folder or above it, or "".
+func (p Project) Nearest(name string) string { return nearest(p.World, p.Dir, name) }
+
+// Groups yields the tests that share a key, in the order of the keys.
+func Groups(tests []eval.Def, key func(eval.Def) string) func(func(string, []eval.Def) bool) {
 	byKey := map[string][]eval.Def{}
 	for _, d := range tests {
 		byKey[key(d)] = append(byKey[key(d)], d)
@@ -85,9 +75,9 @@ func groups(tests []eval.Def, key func(eval.Def) string) func(func(string, []eva
 }
 
 // nearest returns the path of the first of some files in a folder or above it, or "".
-func nearest(w *eval.World, dir, names string) string {
+func nearest(w *eval.World, dir string, names ...string) string {
 	for ; ; dir = path.Dir(dir) {
-		for name := range strings.FieldsSeq(names) {
+		for _, name := range names {
 			if _, ok := w.Snapshot.Lookup(path.Join(dir, name)); ok {
 				return path.Join(dir, name)
 			}
@@ -98,15 +88,15 @@ func nearest(w *eval.World, dir, names string) string {
 	}
 }
 
-func (p project) spell(words []string) string {
+func (p Project) spell(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = quote(word)
 	}
-	if p.dir == "." {
+	if p.Dir == "." {
 		return strings.Join(quoted, " ")
 	}
-	return "(cd " + quote(operand(p.dir)) + " && " + strings.Join(quoted, " ") + ")"
+	return "(cd " + quote(Operand(p.Dir)) + " && " + strings.Join(quoted, " ") + ")"
 }
 
 func quote(word string) string {
@@ -119,26 +109,26 @@ func quote(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// operand keeps a path from being read as a flag, or as a file of flags.
-func operand(file string) string {
+// Operand keeps a path from being read as a flag, or as a file of flags.
+func Operand(file string) string {
 	if strings.HasPrefix(file, "-") || strings.HasPrefix(file, "@") {
 		return "./" + file
 	}
 	return file
 }
 
-// file returns the path of a test's file from the project's folder.
-func (p project) file(d eval.Def) string {
-	return operand(strings.TrimPrefix(d.Unit.Source.Path, p.dir+"/"))
+// File returns the path of a test's file from the project's folder.
+func (p Project) File(d eval.Def) string {
+	return Operand(strings.TrimPrefix(d.Unit.Source.Path, p.Dir+"/"))
 }
 
-// mentions reports whether a file of the repository holds a word.
-func (p project) mentions(file, word string) bool {
+// Mentions reports whether a file of the repository holds a word.
+func (p Project) Mentions(file, word string) bool {
 	return strings.Contains(string(p.Manifest(file)), word)
 }
 
-// each returns what spell says of each test, without repeats.
-func each(tests []eval.Def, spell func(eval.Def) string) (words []string) {
+// Each returns what spell says of each test, without repeats.
+func Each(tests []eval.Def, spell func(eval.Def) string) (words []string) {
 	seen := map[string]bool{"": true}
 	for _, d := range tests {
 		if word := spell(d); !seen[word] {
@@ -150,13 +140,13 @@ func each(tests []eval.Def, spell func(eval.Def) string) (words []string) {
 
 func isFile(d eval.Def) bool { return d.ID == 0 }
 
-// nameable reports whether a command can list a group's tests one by one.
-func nameable(tests []eval.Def) bool {
+// Nameable reports whether a command can list a group's tests one by one.
+func Nameable(tests []eval.Def) bool {
 	return len(tests) <= maxNamed && !slices.ContainsFunc(tests, isFile)
 }
 
-// lineage returns the names of the types around a test, outermost first, and then its own.
-func lineage(d eval.Def) (names []string) {
+// Names returns the names of the types around a test, outermost first, and then its own.
+func Names(d eval.Def) (names []string) {
 	for ; d.ID != 0; d = d.Parent() {
 		if d.Name() != "" {
 			names = slices.Insert(names, 0, d.Name())
@@ -165,6 +155,39 @@ func lineage(d eval.Def) (names []string) {
 	return names
 }
 
-func stem(d eval.Def) string {
+// Stem returns the name of a test's file, less its extension.
+func Stem(d eval.Def) string {
 	return strings.TrimSuffix(path.Base(d.Unit.Source.Path), path.Ext(d.Unit.Source.Path))
+}
+
+// HoldsTests tells a file of tests from a helper that only lies among them.
+func HoldsTests(d eval.Def) bool {
+	name := Stem(d)
+	return !isFile(d) || strings.HasSuffix(name, ".test") || strings.HasSuffix(name, ".spec") || strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test")
+}
+
+// Command returns a tool with its operands, or nothing if there are none: the tool would then run every test.
+func Command(tool string, operands []string) [][]string {
+	if len(operands) == 0 {
+		return nil
+	}
+	return [][]string{append(strings.Fields(tool), operands...)}
+}
+
+// ClassOf returns the types around a test, joined as the JVM does. A file stands for the class of its name.
+func ClassOf(d eval.Def) string {
+	names := Names(d)
+	return cmp.Or(strings.Join(names[:max(len(names)-1, 0)], "$"), Stem(d))
+}
+
+// Filters returns a pattern for each test, or for each class if there are too many tests.
+func Filters(tests []eval.Def, prefix, separator string) []string {
+	named := Nameable(tests)
+	return Each(tests, func(d eval.Def) string {
+		class := ClassOf(d)
+		if class = prefix + class[strings.LastIndexByte(class, '$')+1:]; named {
+			return class + separator + d.Name()
+		}
+		return class
+	})
 }

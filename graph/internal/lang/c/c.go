@@ -72,6 +72,8 @@ func Language() *eval.Language {
 		Stubs:        stubs,
 		Names:        eval.Names{String: "_literal", Sequence: pointer, Call: "operator()"},
 		Rules:        eval.Rules{Macros: true, ImplicitSelf: true, CallConstructs: true, Overloading: true, Nominal: true, AbstractUnsaid: true},
+		Checks:       eval.Checks{SiblingsVisible: true, GeneratesMethods: true},
+		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,

@@ -48,6 +48,8 @@ func Language() *eval.Language {
 		Stubs:        stubs,
 		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object"},
 		Rules:        eval.Rules{OverridesSaid: true, ImplicitSelf: true, Overloading: true, Nominal: true, Reified: true},
+		Checks:       eval.Checks{SiblingsVisible: true, GeneratesMethods: true, PlainBases: []string{"Object", "Enum"}, CalledImplicitly: calledImplicitly},
+		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importNamespace,
@@ -84,4 +86,9 @@ func spellings(d eval.Def) []string {
 		return []string{short}
 	}
 	return nil
+}
+
+// calledImplicitly knows indexers, and the methods that the runtime and common libraries call on whatever has them.
+func calledImplicitly(fn eval.Def) bool {
+	return fn.Name() == indexer || lower.OneOf(fn.Name(), " ToString Equals GetHashCode Dispose Format Read Write Close Flush Seek Init Update ")
 }

@@ -103,6 +103,7 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		x.take(args[0], facts.TakesAll)
 	}
 	x.SetArgs(call, args)
+	x.At(call).End = arguments.End()
 	x.take(call, 1)
 	return call
 }

@@ -48,6 +48,8 @@ func Language() *eval.Language {
 		Stubs:        stubs,
 		Names:        eval.Names{String: "string", Sequence: "slice", Index: indexMember},
 		Rules:        eval.Rules{Embedding: true, Nominal: true},
+		Checks:       checks(),
+		TestCommands: testCommands,
 		IsTest:       func(path string) bool { return isTestFile(path) || hasFolder(path, "testdata") },
 		Global:       global,
 		Import:       importPackage,

@@ -107,6 +107,7 @@ func (x *extractor) typeDeclaration(n syntax.Node) {
 				d.Extends = append(d.Extends, x.As(facts.Inherit, x.typ(super)))
 			}
 		}
+		d.Mark(facts.OnlyImplements, n.Field("interfaces").Ok() && !n.Field("superclass").Ok())
 		lower.Map(n.Field("permits").First(), x.typ)
 		if n.Kind() == "record_declaration" {
 			x.record(n)

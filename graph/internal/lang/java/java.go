@@ -25,6 +25,8 @@ import (
 var stubs embed.FS
 
 const (
+	// Name is the language's name.
+	Name = "Java"
 	// Family is shared by the languages whose classes Java can use. Their skims must list the same keys.
 	Family = "JVM"
 	// ItemMember is the member of an array or an Iterable that stands for its items.
@@ -39,12 +41,14 @@ func Language() *eval.Language {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) { (&extractor{b}).file(root) })
 	}
 	l := &eval.Language{
-		Name:         "Java",
+		Name:         Name,
 		Family:       Family,
 		Dialects:     []*source.Dialect{{Name: "java", Extensions: []string{".java"}, Extract: extract, Skim: skim, KeysOnly: true}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object"},
 		Rules:        eval.Rules{ImplicitSelf: true, Overloading: true, Nominal: true, Lambdas: true, PackagePrivate: true},
+		Checks:       checks(),
+		TestCommands: testCommands,
 		IsTest:       IsTest,
 		Global:       global,
 		Import:       importName,
@@ -93,4 +97,16 @@ func rewrite(_ *syntax.Tree, src []byte) (changed bool) {
 		}
 	}
 	return changed
+}
+
+func checks() eval.Checks {
+	return eval.Checks{
+		PlainBases:            []string{"Object", "Any", "Enum", "Record"},
+		SiblingsVisible:       true,
+		PrivateNeverOverrides: true,
+		MarksOverrides:        true,
+		CalledImplicitly: func(fn eval.Def) bool {
+			return lower.OneOf(fn.Name(), " toString valueOf next equals hashCode compareTo clone finalize readObject writeObject readResolve writeReplace ")
+		},
+	}
 }

@@ -5,10 +5,11 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/lang/java"
 	"ripple/graph/internal/lower"
 )
 
-func isJava(d eval.Def) bool { return d.Language().Extension == nil }
+func isJava(d eval.Def) bool { return d.Language().Name == java.Name }
 
 // isForJava reports whether a declaration is an accessor that the compiler writes for a property.
 func isForJava(d eval.Def) bool {

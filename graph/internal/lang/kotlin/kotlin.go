@@ -47,6 +47,8 @@ func Language(jvm *eval.Language) *eval.Language {
 		Stubs:        stubs,
 		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object", Call: "invoke"},
 		Rules:        eval.Rules{OverridesSaid: true, CallConstructs: true, Overloading: true, Nominal: true, Lambdas: true, Reified: true},
+		Checks:       eval.Checks{SiblingsVisible: true, GeneratesMethods: true, PlainBases: jvm.Checks.PlainBases, CalledImplicitly: jvm.Checks.CalledImplicitly},
+		TestCommands: jvm.TestCommands,
 		IsTest:       java.IsTest,
 		Global:       r.global,
 		Import:       importName,

@@ -41,6 +41,7 @@ func (x *extractor) classDeclaration(n syntax.Node) *lower.Decl {
 		if len(supers) > 0 {
 			c.parent = supers[0]
 		}
+		d.Mark(facts.OnlyImplements, len(supers) == 0 && n.Has("class_interface_clause"))
 		supers = append(supers, x.supertypes(n.Child("class_interface_clause"), facts.Types|implemented, doc)...)
 		x.documentedMembers(doc)
 		x.sequence(body.Tokens(), x.member)

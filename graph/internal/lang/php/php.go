@@ -34,7 +34,10 @@ func Language() *eval.Language {
 	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string", "string_content", "nowdoc_string", "text"}, Rewrite: rewrite}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
-			(&extractor{Builder: b, src: src, flow: b.NewFlow(), modules: map[string]facts.ExprID{}}).file(root)
+			b.Header().Interpreted = true
+			x := &extractor{Builder: b, src: src, flow: b.NewFlow(), modules: map[string]facts.ExprID{}}
+			x.file(root)
+			x.regions(root)
 		})
 	}
 	return &eval.Language{
@@ -43,6 +46,8 @@ func Language() *eval.Language {
 		Stubs:        stubs,
 		Names:        eval.Names{String: "string", Sequence: arrayType, Constructor: constructorName, Call: "__invoke"},
 		Rules:        eval.Rules{Macros: true, DropsSurplus: true, Dynamic: true},
+		Checks:       checks(),
+		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,

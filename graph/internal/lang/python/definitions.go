@@ -190,9 +190,12 @@ func (x *extractor) classDefinition(n, whole syntax.Node) {
 		member = member.Field("definition").Or(member)
 		x.NoteMember(d, member.Field("name").Or(member.First().Field("left")).Text())
 	}
+	plain := !d.Is(facts.Open) && len(d.Decorated) == 0
 	x.body(&frame{owner: d}, func() {
 		x.Seal()
 		x.block(n.Field("body"))
+		// If its body opened the class, that was by __getattr__ or by setattr(self, key, value).
+		d.Mark(facts.CopiesFields, plain && d.Is(facts.Open) && !strings.Contains(n.Text(), "__getattr") && !strings.Contains(n.Text(), "locals()"))
 		if isDecorated(whole, "dataclass") {
 			x.dataclass(d, n, whole)
 		}

@@ -33,7 +33,10 @@ func Language() *eval.Language {
 	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string"}, Rewrite: rewrite}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
-			(&extractor{Builder: b, frame: &frame{}}).block(root)
+			b.Header().Interpreted = true
+			x := &extractor{Builder: b, frame: &frame{}}
+			x.block(root)
+			x.regions(root)
 		})
 	}
 	return &eval.Language{
@@ -44,6 +47,8 @@ func Language() *eval.Language {
 			String: "str", Sequence: "tuple", Object: "object", Constructor: "__init__", Call: "__call__", Index: "__getitem__",
 		},
 		Rules:        eval.Rules{CallConstructs: true, Dynamic: true},
+		Checks:       checks(),
+		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,

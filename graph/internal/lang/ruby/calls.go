@@ -138,6 +138,7 @@ func (x *extractor) arguments(call facts.ExprID, n syntax.Node, yielded facts.Ex
 			args = append(args, x.expr(arg))
 		}
 	}
+	x.At(call).End = n.Field("arguments").End()
 	if n.Field("block").Ok() {
 		block := x.block(n.Field("block"), yielded)
 		switch name := n.Field("method").Text(); {

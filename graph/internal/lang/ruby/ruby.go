@@ -26,7 +26,10 @@ func Language() *eval.Language {
 	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string_content", "heredoc_content", "regex"}}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
-			(&extractor{Builder: b, context: context{flow: b.NewFlow()}}).sequence(root)
+			b.Header().Interpreted = true
+			x := &extractor{Builder: b, context: context{flow: b.NewFlow()}}
+			x.sequence(root)
+			x.regions(root)
 		})
 	}
 	return &eval.Language{
@@ -34,6 +37,8 @@ func Language() *eval.Language {
 		Dialects:     []*source.Dialect{{Name: "ruby", Extensions: []string{".rb", ".rake"}, Extract: extract, Skim: skim, KeysOnly: true}},
 		Names:        eval.Names{String: "String", Sequence: arrayType, Constructor: constructorName},
 		Rules:        eval.Rules{Macros: true, Dynamic: true, SeparateStatics: true, KeywordsAsHash: true},
+		Checks:       checks(),
+		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,
 		Import:       required,

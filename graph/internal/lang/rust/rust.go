@@ -51,6 +51,8 @@ func Language() *eval.Language {
 		Stubs:        stubs,
 		Names:        eval.Names{String: "str", Sequence: "slice", Call: "deref"},
 		Rules:        eval.Rules{OverridesSaid: true, CallConstructs: true},
+		Checks:       eval.Checks{SiblingsVisible: true, IndexFile: "mod", PlainBases: []string{"Any"}, CalledImplicitly: calledImplicitly},
+		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,
@@ -105,3 +107,6 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	content, _ := was.Unit.Source.Read(nil)
 	return lower.OneOf(was.Name(), standardMethods+"clone default from next to_string ") || bytes.Contains(content, []byte("Deref for "+was.Parent().Name()))
 }
+
+// calledImplicitly knows the methods that a for loop and a derived Clone call.
+func calledImplicitly(fn eval.Def) bool { return fn.Name() == "next" || fn.Name() == "clone" }

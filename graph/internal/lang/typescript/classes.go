@@ -29,6 +29,7 @@ func (x *extractor) class(d *lower.Decl, n syntax.Node) {
 
 func (x *extractor) heritage(d *lower.Decl, clause syntax.Node) {
 	if clause.Kind() == "implements_clause" || clause.Kind() == "extends_type_clause" {
+		d.Mark(facts.OnlyImplements, len(d.Extends) == 0)
 		for n := range clause.Children() {
 			d.Extends = append(d.Extends, x.As(facts.Inherit, x.typ(n)))
 		}

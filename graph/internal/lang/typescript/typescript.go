@@ -60,6 +60,8 @@ func Language() *eval.Language {
 			Constructor: "constructor", Call: callMember, New: newMember, Any: anyMember,
 		},
 		Rules:        eval.Rules{Dynamic: true},
+		Checks:       checks(),
+		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,
@@ -76,7 +78,9 @@ func dialect(name string, language func() *sitter.Language, extensions ...string
 	return &source.Dialect{Name: name, Extensions: extensions, Extract: func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
 			x := &extractor{Builder: b, untyped: name == "js", top: map[string][]*lower.Decl{}, holders: map[string]*lower.Decl{}}
+			b.Header().Interpreted = x.untyped
 			x.file(root)
+			x.regions(root)
 		})
 	}}
 }

@@ -1,0 +1,50 @@
+package eval
+
+import "ripple/graph/internal/facts"
+
+// Checks is what the checks must know of a language, beyond its facts. Every field may be left out.
+type Checks struct {
+	// CatchAll lists the members by which a type answers to names that it does not declare, as __getattr__ does.
+	CatchAll []string
+	// PlainBases lists the outside supertypes that implement no abstract method, as Python's ABC does not.
+	PlainBases []string
+	// PlainDecorators lists the decorators that leave a function's parameters as they are.
+	PlainDecorators []string
+	// Inspectors lists the functions to which a decorator can pass its function without wrapping it.
+	Inspectors []string
+	// Manifests lists patterns for the names of the files that declare dependencies.
+	Manifests []string
+	// IndexFile is the name, less its extension, of the file that an import of its folder finds.
+	IndexFile string
+
+	// FolderIsModule means that an import names a folder, and never a file.
+	FolderIsModule bool
+	// SiblingsVisible means that a file can use a name from another in its folder without importing that file.
+	SiblingsVisible bool
+	// Structural means that no type says which interfaces it implements: having the methods is enough.
+	Structural bool
+	// PrivateNeverOverrides means that a compiler rejects a private member with the name of an inherited one.
+	PrivateNeverOverrides bool
+	// MarksOverrides means that a class which marks one override, though it need not, will have marked them all.
+	MarksOverrides bool
+	// GeneratesMethods means that a delegate or a generator may give an open class the methods of its interfaces.
+	GeneratesMethods bool
+
+	// CalledImplicitly reports whether the runtime or the standard library calls a function because of its name.
+	CalledImplicitly func(fn Def) bool
+	// IsUniversal reports whether any object may have a member of a name, whatever its type declares.
+	IsUniversal func(name string) bool
+	// CannotSupply reports whether a supertype from outside the repository cannot hand down a member of a name.
+	CannotSupply func(super *Value, name string) bool
+	// HasBuildVariants reports whether the namesakes of a declaration in its folder are its variants for other builds.
+	HasBuildVariants func(d Def) bool
+}
+
+// Compiled reports whether a compiler checks the unit's uses against their declarations before it runs.
+func (u *Unit) Compiled() bool { return !u.Interpreted }
+
+// Overridable reports whether a subtype can replace the methods of a type.
+func (d Def) Overridable() bool { return d.Is(facts.Interface) || !d.Language().Rules.Embedding }
+
+// InRegion reports whether a region of one of the kinds covers the expression.
+func (s Site) InRegion(kinds facts.RegionKind) bool { return s.Unit.InRegion(kinds, s.Expr()) }
