@@ -11,6 +11,7 @@ import (
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // hastyRenames is the number of files that a hasty load will read to find renames.
@@ -107,8 +108,8 @@ func (l *loader) compareFile(f *change.File, attributes rules.Values) (*change.D
 			return nil, err
 		}
 		if size > change.MaxSize {
-			start, err := l.source.Start(e, content.SniffSize)
-			binary := attributes.Diff == rules.Unset || content.IsBinary(content.FromUTF16(start))
+			start, err := l.source.Start(e, text.SniffSize)
+			binary := attributes.Diff == rules.Unset || text.IsBinary(text.Decode(start))
 			return &change.Diff{TooLarge: true, Binary: binary, Folded: content.Folded(f.Path, string(start), attributes)}, err
 		}
 		if sides[i], err = l.source.Read(e, nil); err != nil {
@@ -119,10 +120,10 @@ func (l *loader) compareFile(f *change.File, attributes rules.Values) (*change.D
 	if attributes.Diff != rules.Unset {
 		d = content.Compare(sides[0], sides[1])
 	}
-	text := d.NewText
+	latest := d.NewText
 	if f.Status == change.Deleted {
-		text = d.OldText
+		latest = d.OldText
 	}
-	d.Folded = content.Folded(f.Path, text, attributes)
+	d.Folded = content.Folded(f.Path, latest, attributes)
 	return d, nil
 }

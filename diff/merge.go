@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/diff/internal/content"
 	"ripple/diff/internal/linediff"
 	"ripple/diff/internal/rename"
 	"ripple/diff/internal/snapshot"
 	"ripple/diff/internal/store"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // loaderFor returns a loader that can read whatever a loaded change can.
@@ -151,7 +151,7 @@ func (m *merger) mergeParts(base, ours, theirs change.Entry) (result change.Entr
 	var lines [3][]string
 	for i, e := range []change.Entry{base, ours, theirs} {
 		data, err := m.source.Read(e, nil)
-		if err != nil || !e.Mode.IsFile() || content.IsBinary(data) {
+		if err != nil || !e.Mode.IsFile() || text.IsBinary(data) {
 			return result, false, err
 		}
 		lines[i] = linediff.Split(string(data))

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync"
 
-	"ripple/diff/internal/content"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // Ignored returns a test of whether an ignore file at the root, with these lines, would hide a file.
@@ -93,7 +93,7 @@ func (o origins) decryptedInPlace(path string) bool {
 		return false
 	}
 	if size, err := o.source.Size(before); err != nil || size > change.MaxSize {
-		start, _ := o.source.Start(before, content.SniffSize)
+		start, _ := o.source.Start(before, text.SniffSize)
 		return ciphertext().Match(start)
 	}
 	data, _ := o.c.Base.Read(before, nil) // a file that cannot be read is not sent either

@@ -48,10 +48,10 @@ func TestEveryKindOfFile(t *testing.T) {
 	play(r.At(r.Path("sub")), "+two")
 	hideGit(t)
 	c := check(t, r, diff.Target{}, "HEAD", workingTree)
-	for path, want := range map[string]string{"latin": "cafè\nb\n", "utf16": "b\n", "bom": "a\nb\n", "crlf": "a\r\nc\r\n"} {
+	for path, want := range map[string]string{"latin": "caf\xe8\nb\n", "utf16": "b\n", "bom": "a\nb\n", "crlf": "a\r\nc\r\n"} {
 		d, err := c.File(path, change.New).Diff()
 		must(t, err)
-		equal(t, path, fmt.Sprint(d.NewText, d.Added, d.Deleted), fmt.Sprint(want, 1, 1))
+		equal(t, path, fmt.Sprint(d.NewText, d.Added, d.Deleted, d.NotUTF8), fmt.Sprint(want, 1, 1, path == "latin"))
 	}
 	r.Commit("All of it", nil)
 	check(t, r, diff.Target{Commit: "HEAD"}, "HEAD~", "HEAD")

@@ -8,12 +8,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"ripple/internal/app/export"
 	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
 )
 
 // maxInput bounds the text that is read from standard input. It is above what a comment may hold.
@@ -113,6 +112,6 @@ func textOrInput(cmd *cobra.Command, value string) (string, error) {
 	if value != "-" {
 		return value, nil
 	}
-	data, err := io.ReadAll(transform.NewReader(io.LimitReader(cmd.InOrStdin(), maxInput), unicode.BOMOverride(transform.Nop)))
-	return string(data), err
+	data, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxInput))
+	return string(text.Decode(data)), err
 }

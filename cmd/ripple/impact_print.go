@@ -88,6 +88,9 @@ func (p impactPrinter) file(f impact.File) {
 		notes = append(notes, "binary")
 	} else if err == nil {
 		notes = append(notes, fmt.Sprintf("+%d -%d", d.Added, d.Deleted))
+		if d.NotUTF8 {
+			notes = append(notes, "not UTF-8")
+		}
 	}
 	if f.Analysed {
 		notes = append(notes, fmt.Sprintf("risk %d", f.Risk))

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"ripple/diff/internal/content"
+	"ripple/internal/data/text"
 )
 
 var (
@@ -21,26 +21,26 @@ var (
 // tidy undoes what a terminal, an editor or a mail program did to a patch. It judges by the patch's own
 // headers, as the lines of a hunk may rightly hold escapes and carriage returns.
 func tidy(data []byte) string {
-	text := strings.TrimPrefix(string(content.FromUTF16(data)), "\ufeff")
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
+	patch := string(text.Decode(data))
+	if !strings.Contains(patch, "\n") {
+		patch = strings.ReplaceAll(patch, "\r", "\n")
 	}
-	text = decodeMail(text)
-	if strings.HasPrefix(text, "\x1b[") || strings.Contains(text, "\n\x1b[") {
-		text = colourCode().ReplaceAllLiteralString(text, "")
+	patch = decodeMail(patch)
+	if strings.HasPrefix(patch, "\x1b[") || strings.Contains(patch, "\n\x1b[") {
+		patch = colourCode().ReplaceAllLiteralString(patch, "")
 	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
+	if patch != "" && !strings.HasSuffix(patch, "\n") {
+		patch += "\n"
 	}
-	header := firstHeader(text)
+	header := firstHeader(patch)
 	if header == "" {
-		text = unindent(text)
-		header = firstHeader(text)
+		patch = unindent(patch)
+		header = firstHeader(patch)
 	}
 	if ending := header[len(strings.TrimRight(header, "\r\n")):]; ending != "" {
-		text = strings.ReplaceAll(text, ending, "\n")
+		patch = strings.ReplaceAll(patch, ending, "\n")
 	}
-	return text
+	return patch
 }
 
 // firstHeader returns the first line that shows a file's diff to start, or "".

@@ -13,11 +13,11 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"ripple/diff/internal/content"
 	"ripple/diff/internal/linediff"
 	"ripple/diff/internal/rename"
 	"ripple/diff/internal/store"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // Version is one side of a file with its content. The entry of a side that lacks the file is zero.
@@ -37,7 +37,7 @@ func Write(out *bytes.Buffer, before, after Version) {
 	if before.ID == after.ID {
 		return
 	}
-	binary := content.IsBinary(before.Data) || content.IsBinary(after.Data)
+	binary := text.IsBinary(before.Data) || text.IsBinary(after.Data)
 	writeIndex(out, before.Entry, after.Entry, binary)
 	if binary {
 		out.WriteString("GIT binary patch\n")

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sort"
 
-	"ripple/diff/internal/content"
 	"ripple/diff/internal/parallel"
+	"ripple/internal/data/text"
 )
 
 // maxSize is the size above which a file counts as renamed only if it is unchanged.
@@ -27,7 +27,7 @@ type chunk struct{ hash, bytes uint32 }
 
 // chunksOf returns the chunks of data, sorted by hash.
 func chunksOf(data []byte) []chunk {
-	if bytes.Contains(data, []byte("\r\n")) && !content.IsBinary(data) {
+	if bytes.Contains(data, []byte("\r\n")) && !text.IsBinary(data) {
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	}
 	var keys []uint64

@@ -9,6 +9,7 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // File is a source file of a world, whether or not it has been read.
@@ -47,7 +48,7 @@ func (f *File) Read(buf []byte) ([]byte, bool) {
 	}
 	content, err := f.world.Snapshot.Read(f.Entry, buf)
 	f.world.fail(err)
-	return source.Decode(content), err == nil
+	return text.Decode(content), err == nil
 }
 
 func (f *File) content() *source.Blob {

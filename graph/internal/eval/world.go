@@ -18,6 +18,7 @@ import (
 
 	"ripple/graph/internal/source"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // World is one snapshot, seen as source files. It is safe for concurrent use.
@@ -186,7 +187,7 @@ func (w *World) Manifest(path string) []byte {
 	}
 	content, err := w.Snapshot.Read(entries[i], nil)
 	w.fail(err)
-	return []byte(strings.TrimPrefix(string(content), "\ufeff"))
+	return text.Decode(content)
 }
 
 // Manifests lists the paths of all files with this base name.

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"encoding/binary"
 	"slices"
 	"sort"
@@ -13,6 +12,7 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/syntax"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // Reader gives a blob's content, reusing buf if it can. It reports whether the content could be read.
@@ -233,7 +233,7 @@ func (b *Blob) extractWhole(src []byte) *facts.File {
 
 // Read returns the facts of src, or nil if it is too large, binary or beyond the parser.
 func (d *Dialect) Read(src []byte) *facts.File {
-	if len(src) > change.MaxSize || bytes.IndexByte(src[:min(len(src), 8000)], 0) >= 0 {
+	if len(src) > change.MaxSize || text.IsBinary(src) {
 		return nil
 	}
 	return d.Extract(src, nil)

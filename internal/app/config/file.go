@@ -12,8 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"ripple/internal/data/text"
 )
 
 const maxFileSize = 256 << 10
@@ -63,14 +63,14 @@ func readText(path string) ([]byte, error) {
 
 // decodeText returns a file as UTF-8 with plain spaces and line feeds, however an editor saved it.
 func decodeText(name string, file io.Reader, limit int) ([]byte, error) {
-	src, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), int64(limit)+1))
+	src, err := io.ReadAll(io.LimitReader(file, 2*int64(limit+2))) // UTF-16 takes two bytes for one, and two for its mark
 	if err != nil {
 		return nil, err
 	}
-	if len(src) > limit {
+	if src = text.Decode(src); len(src) > limit {
 		return nil, fmt.Errorf("%s is over %d KB, too large for its kind; move it away", name, limit>>10)
 	}
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x1a", "").Replace(string(src))), nil
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x1a", "").Replace(strings.ToValidUTF8(string(src), "\ufffd"))), nil
 }
 
 // explain words a syntax error. It never quotes the line, which may hold a key.

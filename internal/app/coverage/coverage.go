@@ -99,7 +99,7 @@ func (p Profile) byFile(head change.Snapshot) map[string][]span {
 	}
 	for _, file := range byName["go.mod"] {
 		content, _ := change.ReadFile(head, file) // its packages are then matched by their endings
-		for line := range strings.Lines(string(content)) {
+		for line := range strings.Lines(string(text.Decode(content))) {
 			if words := strings.Fields(line); len(words) > 1 && words[0] == "module" {
 				modules[strings.Trim(words[1], `"`)] = path.Dir(file)
 			}

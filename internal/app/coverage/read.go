@@ -13,8 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"ripple/internal/data/text"
 )
 
 // maxSize is the size in bytes above which a profile is refused.
@@ -49,7 +48,7 @@ func (p Profile) readFile(name string) error {
 	if info, err := file.Stat(); err == nil && info.Size() > maxSize {
 		return fmt.Errorf("it is larger than %d MB", maxSize>>20)
 	}
-	return p.parse(transform.NewReader(io.LimitReader(file, maxSize), unicode.BOMOverride(transform.Nop)))
+	return p.parse(text.NewDecoder(io.LimitReader(file, maxSize)))
 }
 
 // goBlock matches FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT.

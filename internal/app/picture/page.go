@@ -49,7 +49,7 @@ func (p *Picture) Page(c *change.Change) (string, error) {
 	for i, n := range nodes {
 		if i == 0 || n.File != nodes[i-1].File || n.side != nodes[i-1].side {
 			content, _ := change.ReadFile(c.Snapshot(n.side), n.File) // a folder has no code
-			lines = strings.Split(string(content), "\n")
+			lines = strings.Split(string(text.Decode(content)), "\n")
 		}
 		data.Nodes[i] = pageNode{label(n.Name), n.Kind, text.Line(n.group()), text.Line(n.File), n.Start, n.mark, n.style(), excerpt(lines, n.Start, n.End)}
 	}

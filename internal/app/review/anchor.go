@@ -48,7 +48,7 @@ func (s *source) landmarks(start, first, limit int, copies []int) []landmark {
 
 // copies returns the index of each place that holds the lines, whatever their spacing.
 func (s *source) copies(lines []string) []int {
-	want := bareLines(lines)
+	want := s.comparable(lines...)
 	var starts []int
 	for i := 0; len(want) > 0 && i+len(want) <= len(s.bare); i++ {
 		if slices.Equal(s.bare[i:i+len(want)], want) {
@@ -62,7 +62,7 @@ func (s *source) copies(lines []string) []int {
 func (s *source) likeness(a anchor) int {
 	n := 0
 	for _, l := range slices.Concat(a.Before, a.After) {
-		if _, ok := s.only[l.Text]; ok {
+		if _, ok := s.only[s.comparable(l.Text)[0]]; ok {
 			n++
 		}
 	}
@@ -77,7 +77,7 @@ type bound struct {
 
 func (s *source) bound(landmarks []landmark, edge, twins int) bound {
 	for _, l := range landmarks {
-		if index, ok := s.only[l.Text]; ok {
+		if index, ok := s.only[s.comparable(l.Text)[0]]; ok {
 			return bound{l, index}
 		}
 	}

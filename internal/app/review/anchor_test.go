@@ -77,3 +77,14 @@ func TestAFindingOnDeletedLinesFollowsTheBase(t *testing.T) {
 		t.Errorf("got %+v", f)
 	}
 }
+
+// Format 1 holds a Latin-1 line as the letters that it stands for.
+func TestASavedLineIsFoundInAFileThatIsNotUTF8(t *testing.T) {
+	const utf8File, latin1File = "// menú\nprice(\"café\")\n", "// new\n// men\xfa\nprice(\"caf\xe9\")\n"
+	saved := readSource(added(change.Memory{"f": utf8File}), change.New, "f").anchor(change.New, 2, 1)
+	for content, want := range map[string]int{latin1File: 3, strings.Replace(utf8File, "é", "è", 1): 0} {
+		if at, _ := readSource(added(change.Memory{"f": content}), change.New, "f").locate(saved); at.line != want {
+			t.Errorf("found at line %d of %q, want %d", at.line, content, want)
+		}
+	}
+}

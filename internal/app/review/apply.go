@@ -14,7 +14,10 @@ import (
 	"ripple/internal/data/finding"
 )
 
-const appliedSuggestion = "applied suggestion"
+const (
+	appliedSuggestion = "applied suggestion"
+	byteOrderMark     = "\uFEFF"
+)
 
 var errEdited = errors.New("those lines have been edited since")
 
@@ -31,7 +34,8 @@ func SpliceOf(f finding.Finding, content string) (Splice, error) {
 	if f.Suggestion == "" || f.Side == change.Old || f.Line == 0 {
 		return Splice{}, errors.New("the finding suggests no replacement for lines of the new side")
 	}
-	if !utf8.ValidString(content) && strings.ContainsFunc(f.Suggestion, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	// In a Latin-1 or GBK file, only ASCII is sure to be spelled as in UTF-8.
+	if !utf8.ValidString(content) && nonASCII().MatchString(f.Quote+f.Suggestion) {
 		return Splice{}, fmt.Errorf("%s is not UTF-8; make the edit by hand", f.File)
 	}
 	lines := slices.Collect(strings.Lines(content))

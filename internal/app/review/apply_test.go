@@ -84,3 +84,15 @@ func TestApplyStaysOnPlainFilesOfTheRepository(t *testing.T) {
 		}
 	}
 }
+
+func TestApplyRefusesLinesThatItCannotSpell(t *testing.T) {
+	for _, content := range []string{"caf\xe9\n", "\xff\xfea\x00\n\x00"} {
+		root := t.TempDir()
+		path := filepath.Join(root, "f")
+		check(t, os.WriteFile(path, []byte(content), 0o644))
+		r, id := suggest(t, "f", content, 1)
+		if err := r.Apply(root, id); err == nil || string(must(os.ReadFile(path))) != content {
+			t.Errorf("%q was rewritten: %v", content, err)
+		}
+	}
+}

@@ -57,9 +57,9 @@ func (l *locator) movedWith(a anchor, s *source, start int) (signs int) {
 	const slack = 3 // lines added or deleted in the move
 	old := l.source(a.Side, a.Path)
 	for _, mark := range slices.Concat(a.Before, a.After) {
-		index, arrived := s.only[mark.Text]
+		index, arrived := s.only[s.comparable(mark.Text)[0]]
 		drift := index - start - mark.Offset
-		stayed := old != nil && slices.Contains(old.bare, mark.Text)
+		stayed := old != nil && slices.Contains(old.bare, old.comparable(mark.Text)[0])
 		if arrived && !stayed && max(drift, -drift) <= slack {
 			signs++
 		}

@@ -2,16 +2,17 @@ package review
 
 import (
 	"encoding/hex"
+	"regexp"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
-const (
-	byteOrderMark = "\uFEFF"
-	// maxLandmark keeps minified lines out of anchors.
-	maxLandmark = 200
-)
+// maxLandmark keeps minified lines out of anchors.
+const maxLandmark = 200
 
 // source is one file on one side of the change.
 type source struct {
@@ -20,6 +21,8 @@ type source struct {
 	lines, bare []string
 	// only holds the index of each bare line that occurs once.
 	only map[string]int
+	// notUTF8 is true if the file has bytes that cannot be decoded. The lines have U+FFFD for them.
+	notUTF8 bool
 }
 
 func readSource(c *change.Change, side change.Side, path string) *source {
@@ -27,16 +30,17 @@ func readSource(c *change.Change, side change.Side, path string) *source {
 	if !ok {
 		return nil
 	}
-	s := &source{path: path, blob: hex.EncodeToString([]byte(entry.ID))}
-	for line := range strings.Lines(strings.TrimPrefix(textOf(c, side, entry), byteOrderMark)) {
+	content := textOf(c, side, entry)
+	s := &source{path: path, blob: hex.EncodeToString([]byte(entry.ID)), notUTF8: !utf8.ValidString(content)}
+	for line := range strings.Lines(strings.ToValidUTF8(content, "\uFFFD")) {
 		s.lines = append(s.lines, trimEnding(line))
 	}
-	s.bare = bareLines(s.lines)
+	s.bare = s.comparable(s.lines...)
 	s.only = onlyLines(s.bare)
 	return s
 }
 
-// textOf prefers the diff's text, which is decoded. A file that cannot be read has no lines.
+// textOf prefers the diff's text, which is in memory. A file that cannot be read has no lines.
 func textOf(c *change.Change, side change.Side, entry change.Entry) string {
 	if file := c.File(entry.Path, side); file != nil {
 		switch d, err := file.Diff(); {
@@ -52,8 +56,23 @@ func textOf(c *change.Change, side change.Side, entry change.Entry) string {
 	if err != nil || len(data) > change.MaxSize {
 		return ""
 	}
-	return strings.ToValidUTF8(string(data), "\uFFFD")
+	return string(text.Decode(data))
 }
+
+// comparable returns lines in the form of s.bare. In a file that is not UTF-8 only their ASCII counts,
+// as saved reviews may spell the other bytes differently: "caf\xe9" as "café" or as "caf\uFFFD".
+func (s *source) comparable(lines ...string) []string {
+	if !s.notUTF8 {
+		return bareLines(lines)
+	}
+	masked := make([]string, len(lines))
+	for i, line := range lines {
+		masked[i] = nonASCII().ReplaceAllLiteralString(line, "\uFFFD")
+	}
+	return bareLines(masked)
+}
+
+var nonASCII = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[[:^ascii:]]+`) })
 
 func trimEnding(line string) string { return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r") }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // A finding keeps up to maxEdits of its own changed lines, and as many from the first files of the change.
@@ -126,7 +127,7 @@ func (t *tracer) linesOf(snapshot change.Snapshot, entry change.Entry) map[strin
 	if !ok {
 		lines = map[string]bool{}
 		if data, err := snapshot.Read(entry, nil); err == nil && len(data) <= change.MaxSize {
-			for line := range strings.Lines(strings.TrimPrefix(string(data), byteOrderMark)) {
+			for line := range strings.Lines(string(text.Decode(data))) {
 				lines[lineHash(line)] = true
 			}
 		}

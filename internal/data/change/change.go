@@ -114,7 +114,10 @@ type Diff struct {
 	TooLarge bool
 	// Folded says why the file starts folded: "generated", "vendored", "minified", "lock file", or "".
 	Folded string
-	// OldText and NewText are the two sides as UTF-8, whatever their encoding. Hunks refer to their lines.
+	// NotUTF8 is true when a side holds bytes that cannot be decoded, as a file in GBK or Latin-1 does.
+	// They stay in the texts and hunks, and show as U+FFFD.
+	NotUTF8 bool
+	// OldText and NewText are the two sides, decoded. Hunks refer to their lines.
 	OldText, NewText string
 }
 

@@ -25,6 +25,7 @@ type fileJSON struct {
 	Added     int           `json:"added"`
 	Deleted   int           `json:"deleted"`
 	Binary    bool          `json:"binary"`
+	NotUTF8   bool          `json:"not_utf8,omitempty"`
 	Analysed  bool          `json:"analysed"`
 	Risk      int           `json:"risk"`
 	Uncovered []int         `json:"uncovered"`
@@ -107,7 +108,7 @@ func each[T, J any](items []T, convert func(T) J) []J {
 func (f File) json() fileJSON {
 	j := fileJSON{Path: f.Path, OldPath: f.OldPath, Status: f.Status, Analysed: f.Analysed, Risk: f.Risk, Uncovered: list(f.Uncovered)}
 	if d, err := f.Diff(); err == nil { // a file that cannot be read is not analysed, which says so
-		j.Added, j.Deleted, j.Binary = d.Added, d.Deleted, d.Binary
+		j.Added, j.Deleted, j.Binary, j.NotUTF8 = d.Added, d.Deleted, d.Binary, d.NotUTF8
 	}
 	return j
 }

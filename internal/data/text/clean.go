@@ -1,4 +1,4 @@
-// Package text makes untrusted text safe to show.
+// Package text turns bytes into text, and makes untrusted text safe to show.
 //
 // Invariant: code, paths, commit messages and model replies reach a terminal only through this package.
 package text

@@ -11,6 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // New compares base with head, on the branch "topic". Renames holds pairs of an old path and its new one.
@@ -46,7 +47,7 @@ func New(base, head change.Memory, renames ...string) *change.Change {
 
 func compare(before, after string) (*change.Diff, error) {
 	unified, err := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), udiff.DefaultContextLines)
-	d := &change.Diff{OldText: before, NewText: after}
+	d := &change.Diff{OldText: string(text.Decode([]byte(before))), NewText: string(text.Decode([]byte(after)))}
 	ops := map[udiff.OpKind]change.Op{udiff.Equal: change.Keep, udiff.Insert: change.Add, udiff.Delete: change.Delete}
 	shift := 0
 	for _, h := range unified.Hunks {

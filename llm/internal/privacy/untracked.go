@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // sourceExtensions and sourceNames are those of files that hold a program, a style or a template, and never data.
@@ -35,7 +36,7 @@ func isSource(head change.Snapshot, file string) bool {
 	}
 	content := func() []byte {
 		data, _ := change.ReadFile(head, file) // what cannot be read cannot be sent
-		return data
+		return text.Decode(data)
 	}
 	switch extension {
 	case "": // bin/deploy is a script, and `out` is not

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"ripple/graph"
 	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
@@ -94,9 +92,7 @@ func (f *Files) Raw(side change.Side, path string) (string, error) {
 		return "", fmt.Errorf("no file %q on the %s side", path, side)
 	}
 	content, err := f.change.Snapshot(side).Read(entry, nil)
-	if bytes.HasPrefix(content, []byte("\xff\xfe")) || bytes.HasPrefix(content, []byte("\xfe\xff")) {
-		content, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(content)
-	}
+	content = text.Decode(content)
 	if err == nil && (len(content) > change.MaxSize || bytes.IndexByte(content, 0) >= 0) {
 		return "", notText(path)
 	}
@@ -168,10 +164,10 @@ func CommentStart(lines []string, line int) int {
 	return line
 }
 
-// Split cuts text into lines without their endings or a byte order mark.
+// Split cuts text into lines without their endings. Bytes that are not UTF-8 become U+FFFD, which a model can quote.
 func Split(text string) []string {
 	var lines []string
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(strings.ToValidUTF8(text, "\ufffd")) {
 		lines = append(lines, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
 	}
 	return lines

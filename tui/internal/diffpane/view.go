@@ -111,6 +111,9 @@ func (m *Model) header(file int) ui.Line {
 	if mode := modeChange(s.File.File); mode != "" {
 		right = append(ui.Line{ui.Muted.Text(mode)}, right...)
 	}
+	if s.Doc != nil && s.Doc.Diff.NotUTF8 {
+		right = append(ui.Line{ui.Warning.Text("not UTF-8 ")}, right...)
+	}
 	if s.AllViewed() {
 		right = right.Then(ui.Good.Text("  ✓ viewed"))
 	}

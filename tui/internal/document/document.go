@@ -7,6 +7,7 @@ package document
 import (
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"ripple/internal/data/change"
 )
@@ -103,7 +104,7 @@ func New(diff *change.Diff) *Doc {
 
 // Whole lays out one side of a file as a single hunk. The lines that diff alters are marked; diff may be nil.
 func Whole(text string, side change.Side, diff *change.Diff) *Doc {
-	d, lines := &Doc{Diff: &change.Diff{}}, splitLines(text)
+	d, lines := &Doc{Diff: &change.Diff{NotUTF8: !utf8.ValidString(text)}}, splitLines(text)
 	*d.Lines.On(side) = lines
 	if len(lines) == 0 {
 		return d

@@ -9,6 +9,7 @@ import (
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 	"ripple/tui/internal/input"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/picker"
@@ -53,20 +54,23 @@ func (m *Model) grep(text string, whole bool) {
 	})
 }
 
-// linesWith calls found, until it returns false, with each line of a text file that holds a text.
-func linesWith(ctx context.Context, snapshot change.Snapshot, text string, found func(impact.Place, string) bool) error {
+// linesWith calls found, until it returns false, with each line of a text file that holds the query.
+func linesWith(ctx context.Context, snapshot change.Snapshot, query string, found func(impact.Place, string) bool) error {
 	entries, err := snapshot.Entries()
 	var content []byte
 	for i := 0; i < len(entries) && err == nil && ctx.Err() == nil; i++ {
 		if !entries[i].Mode.IsFile() {
 			continue
 		}
-		if content, err = snapshot.Read(entries[i], content); !bytes.Contains(content, []byte(text)) || len(content) > change.MaxSize || isBinary(content) {
+		if content, err = snapshot.Read(entries[i], content); len(content) > change.MaxSize {
+			continue
+		}
+		if content = text.Decode(content); text.IsBinary(content) || !bytes.Contains(content, []byte(query)) {
 			continue
 		}
 		at := impact.Place{File: entries[i].Path, Side: change.New}
 		for line := range strings.Lines(string(content)) {
-			if at.Line++; strings.Contains(line, text) && !found(at, line) {
+			if at.Line++; strings.Contains(line, query) && !found(at, line) {
 				return nil
 			}
 		}

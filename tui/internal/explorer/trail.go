@@ -1,13 +1,12 @@
 package explorer
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"slices"
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/diffpane"
 	"ripple/tui/internal/document"
@@ -140,18 +139,16 @@ func textOf(c *change.Change, path string, side change.Side) (string, *change.Di
 		}
 	}
 	content, err := change.ReadFile(c.Snapshot(side), path)
-	switch {
+	switch content = text.Decode(content); {
 	case err != nil:
 		return "", nil, err
 	case len(content) > change.MaxSize:
 		return "", nil, fmt.Errorf("%s is over %d MB; open it in an editor", path, change.MaxSize>>20)
-	case isBinary(content):
+	case text.IsBinary(content):
 		return "", nil, fmt.Errorf("%s is a binary file", path)
 	}
-	return string(bytes.TrimPrefix(content, []byte("\ufeff"))), nil, nil
+	return string(content), nil, nil
 }
-
-func isBinary(content []byte) bool { return slices.Contains(content[:min(len(content), 8000)], 0) }
 
 // stepDiff moves in the diff by hunks or files, and says so when there are no more.
 func (m *Model) stepDiff(step func(int) bool, delta int, noun string) {

@@ -109,7 +109,7 @@ func direct(w *eval.World, f *eval.File) inclusions {
 	return eval.Memo(w, directKey{f}, func() (in inclusions) {
 		content, _ := f.Read(nil)
 		for line := range strings.Lines(string(content)) {
-			if line = strings.TrimLeft(line, " \t\ufeff"); !strings.HasPrefix(line, "#") || !strings.Contains(line, "include") {
+			if line = strings.TrimLeft(line, " \t"); !strings.HasPrefix(line, "#") || !strings.Contains(line, "include") {
 				continue
 			}
 			_, directives := lex([]byte(line))

@@ -87,9 +87,6 @@ type lexer struct {
 
 func lex(src []byte) (code []token, directives []directive) {
 	l := lexer{src: src}
-	if bytes.HasPrefix(src, []byte("\ufeff")) {
-		l.at = len("\ufeff")
-	}
 	code = make([]token, 0, len(src)/6)
 	for t := l.next(); t.text != ""; {
 		if t.text != "#" || t.lines == 0 && len(code) > 0 {

@@ -105,7 +105,7 @@ func rewrite(_ *syntax.Tree, src []byte) (changed bool) {
 	}
 	depth, dead := 0, 0 // dead is the depth of the branch being dropped
 	for line := range bytes.Lines(src) {
-		directive, is := bytes.CutPrefix(bytes.TrimLeft(line, " \t\ufeff"), []byte("#"))
+		directive, is := bytes.CutPrefix(bytes.TrimLeft(line, " \t"), []byte("#"))
 		switch directive = bytes.TrimSpace(directive); {
 		case !is:
 		case bytes.HasPrefix(directive, []byte("if")):
