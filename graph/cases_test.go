@@ -56,7 +56,7 @@ type graphCase struct {
 
 var markerPattern = regexp.MustCompile(`@(def|calls|likely|possible|via|references|imports|inherits|implements)\(([\w, ]+)\)|@(test)\b`)
 
-func readCase(t *testing.T, path string) *graphCase {
+func readCase(t testing.TB, path string) *graphCase {
 	archive, err := txtar.ParseFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -149,12 +149,16 @@ func (c *graphCase) compare(t *testing.T, got []claim) {
 	report("surplus", got, c.want)
 }
 
-// assertLazyAgrees asks a fresh graph for the uses of each symbol, and expects every edge of the whole graph among them.
+// assertLazyAgrees asks a fresh graph for the uses of each symbol, and expects just the whole graph's edges to it.
 func assertLazyAgrees(t *testing.T, files change.Snapshot, edges []symbol.Edge) {
 	t.Helper()
 	uses := map[symbol.Symbol][]symbol.Edge{}
 	for _, e := range edges {
-		if e.Relation != symbol.Contains && e.Relation != symbol.Implements && e.To.Signature != "" {
+		switch {
+		case e.To.Signature == "":
+		case e.Relation == symbol.Contains: // so that a symbol with no edges is searched for too
+			uses[e.To] = append([]symbol.Edge{}, uses[e.To]...)
+		default:
 			uses[e.To] = append(uses[e.To], e)
 		}
 	}
@@ -165,9 +169,29 @@ func assertLazyAgrees(t *testing.T, files change.Snapshot, edges []symbol.Edge) 
 			t.Fatal(err)
 		}
 		for _, e := range uses[s] {
-			if !slices.ContainsFunc(reach.Callers, func(c symbol.Caller) bool { return key(c.Edge) == key(e) }) {
+			// A type can implement an interface without naming it.
+			if e.Relation != symbol.Implements && !slices.ContainsFunc(reach.Callers, func(c symbol.Caller) bool { return key(c.Edge) == key(e) }) {
 				t.Errorf("the search for %s (%s:%d) misses %s", s.Name, s.File, s.Line, key(e))
 			}
 		}
+		for _, c := range reach.Callers {
+			if c.Confidence == symbol.Possible { // the whole graph guesses only at calls, and only among few namesakes
+				continue
+			}
+			// The search follows an edge on through an interface's method or an alias, as in `var Hidden = hidden`.
+			indirect := c.Via != "" || !strings.HasSuffix(s.Name, c.Name)
+			if !slices.ContainsFunc(edges, func(e symbol.Edge) bool {
+				return key(c.Edge) == key(e) && oneEntity(e.To, s) || indirect && e.File == c.File && e.Line == c.Line && e.Column == c.Column
+			}) {
+				t.Errorf("the whole graph misses the use of %s (%s:%d) at %s", s.Name, s.File, s.Line, key(c.Edge))
+			}
+		}
 	}
+}
+
+// oneEntity reports whether a use of one symbol can count for the other. An edge points at one declaration, but a
+// search also answers for a prototype and its definition, the parts of a partial class, and a type and its constructor.
+func oneEntity(a, b symbol.Symbol) bool {
+	last := func(s symbol.Symbol) string { return s.Name[strings.LastIndexByte(s.Name, '.')+1:] }
+	return last(a) == last(b) || a.Kind == symbol.Type && b.Kind == symbol.Method || a.Kind == symbol.Method && b.Kind == symbol.Type
 }

@@ -79,7 +79,7 @@ func TestCyclesEnd(t *testing.T) {
 	}
 }
 
-func casePaths(t *testing.T) []string {
+func casePaths(t testing.TB) []string {
 	paths, err := filepath.Glob("testdata/cases/*/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no cases: %v", err)

@@ -19,7 +19,7 @@ type Question struct {
 	Text string
 	// Finding is what the question is about, or nil for the job's hunk itself.
 	Finding *finding.Finding
-	// Earlier holds the talk so far, oldest first.
+	// Earlier holds the conversation so far, oldest first.
 	Earlier []Exchange
 }
 
@@ -54,7 +54,7 @@ func (r *Reviewer) Ask(ctx context.Context, job Job, q Question) (string, Usage,
 	if err != nil {
 		return "", Usage{}, err
 	}
-	t := run.newTalk(m, p, "", notEmpty)
+	t := run.newExchange(m, p, "", notEmpty)
 	t.offerTools()
 	t.request.Messages = r.dialogue(p.User, q)
 	for _, message := range t.request.Messages { // with their line numbers, which an answer in prose cites

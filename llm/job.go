@@ -45,18 +45,18 @@ type run struct {
 	job Job
 	// offline is not nil in a run that may send nothing. See [retrieve.Options].
 	offline func()
-	// doom is why no further request is made. Those in flight are paid for, and run on.
-	doom   atomic.Pointer[error]
-	lapse  atomic.Pointer[error]
-	faults atomic.Int32
+	// stopReason is why no further request is made. Those in flight are paid for, and run on.
+	stopReason atomic.Pointer[error]
+	minorErr   atomic.Pointer[error]
+	faults     atomic.Int32
 	// refuted is true once a second pass has dismissed a finding.
 	refuted atomic.Bool
 }
 
-func (r *run) giveUp(err error) { r.doom.CompareAndSwap(nil, &err) }
+func (r *run) stop(err error) { r.stopReason.CompareAndSwap(nil, &err) }
 
-func (r *run) doomed() error {
-	if err := r.doom.Load(); err != nil {
+func (r *run) stopped() error {
+	if err := r.stopReason.Load(); err != nil {
 		return *err
 	}
 	return nil

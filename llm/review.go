@@ -35,8 +35,8 @@ type Result struct {
 	Usage           Usage
 	// Faults counts the replies that had to be repaired for their form, and the findings whose file or quote does not exist.
 	Faults int
-	// Lapse is the first failure of a second pass or of the summing up, without which the review still stands.
-	Lapse error
+	// MinorErr is the first failure of a second pass or of the summing up, without which the review still stands.
+	MinorErr error
 }
 
 // task is one unit's way through a review.
@@ -49,7 +49,7 @@ type task struct {
 	err      error
 }
 
-// Review has a job's hunks reviewed, several at a time. With an error, the result still holds what was won.
+// Review has a job's hunks reviewed, several at a time. With an error, the result still holds the findings so far.
 func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 	m, err := r.model()
 	if err != nil {
@@ -65,34 +65,34 @@ func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 	for i, unit := range units {
 		tasks[i] = &task{unit: unit, answered: make(chan struct{})}
 	}
-	go run.discoverAll(ctx, m, tasks)
-	run.settleAll(ctx, m, tasks)
+	go run.requestAll(ctx, m, tasks)
+	run.checkAll(ctx, m, tasks)
 
 	result, err := gather(tasks)
 	if err == nil && ctx.Err() == nil {
-		result.Summary, result.Score = run.sumUp(ctx, m, tasks)
+		result.Summary, result.Score = run.summarise(ctx, m, tasks)
 	}
 	if _, most := finding.Risk(result.Findings); run.refuted.Load() {
 		result.Score = min(result.Score, most) // it may rest on what was found false
 	}
 	result.Skipped, result.Usage, result.Faults = skipped, run.total(), int(run.faults.Load())
-	if lapse := run.lapse.Load(); lapse != nil {
-		result.Lapse = *lapse
+	if minorErr := run.minorErr.Load(); minorErr != nil {
+		result.MinorErr = *minorErr
 	}
 	return result, cmp.Or(ctx.Err(), err)
 }
 
-// discoverAll asks for each task's review, in order. It stops when the requests seem doomed.
-func (r *run) discoverAll(ctx context.Context, m *model, tasks []*task) {
+// requestAll asks for each task's review, in order. It stops when further requests would fail too.
+func (r *run) requestAll(ctx context.Context, m *model, tasks []*task) {
 	running := make(chan struct{}, r.settings.Parallel)
 	var failures atomic.Int32
 	for i, t := range tasks {
 		running <- struct{}{}
-		if t.err = r.doomed(); t.err == nil {
+		if t.err = r.stopped(); t.err == nil {
 			t.prompt, t.err = r.reviewPrompt(ctx, t.unit)
 		}
 		if t.err != nil {
-			r.giveUp(t.err)
+			r.stop(t.err)
 			close(t.answered)
 			<-running
 			continue
@@ -100,10 +100,10 @@ func (r *run) discoverAll(ctx context.Context, m *model, tasks []*task) {
 		r.about(t.unit)(Event{Kind: Progress, Text: "reviewing " + where(t.unit), Done: i + 1, Total: len(tasks)})
 		go func() {
 			defer func() { close(t.answered); <-running }()
-			if t.err = r.discover(ctx, m, t); t.err == nil {
+			if t.err = r.requestReview(ctx, m, t); t.err == nil {
 				failures.Store(0)
 			} else if failures.Add(1) >= mostFailures {
-				r.giveUp(t.err)
+				r.stop(t.err)
 			}
 		}()
 		if i == 0 {
@@ -115,13 +115,13 @@ func (r *run) discoverAll(ctx context.Context, m *model, tasks []*task) {
 	}
 }
 
-func (r *run) discover(ctx context.Context, m *model, t *task) error {
-	talk := r.newTalk(m, t.prompt, answer.ReviewSchema, func(text string) (err error) {
+func (r *run) requestReview(ctx context.Context, m *model, t *task) error {
+	exchange := r.newExchange(m, t.prompt, answer.ReviewSchema, func(text string) (err error) {
 		t.review, err = answer.ParseReview(text)
 		return err
 	})
-	talk.offerTools()
-	_, shift, err := talk.answer(ctx)
+	exchange.offerTools()
+	_, shift, err := exchange.answer(ctx)
 	for i := range t.review.Findings {
 		if f := &t.review.Findings[i]; f.File == t.prompt.File.Path && f.Line > 0 {
 			f.Line += shift
@@ -133,9 +133,9 @@ func (r *run) discover(ctx context.Context, m *model, t *task) error {
 	return err
 }
 
-// settleAll checks each task's findings as its answer comes. It takes the tasks in order,
+// checkAll checks each task's findings as its answer comes. It takes the tasks in order,
 // so that of two duplicates the same one stays on every run.
-func (r *run) settleAll(ctx context.Context, m *model, tasks []*task) {
+func (r *run) checkAll(ctx context.Context, m *model, tasks []*task) {
 	var (
 		seen      []finding.Finding
 		verifying sync.WaitGroup

@@ -119,7 +119,7 @@ func manyFiles(t *testing.T, n int) *fixture {
 
 var onFirstFile = modeltest.Finding{File: "00.lua", Line: 1, Quote: "text 00", Title: "First"}
 
-func TestAFaultKeepsWhatWasWonAndAFatalOneStopsTheRest(t *testing.T) {
+func TestAFaultKeepsTheFindingsSoFarAndAFatalOneStopsTheRest(t *testing.T) {
 	f := manyFiles(t, 8)
 	f.settings.Parallel = 1
 	server := f.serve(modeltest.Always(modeltest.Review("", 3, onFirstFile), modeltest.Reply{Status: 429, Code: "insufficient_quota"}))
@@ -130,7 +130,7 @@ func TestAFaultKeepsWhatWasWonAndAFatalOneStopsTheRest(t *testing.T) {
 	}
 }
 
-func TestCancellingKeepsWhatWasWon(t *testing.T) {
+func TestCancellingKeepsTheFindingsSoFar(t *testing.T) {
 	f := manyFiles(t, 3)
 	f.serve(func(r modeltest.Request) modeltest.Reply {
 		if strings.Contains(r.Text, "text 00") {

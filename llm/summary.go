@@ -13,8 +13,8 @@ import (
 	"ripple/llm/tokens"
 )
 
-// sumUp gives the verdict on the whole job. When the model cannot, the riskiest hunk's verdict stands in.
-func (r *run) sumUp(ctx context.Context, m *model, tasks []*task) (summary string, score int) {
+// summarise gives the verdict on the whole job. When the model cannot, the riskiest hunk's verdict stands in.
+func (r *run) summarise(ctx context.Context, m *model, tasks []*task) (summary string, score int) {
 	if len(tasks) == 0 {
 		return "There is nothing for a model to review.", 0
 	}
@@ -30,7 +30,7 @@ func (r *run) sumUp(ctx context.Context, m *model, tasks []*task) (summary strin
 	whole, err := r.reduce(ctx, m, parts)
 	if err != nil {
 		r.emit(Event{Kind: Warning, Text: "the summary is that of the riskiest hunk alone: " + err.Error()})
-		r.lapse.CompareAndSwap(nil, &err)
+		r.minorErr.CompareAndSwap(nil, &err)
 		whole = riskiest
 	}
 	return whole.Summary, whole.Score
@@ -44,7 +44,7 @@ func (r *run) reduce(ctx context.Context, m *model, parts []string) (answer.Revi
 		text := r.files.Prose(strings.Join(parts[:n], "\n"))
 		p := prompt.Prompt{System: prompt.SummaryInstructions, User: text, Fingerprint: prompt.SummaryInstructions + text}
 		var whole answer.Review
-		_, _, err := r.newTalk(m, p, answer.ReviewSchema, func(text string) (err error) {
+		_, _, err := r.newExchange(m, p, answer.ReviewSchema, func(text string) (err error) {
 			if whole, err = answer.ParseReview(text); err == nil && whole.Summary == "" {
 				return errors.New(`its "summary" is empty`)
 			}

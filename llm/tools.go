@@ -47,7 +47,7 @@ func (r *run) offeredTools() []Tool {
 	})
 }
 
-func (t *talk) offerTools() {
+func (t *exchange) offerTools() {
 	t.request.Tools = t.offeredTools()
 	for _, tool := range t.request.Tools {
 		t.key = cache.Key(t.key, tool.Name)
@@ -55,7 +55,7 @@ func (t *talk) offerTools() {
 }
 
 // useTools answers every call of one turn.
-func (t *talk) useTools(ctx context.Context, turn chat.Message) {
+func (t *exchange) useTools(ctx context.Context, turn chat.Message) {
 	t.request.Messages = append(t.request.Messages, turn)
 	for i, call := range turn.Calls {
 		result := "Not run: too much has been asked for."
@@ -66,12 +66,12 @@ func (t *talk) useTools(ctx context.Context, turn chat.Message) {
 		t.key = cache.Key(t.key, call.Name, call.Arguments, result)
 	}
 	if t.rounds++; t.rounds == toolRounds || t.toolRoom <= 0 {
-		t.insist("No more tools can be called. Answer now.")
+		t.demandAnswer("No more tools can be called. Answer now.")
 	}
 }
 
 // useTool returns a call's answer, cut to the room that is left. An error is an answer too: the model can try again.
-func (t *talk) useTool(ctx context.Context, call chat.Call) string {
+func (t *exchange) useTool(ctx context.Context, call chat.Call) string {
 	t.emit(Event{Kind: ToolCall, Text: tools.Describe(call)})
 	box := t.tools
 	box.Progress = t.embedded

@@ -65,7 +65,7 @@ func (r *run) verify(ctx context.Context, m *model, unit prompt.Unit, f *finding
 	reply, err := r.askVerdict(ctx, m, unit, *f)
 	if err != nil {
 		f.Reason = "The second pass failed."
-		r.lapse.CompareAndSwap(nil, &err)
+		r.minorErr.CompareAndSwap(nil, &err)
 		if ctx.Err() == nil {
 			r.about(unit)(Event{Kind: Warning, Text: "a finding stays unverified: " + err.Error()})
 		}
@@ -89,6 +89,6 @@ func (r *run) askVerdict(ctx context.Context, m *model, unit prompt.Unit, f find
 		return "", err
 	}
 	r.about(unit)(Event{Kind: Progress, Text: "verifying: " + f.Title})
-	reply, _, err := r.newTalk(m, p, answer.VerdictSchema, func(string) error { return nil }).answer(ctx)
+	reply, _, err := r.newExchange(m, p, answer.VerdictSchema, func(string) error { return nil }).answer(ctx)
 	return reply, err
 }

@@ -25,7 +25,7 @@ func (s *Session) Reviewer(settings *config.Config) Reviewer {
 	return part(s, func() Reviewer { return Reviewer{llm.New(s.Change, s.Analysis, &settings.Review, config.CacheDir())} })
 }
 
-// Review runs a job and saves each hunk's findings in saved as they are won, so that neither a fault nor
+// Review runs a job and saves each hunk's findings in saved as they come, so that neither a fault nor
 // cancelling loses them. The findings in its events and its result are the saved ones, with their ids.
 func (r Reviewer) Review(ctx context.Context, saved *review.Review, job llm.Job) (llm.Result, error) {
 	ctx, stop := context.WithCancel(ctx)
@@ -33,7 +33,7 @@ func (r Reviewer) Review(ctx context.Context, saved *review.Review, job llm.Job)
 	job.Rejected = slices.DeleteFunc(slices.Clone(saved.Findings()), func(f finding.Finding) bool {
 		return f.State != finding.Rejected || f.Source != finding.Model
 	})
-	won, listen := map[string]bool{}, job.OnEvent
+	fresh, listen := map[string]bool{}, job.OnEvent
 	var unsaved error
 	job.OnEvent = func(event llm.Event) {
 		if event.Kind == llm.Found && unsaved == nil {
@@ -42,14 +42,14 @@ func (r Reviewer) Review(ctx context.Context, saved *review.Review, job llm.Job)
 			}
 		}
 		for _, f := range event.Findings {
-			won[f.ID] = true
+			fresh[f.ID] = true
 		}
 		if listen != nil {
 			listen(event)
 		}
 	}
 	result, err := r.Reviewer.Review(ctx, job)
-	result.Findings = slices.DeleteFunc(slices.Clone(saved.Findings()), func(f finding.Finding) bool { return !won[f.ID] })
+	result.Findings = slices.DeleteFunc(slices.Clone(saved.Findings()), func(f finding.Finding) bool { return !fresh[f.ID] })
 	switch {
 	case unsaved != nil:
 		return result, unsaved

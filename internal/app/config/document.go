@@ -16,7 +16,7 @@ import (
 
 const maxDocumentSize = 32 << 20
 
-// Document is a TOML file other than the settings, read as forgivingly as they are.
+// Document is a TOML file other than the settings, read as tolerantly as they are.
 type Document struct {
 	name string
 	src  []byte

@@ -24,7 +24,7 @@ func judgesTheChange(key string) bool {
 // readTeam takes the settings that judge a change from its base, and the others from the checkout.
 func (c *Config) readTeam(root string, base change.Snapshot) error {
 	inBase, err := teamEntriesIn(base)
-	if err != nil { // the change may be the one that mends the file, so it must still open
+	if err != nil { // the change may be the one that fixes the file, so it must still open
 		c.Warnings = append(c.Warnings, err.Error())
 	}
 	checkedOut, err := c.readCheckedOut(filepath.Join(root, TeamFile))

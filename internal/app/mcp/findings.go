@@ -39,7 +39,7 @@ func headline(f finding.Finding) string {
 	return fmt.Sprintf("%s %s %s %s, from the %s: %s", f.ID, f.State, f.Severity, where, f.Source, f.Title)
 }
 
-type remark struct {
+type commentArguments struct {
 	File       string           `json:"file"`
 	Line       int              `json:"line,omitempty" jsonschema:"leave it out for the whole file"`
 	EndLine    int              `json:"end_line,omitempty"`
@@ -50,7 +50,7 @@ type remark struct {
 	Suggestion string           `json:"suggestion,omitempty" jsonschema:"code to replace the lines with"`
 }
 
-func (v view) comment(ctx context.Context, r remark) (string, error) {
+func (v view) comment(ctx context.Context, r commentArguments) (string, error) {
 	if file := v.fromRoot(r.File); v.policy.Withholds(file) { // the answer, and any refusal, would tell of its lines
 		return "", fmt.Errorf("%s is withheld: %s", file, v.policy.Why(file))
 	}

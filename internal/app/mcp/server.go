@@ -64,7 +64,7 @@ func readOnly() *sdk.ToolAnnotations {
 	return &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
 }
 
-// addReviewersTool leaves the arguments to the reviewer, which is more forgiving of them than their schema.
+// addReviewersTool leaves the arguments to the reviewer, which is more tolerant of them than their schema.
 func (s *Server) addReviewersTool(tool llm.Tool) {
 	described := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema, Annotations: readOnly()}
 	s.protocol.AddTool(described, func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

@@ -50,7 +50,7 @@ func TestFindingsFollowTheirCode(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := must(NewStore(t.TempDir()).Open(shopChange()))
-			check(t, r.Decide(finding.Accepted, must(r.Add(remark(test.line, "A")))[0].ID))
+			check(t, r.Decide(finding.Accepted, must(r.Add(comment(test.line, "A")))[0].ID))
 			later := must(r.Follow(test.later))
 			f := later.Findings()[0]
 			got := string(f.State)

@@ -48,7 +48,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func remark(line int, title string) finding.Finding {
+func comment(line int, title string) finding.Finding {
 	return finding.Finding{File: "shop.go", Line: line, Title: title}
 }
 
@@ -71,16 +71,16 @@ func wantStates(t *testing.T, r *Review, want string) {
 
 func TestRerunKeepsDecisions(t *testing.T) {
 	r := must(NewStore(t.TempDir()).Open(shopChange()))
-	overflow := remark(12, "The total can overflow")
+	overflow := comment(12, "The total can overflow")
 	overflow.Body = "sum adds prices as int32, so a large order wraps around."
-	first := must(r.Add(overflow, remark(4, "No timeout"), remark(8, "Slow")))
+	first := must(r.Add(overflow, comment(4, "No timeout"), comment(8, "Slow")))
 	check(t, r.Decide(finding.Rejected, first[0].ID))
 	check(t, r.Edit(first[1].ID, Text{Title: "Mine"}))
 
 	overflow.Title, overflow.Body = "Total may overflow int32", "A large order wraps around, as sum adds prices as int32."
-	slow := remark(8, "Slow")
+	slow := comment(8, "Slow")
 	slow.State = finding.Dismissed
-	again := must(r.Add(overflow, remark(4, "No timeout"), slow, remark(12, "Items may be nil")))
+	again := must(r.Add(overflow, comment(4, "No timeout"), slow, comment(12, "Items may be nil")))
 	for i, f := range first {
 		if again[i].ID != f.ID {
 			t.Errorf("%q changed its id", f.Title)
@@ -91,7 +91,7 @@ func TestRerunKeepsDecisions(t *testing.T) {
 
 func TestOneReviewKeepsItsFindingsApart(t *testing.T) {
 	r := must(NewStore(t.TempDir()).Open(shopChange()))
-	batch := []finding.Finding{remark(6, "Wrap the error"), remark(10, "Wrap the error"), remark(6, "Wrap the query error"), remark(6, "Wrap the error")}
+	batch := []finding.Finding{comment(6, "Wrap the error"), comment(10, "Wrap the error"), comment(6, "Wrap the query error"), comment(6, "Wrap the error")}
 	for range 2 {
 		saved := must(r.Add(batch...))
 		if len(r.Findings()) != 3 || saved[0].ID != saved[3].ID {
@@ -102,7 +102,7 @@ func TestOneReviewKeepsItsFindingsApart(t *testing.T) {
 
 func TestIDsDependOnCodeAndKeyAlone(t *testing.T) {
 	id := func(c *change.Change, line int) string {
-		return must(must(NewStore(t.TempDir()).Open(c)).Add(remark(line, "Overflow")))[0].ID
+		return must(must(NewStore(t.TempDir()).Open(c)).Add(comment(line, "Overflow")))[0].ID
 	}
 	other := shopChange()
 	other.Key = "other"
@@ -117,7 +117,7 @@ func TestIDsDependOnCodeAndKeyAlone(t *testing.T) {
 func TestDecideFindsAnIDOnAnyBranch(t *testing.T) {
 	store := NewStore(t.TempDir())
 	r := must(store.Open(shopChange()))
-	id := must(r.Add(remark(4, "A")))[0].ID
+	id := must(r.Add(comment(4, "A")))[0].ID
 	if _, err := store.Decide(finding.Accepted, id, "ffffffff"); err == nil || !strings.Contains(err.Error(), "ffffffff") {
 		t.Fatalf("an unknown id gave %v", err)
 	}
@@ -133,7 +133,7 @@ func TestDecideFindsAnIDOnAnyBranch(t *testing.T) {
 func TestUndoTakesBackEachStepAcrossAReload(t *testing.T) {
 	c := shopChange()
 	r := must(NewStore(t.TempDir()).Open(c))
-	id := must(r.Add(remark(4, "A")))[0].ID
+	id := must(r.Add(comment(4, "A")))[0].ID
 	var mine finding.Finding
 	var before [][]finding.Finding
 	for _, step := range []func() error{
@@ -167,14 +167,14 @@ func TestUndoTakesBackEachStepAcrossAReload(t *testing.T) {
 func TestCommentRefusesWhatCannotBePlaced(t *testing.T) {
 	r := must(NewStore(t.TempDir()).Open(shopChange()))
 	for want, f := range map[string]finding.Finding{
-		"has 14 lines":  remark(15, "A"),
-		"name lines":    remark(-1, "A"),
+		"has 14 lines":  comment(15, "A"),
+		"name lines":    comment(-1, "A"),
 		"no file":       {File: "../shop.go", Title: "A"},
 		"old side":      {File: "shop.go", Line: 1, Side: change.Old, Title: "A"},
 		"no severity":   {File: "shop.go", Title: "A", Severity: "high"},
 		"no range":      {File: "shop.go", Line: 3, EndLine: 2, Title: "A"},
-		"empty":         remark(1, " "),
-		"keep it under": remark(1, strings.Repeat("x", maxText+1)),
+		"empty":         comment(1, " "),
+		"keep it under": comment(1, strings.Repeat("x", maxText+1)),
 	} {
 		if _, err := r.Comment(f); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

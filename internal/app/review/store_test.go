@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	}
 	r := must(NewStore(dir).Open(shopChange()))
 	for i := 0; ; i++ { // names each comment once it is saved, until it is killed
-		fmt.Println(must(r.Comment(remark(4, fmt.Sprint(os.Args[2], i, strings.Repeat(" long", 2000))))).ID)
+		fmt.Println(must(r.Comment(comment(4, fmt.Sprint(os.Args[2], i, strings.Repeat(" long", 2000))))).ID)
 	}
 }
 
@@ -43,7 +43,7 @@ func TestTwentyProcessesLoseNothing(t *testing.T) {
 	r := must(NewStore(dir).Open(shopChange()))
 	var running []*exec.Cmd
 	for i := range 20 {
-		running = append(running, otherProcess(dir, "accept", must(r.Comment(remark(4, fmt.Sprint(i)))).ID))
+		running = append(running, otherProcess(dir, "accept", must(r.Comment(comment(4, fmt.Sprint(i)))).ID))
 	}
 	for _, cmd := range running {
 		check(t, cmd.Start())
@@ -96,7 +96,7 @@ func TestAFileThatCannotBeReadIsKeptAndNamed(t *testing.T) {
 		store := NewStore(t.TempDir())
 		path := plant(t, store, test.content)
 		r, openErr := store.Open(shopChange())
-		_, addErr := r.Add(remark(4, "A"))
+		_, addErr := r.Add(comment(4, "A"))
 		_, decideErr := store.Decide(finding.Accepted, "abcdef")
 		for _, err := range []error{openErr, addErr, decideErr} {
 			if err == nil || !strings.Contains(err.Error(), path) || !strings.Contains(err.Error(), test.want) {
@@ -105,7 +105,7 @@ func TestAFileThatCannotBeReadIsKeptAndNamed(t *testing.T) {
 		}
 		other := shopChange()
 		other.Key = "other"
-		must(store.Decide(finding.Accepted, must(must(store.Open(other)).Add(remark(4, "A")))[0].ID))
+		must(store.Decide(finding.Accepted, must(must(store.Open(other)).Add(comment(4, "A")))[0].ID))
 		if string(must(os.ReadFile(path))) != test.content {
 			t.Errorf("%s: the file was overwritten", name)
 		}
@@ -140,7 +140,7 @@ func TestVersion1StaysReadable(t *testing.T) {
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
-	if again := must(must(NewStore(t.TempDir()).Open(c)).Add(remark(12, "Overflow"))); again[0].ID != got.ID {
+	if again := must(must(NewStore(t.TempDir()).Open(c)).Add(comment(12, "Overflow"))); again[0].ID != got.ID {
 		t.Error("ids are made in another way now, so what was posted would be posted again")
 	}
 	if written := must(must(decode(sample)).encode()); !bytes.Equal(written, bytes.ReplaceAll(sample, []byte("\r"), nil)) {
@@ -152,7 +152,7 @@ func BenchmarkDecideAmong200(b *testing.B) {
 	r := must(NewStore(b.TempDir()).Open(shopChange()))
 	var id string
 	for i := range 200 {
-		id = must(r.Comment(remark(1+i%14, fmt.Sprint(i)))).ID
+		id = must(r.Comment(comment(1+i%14, fmt.Sprint(i)))).ID
 	}
 	for i := 0; b.Loop(); i++ {
 		if err := r.Decide([]finding.State{finding.Accepted, finding.Rejected}[i%2], id); err != nil {

@@ -24,7 +24,7 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	}
 	store := NewStore(t.TempDir())
 	r := must(store.Open(shopChange()))
-	saved := must(r.Add(remark(4, "A"), remark(8, "B")))
+	saved := must(r.Add(comment(4, "A"), comment(8, "B")))
 	check(t, r.Decide(finding.Accepted, saved[0].ID))
 
 	var limit syscall.Rlimit

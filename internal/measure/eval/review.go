@@ -95,8 +95,8 @@ func (r *runner) grade(ctx context.Context, c cases.Case, mode llm.Mode, verify 
 	result, took, err := reviewCase(ctx, c, &settings, mode)
 	if err != nil {
 		return nil, err
-	} else if result.Lapse != nil {
-		return nil, fmt.Errorf("a second pass or the summing up failed: %w", result.Lapse)
+	} else if result.MinorErr != nil {
+		return nil, fmt.Errorf("a second pass or the summing up failed: %w", result.MinorErr)
 	}
 	var judge cases.Judge
 	if r.Judge != "" {

@@ -185,7 +185,7 @@ func lastObject(reply, key string) (last gjson.Result, found bool) {
 }
 
 // readObject returns the object that text starts with, and its length there, or "" if it never closes.
-// It mends the two slips that lose nothing: a comma before a closing bracket, and a raw line break or tab in a string.
+// It repairs the two syntax errors that lose nothing: a comma before a closing bracket, and a raw line break or tab in a string.
 func readObject(text string) (object string, length int) {
 	if !strings.HasPrefix(strings.TrimSpace(text[1:]), `"`) {
 		return "", 0

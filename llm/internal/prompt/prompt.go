@@ -134,7 +134,7 @@ func (b *Builder) Verify(ctx context.Context, request Request, rejected []findin
 	return b.build(ctx, request, verifyInstructions, closing)
 }
 
-// Ask returns the prompt that opens a talk about a unit or a finding.
+// Ask returns the prompt that opens a conversation about a unit or a finding.
 func (b *Builder) Ask(ctx context.Context, request Request) (Prompt, error) {
 	closing := ""
 	if request.Finding != nil {

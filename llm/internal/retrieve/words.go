@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// BM25's saturation, and its weight on length. A long file is forgiven more, since one chunk of it may match.
+	// BM25's saturation, and its weight on length. A long file is penalised less, since one chunk of it may match.
 	saturation             = 1.2
 	chunkWeight            = 0.75
 	fileWeight             = 0.3

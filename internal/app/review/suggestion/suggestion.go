@@ -1,6 +1,6 @@
 // Package suggestion decides whether suggested code may replace some lines of a file, whoever suggested it.
 //
-// Invariant: what [Place.Fit] returns can be written over those lines as it is. Only slips with one reading are
+// Invariant: what [Place.Fit] returns can be written over those lines as it is. Only mistakes with one reading are
 // repaired: a fence around the code, lost indentation, and neighbouring lines given as context.
 package suggestion
 

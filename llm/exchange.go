@@ -12,8 +12,8 @@ import (
 	"ripple/llm/tokens"
 )
 
-// talk is one exchange with the model: a prompt, any rounds of tool calls, one repair at most, and an answer.
-type talk struct {
+// exchange is one conversation with the model: a prompt, any rounds of tool calls, one repair at most, and an answer.
+type exchange struct {
 	*run
 	model   *model
 	emit    func(Event)
@@ -29,14 +29,14 @@ type talk struct {
 	repaired         bool
 }
 
-// kept is a reply in the cache.
-type kept struct {
+// cachedReply is a reply in the cache.
+type cachedReply struct {
 	Message chat.Message
 	Anchor  int
 }
 
-func (r *run) newTalk(m *model, p prompt.Prompt, schema string, accept func(string) error) *talk {
-	t := &talk{
+func (r *run) newExchange(m *model, p prompt.Prompt, schema string, accept func(string) error) *exchange {
+	t := &exchange{
 		run: r, model: m, emit: r.about(p.Unit), accept: accept, toolRoom: toolBudget(r.settings),
 		request: chat.Request{System: p.System, Messages: []chat.Message{{Role: chat.User, Text: p.User}}},
 		key:     cache.Key(m.target.Provider, m.target.Model, m.target.Address, p.Fingerprint),
@@ -51,9 +51,9 @@ func (r *run) newTalk(m *model, p prompt.Prompt, schema string, accept func(stri
 }
 
 // answer runs the exchange. shift is how far the hunk has moved since the answer was given.
-func (t *talk) answer(ctx context.Context) (text string, shift int, err error) {
+func (t *exchange) answer(ctx context.Context) (text string, shift int, err error) {
 	for {
-		reply, cached := t.recall()
+		reply, cached := t.fromCache()
 		var err error
 		if !cached {
 			reply.Anchor = t.anchor
@@ -79,10 +79,10 @@ func (t *talk) answer(ctx context.Context) (text string, shift int, err error) {
 	}
 }
 
-func (t *talk) recall() (reply kept, ok bool) {
+func (t *exchange) fromCache() (reply cachedReply, ok bool) {
 	data, ok := t.answers.Get(t.key)
 	if !ok || t.job.Fresh || t.repaired || json.Unmarshal(data, &reply) != nil {
-		return kept{}, false
+		return cachedReply{}, false
 	}
 	t.emit(Event{Kind: Text, Text: reply.Message.Text})
 	t.emit(Event{Kind: Spent, Usage: Usage{Cached: 1}})
@@ -90,14 +90,14 @@ func (t *talk) recall() (reply kept, ok bool) {
 }
 
 // send makes one request, within the limit on parallel ones and with the waits that the provider asks for.
-func (t *talk) send(ctx context.Context) (chat.Message, error) {
+func (t *exchange) send(ctx context.Context) (chat.Message, error) {
 	select {
 	case t.model.slots <- struct{}{}:
 		defer func() { <-t.model.slots }()
 	case <-ctx.Done():
 		return chat.Message{}, ctx.Err()
 	}
-	if err := t.doomed(); err != nil {
+	if err := t.stopped(); err != nil {
 		return chat.Message{}, err
 	}
 	var reply chat.Reply
@@ -109,14 +109,14 @@ func (t *talk) send(ctx context.Context) (chat.Message, error) {
 		return err
 	})
 	if chat.KindOf(err) == chat.Fatal {
-		t.giveUp(err)
+		t.stop(err)
 	}
 	reply.Text = t.files.WithoutKeys(reply.Text)
 	return reply.Message, err
 }
 
 // usage returns the provider's count, or else our own.
-func (t *talk) usage(reply chat.Reply) Usage {
+func (t *exchange) usage(reply chat.Reply) Usage {
 	used := reply.Usage
 	used.Requests = 1
 	if used.Input+used.Output == 0 {
@@ -128,7 +128,7 @@ func (t *talk) usage(reply chat.Reply) Usage {
 	return used
 }
 
-func (t *talk) check(text string) error {
+func (t *exchange) check(text string) error {
 	if err := t.accept(text); err != nil {
 		return &chat.Fault{Kind: chat.Malformed, Cause: fmt.Sprintf("the model's reply is malformed: %v", err), Remedy: "try again, or name a more capable model"}
 	}
@@ -136,10 +136,10 @@ func (t *talk) check(text string) error {
 }
 
 // repair readies the one second try that a broken reply gets, and reports whether there is to be one.
-func (t *talk) repair(reply chat.Message, err error) bool {
+func (t *exchange) repair(reply chat.Message, err error) bool {
 	const mostEchoed = 4000 // bytes of the bad reply; it may be a model that repeats itself without end
 	kind := chat.KindOf(err)
-	if t.repaired || t.doomed() != nil || kind != chat.Dropped && kind != chat.CutOff && kind != chat.Malformed {
+	if t.repaired || t.stopped() != nil || kind != chat.Dropped && kind != chat.CutOff && kind != chat.Malformed {
 		return false
 	}
 	if t.repaired = true; kind != chat.Dropped {
@@ -149,18 +149,18 @@ func (t *talk) repair(reply chat.Message, err error) bool {
 	t.emit(Event{Kind: Retry, Text: cause + "; asking once more"})
 	switch {
 	case kind == chat.CutOff:
-		t.insist("Keep the answer short: an earlier one was cut off.")
+		t.demandAnswer("Keep the answer short: an earlier one was cut off.")
 	case kind == chat.Malformed && strings.TrimSpace(reply.Text) != "" && len(reply.Text) <= mostEchoed:
 		t.request.Messages = append(t.request.Messages, chat.Message{Role: chat.Assistant, Text: reply.Text})
 		fallthrough
 	case kind == chat.Malformed:
-		t.insist("Answer now, exactly in the form that was asked for: " + cause + ".")
+		t.demandAnswer("Answer now, exactly in the form that was asked for: " + cause + ".")
 	}
 	return true
 }
 
-// insist asks for the answer, with no more tools. It never sends two user messages in a row, which some templates refuse.
-func (t *talk) insist(words string) {
+// demandAnswer asks for the answer, with no more tools. It never sends two user messages in a row, which some templates refuse.
+func (t *exchange) demandAnswer(words string) {
 	t.request.Final = true
 	if last := &t.request.Messages[len(t.request.Messages)-1]; last.Role != chat.Assistant {
 		last.Text += "\n\n" + words
