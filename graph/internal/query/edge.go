@@ -29,7 +29,7 @@ func (r *Describer) Hit(hit Hit, to eval.Def) symbol.Edge {
 	edge := r.from(hit.Site, hit.Role)
 	edge.To, edge.Confidence = r.symbol(to), hit.Confidence
 	if hit.Role == facts.Inherit {
-		edge.Relation = kinship(hit.Site.In(), to)
+		edge.Relation = relationOf(hit.Site.In(), to)
 	}
 	if hit.Via.Ok() {
 		edge.Via = Name(hit.Via)
@@ -50,7 +50,7 @@ func (r *Describer) from(at eval.Site, role facts.Role) symbol.Edge {
 	return edge
 }
 
-func kinship(sub, super eval.Def) symbol.Relation {
+func relationOf(sub, super eval.Def) symbol.Relation {
 	if super.Is(facts.Interface) && !sub.Is(facts.Interface) {
 		return symbol.Implements
 	}

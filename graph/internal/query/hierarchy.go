@@ -64,7 +64,7 @@ func declaredSupers(e *eval.Eval, t eval.Def) []Kin {
 	for i := 0; i < len(kin); i++ {
 		for _, super := range e.Supers(kin[i].Def) {
 			if super.Kind == eval.KindInstance && !super.Def.IsStub() && super.Def.Is(facts.Listed) && isNew(kin, t, super.Def) {
-				kin = append(kin, Kin{super.Def, kinship(t, super.Def), kin[i].Depth + 1})
+				kin = append(kin, Kin{super.Def, relationOf(t, super.Def), kin[i].Depth + 1})
 			}
 		}
 	}
@@ -106,8 +106,8 @@ func (q *Query) subtypes(ctx context.Context, e *eval.Eval, t eval.Def) ([]Kin, 
 		}
 		level = nil
 		for _, hit := range slices.Concat(uses...) {
-			if sub := heir(e, hit); sub.Ok() && isNew(kin, t, sub) {
-				kin, level = append(kin, Kin{sub, kinship(sub, t), depth}), append(level, sub)
+			if sub := subtypeAt(e, hit); sub.Ok() && isNew(kin, t, sub) {
+				kin, level = append(kin, Kin{sub, relationOf(sub, t), depth}), append(level, sub)
 			}
 		}
 	}
@@ -121,8 +121,8 @@ func (q *Query) subtypes(ctx context.Context, e *eval.Eval, t eval.Def) ([]Kin, 
 	return kin, err
 }
 
-// heir returns the type that a reference names a supertype of, if it does.
-func heir(e *eval.Eval, hit Hit) eval.Def {
+// subtypeAt returns the type that a reference names a supertype of, if it does.
+func subtypeAt(e *eval.Eval, hit Hit) eval.Def {
 	in := hit.Site.In()
 	switch {
 	case hit.Role != facts.Inherit || hit.Confidence == symbol.Possible:

@@ -1,4 +1,4 @@
-// Package query answers questions about one snapshot: who uses this, what does this use, what is it kin to.
+// Package query answers questions about one snapshot: who uses this, what does this use, what are its supertypes and subtypes.
 //
 // There is no index. To find the uses of a definition, it scans the files that could see it for the name,
 // parses only those that hold it, and resolves only the references that spell it.

@@ -122,16 +122,16 @@ func (q *Query) level(ctx context.Context, defs []eval.Def, depth int, walk *Wal
 
 // Costs returns, for each definition, the number of files that a search for its uses would have to parse.
 func (q *Query) Costs(ctx context.Context, defs []eval.Def) ([]int, error) {
-	probes, index := make([]probe, len(defs)), map[*quarry]int{}
+	lookups, index := make([]lookup, len(defs)), map[*target]int{}
 	for i, d := range defs {
-		probes[i] = probe{quarry: &quarry{def: d}, name: d.Name(), files: q.visible(d)}
-		index[probes[i].quarry] = i
+		lookups[i] = lookup{target: &target{def: d}, name: d.Name(), files: q.visible(d)}
+		index[lookups[i].target] = i
 	}
-	candidates, err := q.candidates(ctx, probes)
+	candidates, err := q.candidates(ctx, lookups)
 	costs := make([]int, len(defs))
 	for _, c := range candidates {
-		for _, p := range c.probes {
-			costs[index[p.quarry]]++
+		for _, p := range c.lookups {
+			costs[index[p.target]]++
 		}
 	}
 	return costs, err
@@ -146,7 +146,8 @@ func (t *Trail) advance(uses map[eval.Key][]Hit, depth int, users bool) {
 		for _, hit := range hits {
 			site := siteKey{hit.Site.Unit.Source, hit.Site.Expr().Pos}
 			// A guess by name would multiply at each level, so only the first has any.
-			if !Counts(hit, s.def, users && depth == 1) || t.sites[site] || hit.Confidence == symbol.Possible && depth > 1 {
+			distantGuess := hit.Confidence == symbol.Possible && depth > 1
+			if distantGuess || t.sites[site] || !Counts(hit, s.def, users && depth == 1) {
 				continue
 			}
 			if s.parent >= 0 && t.Steps[s.parent].Confidence == symbol.Likely {

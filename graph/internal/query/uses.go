@@ -22,25 +22,26 @@ type Hit struct {
 	Via eval.Def
 }
 
-// quarry is a definition whose uses are sought.
-type quarry struct {
+// target is a definition whose uses are sought.
+type target struct {
 	def  eval.Def
 	hits []Hit
-	// standIns are the declarations whose names also lead to it: a constructor's class, and the heirs of that.
-	standIns map[eval.Key]bool
-	probed   map[probeKey]bool
+	// aliases are the declarations whose names also lead to it: a constructor's class, and its subclasses.
+	aliases map[eval.Key]bool
+	planned map[lookupKey]bool
 }
 
-// probe is one name to look for in some files.
-type probe struct {
-	quarry *quarry
+// lookup is one name to look for in some files.
+type lookup struct {
+	target *target
 	name   string
 	files  []*eval.File
-	// mentions, if set, are the words that a file must hold in place of the name.
+	// mentions, if set, are the words that a file must hold in place of the name. An importer names a
+	// default export as it likes, so only the module's name finds it: import anything from "./cart".
 	mentions []string
 }
 
-type probeKey struct {
+type lookupKey struct {
 	name, mentions string
 	scope          scopeKey
 }
@@ -58,31 +59,31 @@ func keyOf(files []*eval.File) scopeKey {
 	return scopeKey{files[0], len(files)}
 }
 
-// search is one hunt for the uses of some definitions.
+// search is one search for the uses of some definitions.
 type search struct {
 	*Query
 	found func(d eval.Def, hits []Hit)
 
 	mu   sync.Mutex
-	next []probe
+	next []lookup
 }
 
 // Uses returns every reference to each definition, sorted by place. Searching for several at once is
 // cheaper than one by one. found, if not nil, is told of the hits as they turn up, one call at a time.
 func (q *Query) Uses(ctx context.Context, defs []eval.Def, found func(d eval.Def, hits []Hit)) ([][]Hit, error) {
 	s := &search{Query: q, found: found}
-	quarries := map[eval.Key]*quarry{}
+	targets := map[eval.Key]*target{}
 	e := q.NewEval()
 	for _, d := range defs {
-		if _, known := q.uses.Load(d.Key()); known || quarries[d.Key()] != nil || d.ID == 0 || d.Kind() == facts.Test {
+		if _, known := q.uses.Load(d.Key()); known || targets[d.Key()] != nil || d.ID == 0 || d.Kind() == facts.Test {
 			continue
 		}
-		target := &quarry{def: d, standIns: map[eval.Key]bool{}, probed: map[probeKey]bool{}}
-		quarries[d.Key()] = target
-		s.follow(target, d)
-		if owner := e.Owner(d); d.Is(facts.Constructor) && owner.Ok() {
-			target.standIns[owner.Key()] = true
-			s.follow(target, owner)
+		t := &target{def: d, aliases: map[eval.Key]bool{}, planned: map[lookupKey]bool{}}
+		targets[d.Key()] = t
+		s.follow(t, d)
+		if owner := e.Owner(d); d.Is(facts.Constructor) && owner.Ok() { // Cart() calls __init__ without spelling it
+			t.aliases[owner.Key()] = true
+			s.follow(t, owner)
 		}
 	}
 	for len(s.next) > 0 {
@@ -90,7 +91,7 @@ func (q *Query) Uses(ctx context.Context, defs []eval.Def, found func(d eval.Def
 			return nil, err
 		}
 	}
-	for key, target := range quarries {
+	for key, target := range targets {
 		slices.SortStableFunc(target.hits, func(a, b Hit) int { return cmp.Or(CompareSites(a.Site, b.Site), cmp.Compare(a.Role, b.Role)) })
 		q.uses.Store(key, slices.CompactFunc(target.hits, func(a, b Hit) bool { return CompareSites(a.Site, b.Site) == 0 && a.Role == b.Role }))
 	}
@@ -111,28 +112,28 @@ func CompareSites(a, b eval.Site) int {
 	return cmp.Compare(a.Expr().Pos, b.Expr().Pos)
 }
 
-// follow plans to look for the name of d, which is the quarry or leads to it. The caller holds the lock.
-func (s *search) follow(target *quarry, d eval.Def) {
-	p := probe{quarry: target, name: d.Name(), files: s.visible(d)}
+// follow plans to look for the name of d, which is the target or leads to it. The caller holds the lock.
+func (s *search) follow(t *target, d eval.Def) {
+	p := lookup{target: t, name: d.Name(), files: s.visible(d)}
 	if mentions := d.Language().Mentions; mentions != nil {
 		var near []*eval.File
 		if p.mentions, near = mentions(s.World, d); len(near) > 0 {
-			s.plan(probe{quarry: target, name: p.name, files: near, mentions: []string{""}}) // every file holds ""
+			s.plan(lookup{target: t, name: p.name, files: near, mentions: []string{""}}) // every file holds ""
 		}
 	}
 	s.plan(p)
 	for _, language := range s.Spoken(d.Language()) {
 		if language.Spellings != nil {
 			for _, name := range language.Spellings(d) {
-				s.plan(probe{quarry: target, name: name, files: p.files})
+				s.plan(lookup{target: t, name: name, files: p.files})
 			}
 		}
 	}
 }
 
-func (s *search) plan(p probe) {
-	if key := (probeKey{p.name, strings.Join(p.mentions, " "), keyOf(p.files)}); !p.quarry.probed[key] {
-		p.quarry.probed[key] = true
+func (s *search) plan(p lookup) {
+	if key := (lookupKey{p.name, strings.Join(p.mentions, " "), keyOf(p.files)}); !p.target.planned[key] {
+		p.target.planned[key] = true
 		s.next = append(s.next, p)
 	}
 }
@@ -150,18 +151,18 @@ func (q *Query) visible(d eval.Def) []*eval.File {
 	return q.All(d.Language())
 }
 
-// candidate is a file that may hold what some probes look for.
+// candidate is a file that may hold what some lookups look for.
 type candidate struct {
-	file   *eval.File
-	words  []source.Word
-	probes []probe
+	file    *eval.File
+	words   []source.Word
+	lookups []lookup
 }
 
-// round runs the planned probes. The aliases that they turn up make the next round's.
+// round runs the planned lookups. The aliases that they turn up make the next round's.
 func (s *search) round(ctx context.Context) error {
-	probes := s.next
+	lookups := s.next
 	s.next = nil
-	candidates, err := s.candidates(ctx, probes)
+	candidates, err := s.candidates(ctx, lookups)
 	if err != nil {
 		return err
 	}
@@ -170,24 +171,24 @@ func (s *search) round(ctx context.Context) error {
 	}
 	return s.Each(ctx, len(candidates), func(e *eval.Eval, i int) {
 		if u := candidates[i].file.Holding(candidates[i].words); u != nil {
-			s.examine(e, u, candidates[i].probes)
+			s.scan(e, u, candidates[i].lookups)
 		}
 	})
 }
 
-// scope is the probes that look in the same files, by the word that they look for.
+// scope is the lookups that look in the same files, by the word that they look for.
 type scope struct {
-	files  []*eval.File
-	words  []source.Word
-	probes map[string][]probe
+	files   []*eval.File
+	words   []source.Word
+	lookups map[string][]lookup
 }
 
-func scopesOf(probes []probe) (scopes []*scope) {
+func scopesOf(lookups []lookup) (scopes []*scope) {
 	byKey := map[scopeKey]*scope{}
-	for _, p := range probes {
+	for _, p := range lookups {
 		in := byKey[keyOf(p.files)]
 		if in == nil {
-			in = &scope{files: p.files, probes: map[string][]probe{}}
+			in = &scope{files: p.files, lookups: map[string][]lookup{}}
 			byKey[keyOf(p.files)], scopes = in, append(scopes, in)
 		}
 		words := p.mentions
@@ -195,19 +196,19 @@ func scopesOf(probes []probe) (scopes []*scope) {
 			words = []string{p.name}
 		}
 		for _, word := range words {
-			if in.probes[word] == nil {
+			if in.lookups[word] == nil {
 				in.words = append(in.words, source.NewWord(word))
 			}
-			in.probes[word] = append(in.probes[word], p)
+			in.lookups[word] = append(in.lookups[word], p)
 		}
 	}
 	return scopes
 }
 
-// candidates scans for the probes' words, without parsing.
-func (q *Query) candidates(ctx context.Context, probes []probe) (all []*candidate, err error) {
+// candidates scans for the lookups' words, without parsing.
+func (q *Query) candidates(ctx context.Context, lookups []lookup) (all []*candidate, err error) {
 	byFile := map[*eval.File]*candidate{}
-	for _, in := range scopesOf(probes) {
+	for _, in := range scopesOf(lookups) {
 		held := make([][]source.Word, len(in.files))
 		if err := q.Each(ctx, len(in.files), func(_ *eval.Eval, i int) { held[i] = in.files[i].MayHold(in.words) }); err != nil {
 			return nil, err
@@ -222,7 +223,7 @@ func (q *Query) candidates(ctx context.Context, probes []probe) (all []*candidat
 				if !slices.Contains(c.words, word) {
 					c.words = append(c.words, word)
 				}
-				c.probes = append(c.probes, in.probes[word.Name]...)
+				c.lookups = append(c.lookups, in.lookups[word.Name]...)
 			}
 		}
 	}

@@ -17,7 +17,7 @@ import (
 var weights = [fields]float64{inName: 1, inOwner: 0.7, inSummary: 0.55, inSignature: 0.35, inPath: 0.45, inDoc: 0.25}
 
 // What a match is worth when it is not the very word that was typed.
-const typo, shortened, alike = 0.8, 0.7, 0.55
+const typo, shortened, synonym = 0.8, 0.7, 0.55
 
 // maxWords is how many words of a query count.
 const maxWords = 32
@@ -34,7 +34,7 @@ func (x *Index) Search(text string, limit int) []symbol.Match {
 		*document
 		score float64
 	}
-	words, typed := x.understand(text), squash(text)
+	words, typed := x.parseQuery(text), squash(text)
 	var all []scored
 	for i := range x.documents {
 		d := &x.documents[i]
@@ -56,7 +56,7 @@ func (x *Index) Search(text string, limit int) []symbol.Match {
 	return matches
 }
 
-func (x *Index) understand(text string) (words []word) {
+func (x *Index) parseQuery(text string) (words []word) {
 	typed := slices.Collect(parts(text))
 	typed = typed[:min(len(typed), maxWords)]
 	for i, spelt := range typed {
@@ -97,29 +97,29 @@ func (x *Index) aliases(spelt string) map[term]float64 {
 	}
 	add(stem(spelt), 1)
 	known := len(terms) > 0
-	for group := range strings.Lines(alikes) {
+	for group := range strings.Lines(synonyms) {
 		if others := strings.Fields(group); slices.ContainsFunc(others, func(other string) bool { return stem(other) == stem(spelt) }) {
 			for _, other := range others {
-				add(stem(other), alike)
+				add(stem(other), synonym)
 			}
 		}
 	}
 	for other, t := range x.inName {
 		switch {
 		case isFiller(spelt) || isFiller(other):
-		case !known && near(spelt, other) >= 0:
+		case !known && typosBetween(spelt, other) >= 0:
 			terms[t] = max(terms[t], typo)
 		case len(other) >= 3 && len(spelt) > len(other)+1 && strings.HasPrefix(spelt, other):
 			terms[t] = max(terms[t], shortened)
 		case len(spelt) >= 3 && strings.HasPrefix(other, spelt):
-			terms[t] = max(terms[t], alike)
+			terms[t] = max(terms[t], synonym)
 		}
 	}
 	return terms
 }
 
-// near returns the number of typos between what was typed and a word, or -1 if there are too many.
-func near(typed, word string) int {
+// typosBetween returns the number of typos between what was typed and a word, or -1 if there are too many.
+func typosBetween(typed, word string) int {
 	most := maxTypos(len(typed))
 	if max(len(typed)-len(word), len(word)-len(typed)) > most {
 		return -1
@@ -178,7 +178,7 @@ func byName(d *document, typed, text string) float64 {
 		return weight
 	}
 	for _, name := range []string{d.bare, d.whole} {
-		if typos := near(typed, name); typos > 0 {
+		if typos := typosBetween(typed, name); typos > 0 {
 			return weight * 0.5 / float64(typos)
 		}
 	}

@@ -49,8 +49,8 @@ func isFiller(word string) bool {
 	return slices.Contains(fillers, word)
 }
 
-// alikes lists words that code uses for one another, a group a line.
-const alikes = `create new make build construct init
+// synonyms lists words that code uses for one another, a group a line.
+const synonyms = `create new make build construct init
 delete remove drop unset clear
 get read fetch load retrieve
 find search lookup locate
