@@ -66,6 +66,8 @@ func (e *Eval) param(p Def) *Value {
 	decl, fn, language := p.Decl(), p.Parent(), p.Language()
 	var v *Value
 	switch {
+	case decl.Is(facts.Keywords) && decl.Type != 0: // **inks: Ink is a dict[str, Ink]
+		return e.Builtin(language, language.Names.Mapping, e.Builtin(language, language.Names.String), e.Type(p.Site(decl.Type)))
 	case decl.Is(facts.Keywords):
 		return External
 	case decl.Type != 0:

@@ -269,6 +269,11 @@ func (e *Eval) self(at Site) *Value {
 }
 
 func (e *Eval) super(at Site) *Value {
+	if at.Expr().X != 0 { // Kotlin's super<Base>
+		named := *e.Type(at.X())
+		named.nonVirtual = true
+		return &named
+	}
 	self := e.self(at)
 	v := *e.concrete(self)
 	v.Super, v.Self = v.Def.Ok(), self

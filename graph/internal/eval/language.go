@@ -76,6 +76,8 @@ type Names struct {
 	// String is the type of string literals, Sequence that of variadic parameters and of tuples' members,
 	// Function that of functions' members, and Object the supertype of all types.
 	String, Sequence, Function, Object string
+	// Mapping is the type of a parameter that gathers named arguments.
+	Mapping string
 	// Constructor is the inherited method that makes an instance. If it is "", a type's own name is.
 	Constructor string
 	// Call is the method that runs when an instance is called, New when it is constructed, and Index when it is indexed.

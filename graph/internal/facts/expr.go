@@ -17,7 +17,7 @@ const (
 	OpModule      // the module that Name specifies
 	OpDecl        // the declaration N: a lambda, a literal or structural type, a function type
 	OpSelf        // the receiver of the enclosing method; as a type, the receiver's own
-	OpSuper       // the receiver, seen as its supertypes
+	OpSuper       // the receiver, seen as its supertypes, or as the supertype X alone
 	OpCast        // a value of the type X
 	OpTypeOf      // the type of the value X
 	OpClass       // the type X itself as a value, as in type[X]

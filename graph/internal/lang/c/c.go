@@ -42,6 +42,8 @@ const (
 	// constMethod marks a method that can be called on what is const.
 	constMethod = facts.KeywordOnly
 	virtual     = facts.Keywords
+	// hiddenFriend marks a friend function that is defined in its class, and so is found only through an argument of that class.
+	hiddenFriend = facts.Singleton
 	// specialised marks a specialisation of a template, and unscoped an enum whose constants need no qualifier.
 	specialised = facts.Variadic
 	unscoped    = facts.KeywordOnly

@@ -140,7 +140,7 @@ func (x *extractor) enumerators(body syntax.Node, typ facts.ExprID) {
 func (x *extractor) friend(n syntax.Node) {
 	if definition := n.Child("function_definition"); definition.Ok() {
 		outer := x.access
-		x.access = facts.Exported | facts.Static
+		x.access = facts.Exported | facts.Static | hiddenFriend
 		x.statement(definition)
 		x.access = outer
 	}

@@ -17,13 +17,19 @@ type lookup struct {
 	space facts.Space
 	// seen holds the declarations of the name that the site's file includes.
 	seen []eval.Def
+	// friends holds the hidden friends of that name in the files that are included.
+	friends []eval.Def
 }
+
+func isHiddenFriend(d eval.Def) bool { return d.Kind() == facts.Function && d.Is(hiddenFriend) }
 
 func newLookup(e *eval.Eval, at eval.Site, name string, space facts.Space) *lookup {
 	l := &lookup{Eval: e, at: at, name: name, space: space}
 	for _, f := range declaring(e.World, at.Language(), name) {
 		if includes(e.World, at.Unit.Source, f) {
-			l.seen = append(l.seen, eval.Keep(f.Declared(name), l.suits)...)
+			declared := f.Declared(name)
+			l.seen = append(l.seen, eval.Keep(declared, l.suits)...)
+			l.friends = append(l.friends, eval.Keep(declared, isHiddenFriend)...)
 		}
 	}
 	return l

@@ -108,13 +108,18 @@ func standard(e *eval.Eval, at eval.Site, name string, space facts.Space) eval.B
 	return eval.Is(eval.External)
 }
 
-// withAssociated adds to what a called name stands for the functions in the namespaces of its arguments.
+// withAssociated does argument-dependent lookup: it adds to what a called name stands for the functions in
+// the namespaces of its arguments, and the friends that their classes define.
 func (l *lookup) withAssociated(b eval.Binding) eval.Binding {
-	call := eval.Site{Unit: l.at.Unit, ID: l.at.ID + 1} // a call directly follows its callee
 	others := eval.Keep(l.seen, func(d eval.Def) bool {
-		return d.Kind() == facts.Function && !slices.ContainsFunc(b.Targets, func(t eval.Target) bool { return t.Kind() != facts.Function || scopeOf(t.Def) == scopeOf(d) })
+		hides := func(t eval.Target) bool { return t.Kind() != facts.Function || scopeOf(t.Def) == scopeOf(d) }
+		return d.Kind() == facts.Function && !slices.ContainsFunc(b.Targets, hides)
 	})
-	if len(others) == 0 || int(call.ID) == len(l.at.Unit.Exprs) || !call.Expr().IsCall() || call.X() != l.at {
+	if len(others) == 0 && len(l.friends) == 0 {
+		return b
+	}
+	call := eval.Site{Unit: l.at.Unit, ID: l.at.ID + 1} // a call directly follows its callee
+	if int(call.ID) == len(l.at.Unit.Exprs) || !call.Expr().IsCall() || call.X() != l.at {
 		return b
 	}
 	var scopes []string
@@ -125,6 +130,8 @@ func (l *lookup) withAssociated(b eval.Binding) eval.Binding {
 		}
 		if v.Kind == eval.KindInstance && !v.Def.IsStub() {
 			scopes = append(scopes, scopeOf(v.Def))
+			// struct Pen { friend void swap(Pen &, Pen &) {} };
+			b = b.Merge(l.Bind(eval.Keep(l.friends, func(d eval.Def) bool { return l.Upcast(v, d.Parent()) != nil }), 0))
 		}
 	}
 	return b.Merge(l.bind(eval.Keep(others, func(d eval.Def) bool { return slices.Contains(scopes, scopeOf(d)) })))

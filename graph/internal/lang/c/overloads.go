@@ -46,9 +46,34 @@ func choose(e *eval.Eval, call eval.Site, signatures []*eval.Value) (chosen *eva
 	best := slices.Index(costs, least)
 	rivals := 0
 	for i, cost := range costs {
-		rivals += count(i != best && cost < impossible && (vague || cost-least < 4*promoted) && !signatures[i].Def.Is(facts.Implicit))
+		if i == best || cost >= impossible || signatures[i].Def.Is(facts.Implicit) {
+			continue
+		}
+		// Elsewhere constness is a guess, but in "int peek() const { return this->at(); }" it is declared.
+		settledByThis := onThis(call.Head()) && isConstTwin(signatures[best].Def, signatures[i].Def)
+		tooClose := vague || cost-least < 4*promoted
+		rivals += count(tooClose && !settledByThis)
 	}
 	return signatures[best], rivals == 0 && least < impossible
+}
+
+// onThis reports whether the method that a site names is called as this->at(), or as plain at().
+func onThis(method eval.Site) bool {
+	if method.Expr().Op != facts.OpMember {
+		return method.Expr().Op == facts.OpName
+	}
+	arrow := method.X()
+	if arrow.Expr().Op != facts.OpSpecial || arrow.Name() != pointedAt || arrow.X().Expr().Op != facts.OpBuiltin {
+		return false
+	}
+	pointee := arrow.X().List()
+	return len(pointee) == 1 && pointee[0].Expr().Op == facts.OpSelf
+}
+
+// isConstTwin reports whether two methods differ only in that one is const.
+func isConstTwin(a, b eval.Def) bool {
+	sameSpelling := func(p, q eval.Def) bool { return spellingOf(p) == spellingOf(q) && p.Is(readOnly) == q.Is(readOnly) }
+	return a.Is(constMethod) != b.Is(constMethod) && slices.EqualFunc(a.Params(), b.Params(), sameSpelling)
 }
 
 func argumentCost(e *eval.Eval, argument eval.Site, param eval.Def, wanted *eval.Value) int {

@@ -40,7 +40,7 @@ func (x *extractor) expr(n syntax.Node, expect lower.Expectation) facts.ExprID {
 		return x.this(n.First().Text())
 	case "super_expression":
 		if named := x.typ(n.Child("user_type")); named != 0 {
-			return x.Of(facts.OpCast, named)
+			return x.Of(facts.OpSuper, named) // super<Base>
 		}
 		return x.Group(facts.OpSuper)
 	case "annotation":
@@ -144,6 +144,16 @@ func (x *extractor) applied(n, suffix syntax.Node) facts.ExprID {
 
 func (x *extractor) call(n syntax.Node) facts.ExprID {
 	callee, suffix := n.First(), n.Last()
+	// The grammar joins these two statements into one call, though a line break ends a statement:
+	//
+	//	prepare()
+	//	(other as Ink).use()
+	if list := suffix.First(); list.Kind() == "value_arguments" && list.Count() == 1 {
+		if gap := n.Text()[callee.End()-n.Start() : list.Start()-n.Start()]; strings.Contains(gap, "\n") {
+			x.value(callee)
+			return x.value(operand(list.First()))
+		}
+	}
 	// The grammar takes the lambda in f(x) { } for a second call.
 	if callee.Kind() == "call_expression" && suffix.First().Kind() == "annotated_lambda" && !callee.Last().Has("annotated_lambda") {
 		return x.callOf(callee.First(), callee.Last(), suffix)

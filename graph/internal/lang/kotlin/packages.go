@@ -11,7 +11,8 @@ import (
 )
 
 func isTypeName(name string) bool {
-	name = strings.TrimPrefix(name, "-") // which hides a class from Java
+	// A dash hides a class from Java, as in `-Util`, and an underscore marks a type of the stubs, as in java.lang._Array.
+	name = strings.TrimLeft(name, "-_")
 	return name != "" && unicode.IsUpper(rune(name[0]))
 }
 

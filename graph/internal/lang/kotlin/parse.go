@@ -33,6 +33,7 @@ var rewriteRules = sync.OnceValue(func() []rewriteRule {
 		{"  as", "", regexp.MustCompile(`(\r?\n) +as\?? \w`)},
 		{"  where ", "", regexp.MustCompile(`(\r?\n) +where \w+ :`)},
 		{" by ", delegates, regexp.MustCompile(`va[lr] [\w.]+ ?: [^\n=(),]* by |[:,]\s+[A-Z][\w.]*(?:<[^\n()]*>)? (by) [\w.]+(?:\([^\n{}]*\))? \{`)},
+		{"  (", ";", regexp.MustCompile(`\}(?: *//[^\n]*)?\r?\n +( )\(`)},                         // a statement in brackets, taken to call the block before it
 		{" ->", ";", regexp.MustCompile(`[\w)'"]\r?\n *( )(?:in |!\w)[^\n{]* ->`)},                // a branch of a when, taken to go on from the last
 		{").", "+", regexp.MustCompile(`\n\s*[\w.]+\([^\n={}]*\)(?:!!|\?)?(?:\.\w+)+ (=) [^\n]`)}, // an assignment to part of a result
 	}

@@ -194,8 +194,8 @@ func (x *extractor) matchArm(n syntax.Node) (value facts.ExprID) {
 
 func (x *extractor) subscript(n syntax.Node) facts.ExprID {
 	holder, key := x.expr(n.First()), n.First().Next()
-	if index, err := strconv.Atoi(key.Text()); err == nil && index >= 0 && index < 100 {
-		return x.Item(holder, index, itemMember)
+	if index, err := strconv.Atoi(key.Text()); err == nil && index >= 0 && index < 100 && holder != 0 {
+		return x.Word(facts.OpSpecial, nthOp, holder, x.Item(holder, index, itemMember))
 	}
 	if index := x.expr(key); holder != 0 {
 		return x.Word(facts.OpSpecial, indexOp, holder, index)

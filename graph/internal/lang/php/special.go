@@ -11,6 +11,7 @@ import (
 const (
 	itemOp       = "item"       // what foreach takes from X
 	indexOp      = "index"      // X[List[0]]
+	nthOp        = "nth"        // X[1]: what X's offsetGet returns, or else the item List[0]
 	storeOp      = "store"      // X, once List[0] has been put in it
 	guessOp      = "guess"      // X, as a guess
 	documentedOp = "documented" // the type X of a doc comment, for what is declared as List[0]
@@ -21,6 +22,11 @@ func special(e *eval.Eval, at eval.Site) *eval.Value {
 	switch at.Name() {
 	case itemOp:
 		return e.Value(at.X()).Each(func(v *eval.Value) *eval.Value { return item(e, at, v) })
+	case nthOp:
+		if got, ok := offsetGet(e, e.Value(at.X())); ok {
+			return got
+		}
+		return e.Value(at.List()[0])
 	case indexOp:
 		return e.Value(at.X()).Each(func(v *eval.Value) *eval.Value { return index(e, at, v) })
 	case storeOp:
@@ -66,13 +72,19 @@ func resultOf(e *eval.Eval, v *eval.Value, method string) *eval.Value {
 	return eval.Unknown
 }
 
+// offsetGet returns what indexing gives of an ArrayAccess, if its class names a type for that.
+func offsetGet(e *eval.Eval, v *eval.Value) (*eval.Value, bool) {
+	got := resultOf(e, v, "offsetGet")
+	return got, got.Known() && got.Kind != eval.KindVar
+}
+
 func index(e *eval.Eval, at eval.Site, v *eval.Value) *eval.Value {
 	key := at.List()[0]
 	literal := key.Expr().Op == facts.OpString
 	if v.Kind == eval.KindInstance && v.Def.Name() == "" && literal { // a shape
 		return e.ValueOf(e.Member(at, v, key.Name(), 0))
 	}
-	if got := resultOf(e, v, "offsetGet"); got.Known() && got.Kind != eval.KindVar {
+	if got, ok := offsetGet(e, v); ok {
 		return got
 	}
 	if found := item(e, at, v); !literal || found.Kind != eval.KindUnion {

@@ -44,7 +44,7 @@ func Language() *eval.Language {
 		Dialects: []*source.Dialect{{Name: "python", Extensions: []string{".py", ".pyi"}, Extract: extract}},
 		Stubs:    stubs,
 		Names: eval.Names{
-			String: "str", Sequence: "tuple", Object: "object", Constructor: "__init__", Call: "__call__", Index: "__getitem__",
+			String: "str", Sequence: "tuple", Mapping: "dict", Object: "object", Constructor: "__init__", Call: "__call__", Index: "__getitem__",
 		},
 		Rules:        eval.Rules{CallConstructs: true, Dynamic: true},
 		Checks:       checks(),
