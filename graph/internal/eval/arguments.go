@@ -29,7 +29,9 @@ func paramFor(params []Def, arg Site, index int) Def {
 		return params[len(params)-1]
 	}
 	for _, p := range params {
-		if p.Is(facts.Keywords) || p.Name() == arg.Name() && !p.Is(facts.PositionalOnly) && (!p.Is(facts.Variadic) || p.Language().Rules.Overloading) {
+		// C# can pass a params array by name; Python cannot so pass *args.
+		nameable := !p.Is(facts.PositionalOnly) && (!p.Is(facts.Variadic) || p.Language().Rules.Overloading)
+		if p.Is(facts.Keywords) || nameable && p.Name() == arg.Name() {
 			return p
 		}
 	}

@@ -243,7 +243,9 @@ func (e *Eval) targetValue(t Target) *Value {
 	if t.Accessor {
 		return e.returns(v)
 	}
-	if t.Kind() == facts.Function && !t.Is(facts.Getter) && t.Receiver != nil && (!t.Receiver.isType() || t.Is(facts.Static)) {
+	isMethod := t.Kind() == facts.Function && !t.Is(facts.Getter) && t.Receiver != nil
+	// pen.use is bound to pen, but Pen.use still takes its receiver as an argument.
+	if isMethod && (!t.Receiver.isType() || t.Is(facts.Static)) {
 		bound := *v
 		bound.Self = t.Receiver
 		return &bound

@@ -91,6 +91,7 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 			}
 			continue
 		}
+		// In class Cart(LibraryModel, Saver), the base that cannot be read comes first, and may define the member too.
 		mayBeHidden := (b.Status == Uncertain || b.Status == Foreign) && language.Rules.Dynamic && !ancestor.Def.IsStub()
 		promised := ancestor.Def.Is(facts.Interface) && slices.ContainsFunc(found.Targets, func(t Target) bool { return t.Is(facts.Abstract) })
 		if mayBeHidden && b.Status == Foreign && promised && !v.Def.Is(facts.Interface|facts.Abstract) {
@@ -98,6 +99,7 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 		}
 		e.reach(&found, at, receiver, v, ancestor)
 		found.Likely = found.Likely || ancestor.Likely || mayBeHidden
+		// self.pen = anything says less than the "pen: Pen" of a base class.
 		if language.Rules.Dynamic && !slices.ContainsFunc(found.Targets, Target.declaredOutright) {
 			if above := e.declaredAbove(at, receiver, v, lineage[i+1:], name); above.Status == Found {
 				return above
@@ -106,7 +108,9 @@ func (e *Eval) inherited(at Site, receiver, v *Value, name string, space facts.S
 		if b.Status == Found {
 			found = found.Keep(func(t Target) bool { return t.Kind() == facts.Function && !e.hidden(t, b.Targets) })
 		}
-		if b = b.Merge(found); !language.Rules.Overloading || b.Targets[0].Kind() != facts.Function || b.Targets[0].Is(facts.Constructor) {
+		b = b.Merge(found)
+		inheritsOverloads := language.Rules.Overloading && b.Targets[0].Kind() == facts.Function && !b.Targets[0].Is(facts.Constructor)
+		if !inheritsOverloads {
 			break
 		}
 	}

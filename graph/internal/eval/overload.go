@@ -106,7 +106,9 @@ func (e *Eval) judge(call Site, fn *Value, args []*Value) candidate {
 		}
 		wanted := e.substitute(e.ParamType(p), fn.env)
 		named := arg.Expr().Op == facts.OpNamed
-		if language := p.Language(); p.Is(facts.Variadic) && (named || len(args) == len(params)) && language.Rules.Overloading {
+		// all(Pen... pens) takes a whole array too: all(pens), or in C#, All(pens: pens).
+		mayBeWholeArray := p.Is(facts.Variadic) && (named || len(args) == len(params))
+		if language := p.Language(); mayBeWholeArray && language.Rules.Overloading {
 			whole := e.Builtin(language, language.Names.Sequence, wanted)
 			if named || args[i].Def.Same(whole.Def) && e.Fits(call, args[i], whole) == Yes {
 				wanted, c.variadic = whole, false
@@ -130,13 +132,18 @@ func (e *Eval) best(call Site, candidates []candidate) (chosen []*Value, sure bo
 	})
 	winner := candidates[0]
 	for _, c := range candidates[1:] {
-		if c.sure == winner.sure && c.phase() == winner.phase() && e.narrower(call, c, winner) && (c.plainer(winner) || !e.narrower(call, winner, c)) {
+		if c.sure != winner.sure || c.phase() != winner.phase() || !e.narrower(call, c, winner) {
+			continue
+		}
+		// put(String) beats put(Object), and of two that take the same, put(int) beats put(int, int = 0).
+		if c.plainer(winner) || !e.narrower(call, winner, c) {
 			winner = c
 		}
 	}
 	sure = len(candidates) == 1 || winner.worst > Maybe
 	for _, c := range candidates {
-		if c.fn != winner.fn && c.phase() <= winner.phase() && (c.worst == Maybe || !e.narrower(call, winner, c)) {
+		isRival := c.fn != winner.fn && c.phase() <= winner.phase()
+		if isRival && (c.worst == Maybe || !e.narrower(call, winner, c)) {
 			sure = false
 		}
 	}
@@ -223,7 +230,8 @@ func (e *Eval) functionFits(at Site, arg, param *Value) Fit {
 	signatures := e.contextual(at, param)
 	switch {
 	case len(signatures) == 0:
-		return doubtUnless(param.Kind == KindInstance && (at.Language().Rules.Nominal || param.Def.IsStub() && !param.Def.Is(facts.Interface)), No)
+		// Where types are structural, a function may pass for an interface, but never for a string.
+		return doubtUnless(isBuiltinClass(param) || param.Kind == KindInstance && at.Language().Rules.Nominal, No)
 	case !at.Language().Rules.Lambdas:
 		return Yes
 	case arg.Def.Decl().Name != 0: // a method reference, whose receiver may be the first parameter
@@ -270,6 +278,11 @@ func (e *Eval) instanceFits(at Site, arg, param *Value) Fit {
 		return No
 	}
 	// Where types are structural, only a class of the language's own is sure to take nothing else, or to be nothing else.
-	primitive := func(v *Value) bool { return v.Kind == KindInstance && v.Def.IsStub() && !v.Def.Is(facts.Interface) }
-	return doubtUnless(primitive(param) || primitive(arg) && param.Kind == KindInstance && !param.Def.IsStub(), No)
+	asksForOurType := param.Kind == KindInstance && !param.Def.IsStub()
+	return doubtUnless(isBuiltinClass(param) || isBuiltinClass(arg) && asksForOurType, No)
+}
+
+// isBuiltinClass reports whether v is an instance of one of the language's own classes, such as string or list.
+func isBuiltinClass(v *Value) bool {
+	return v.Kind == KindInstance && v.Def.IsStub() && !v.Def.Is(facts.Interface)
 }

@@ -134,7 +134,10 @@ func (b *Builder) visible(found []facts.DeclID, d *Decl, e *facts.Expr, function
 		s := &b.scopes[d.scope]
 		deferred := s.function != function // the use runs later, when its function is called
 		assigned := d.Until != 0
-		if !d.Space.Meets(e.Space) || s.sealed && deferred || d.From > e.Pos && (!assigned || !deferred) {
+		// A function can use a variable that is assigned below it: def f(): return limit, then limit = 1.
+		declaredTooLate := d.From > e.Pos && (!assigned || !deferred)
+		hiddenFromFunctions := s.sealed && deferred // as a Python class's names are from its methods
+		if !d.Space.Meets(e.Space) || hiddenFromFunctions || declaredTooLate {
 			continue
 		}
 		if d.To != 0 && (e.Pos >= d.To || e.Pos < d.From) {

@@ -77,7 +77,8 @@ func (s *prescan) typeArgument(argument []token) (builtin bool) {
 	isMark := func(t token) bool {
 		return !lower.OneOf(t.text, " const struct union enum unsigned signed long volatile ")
 	}
-	if isWord(argument[name].text) && !slices.ContainsFunc(argument[:name], isMark) && (name == 0 || classOf(argument[name-1].text) != builtinWord || !isName(argument[name].text)) {
+	declaresName := name > 0 && classOf(argument[name-1].text) == builtinWord && isName(argument[name].text) // unsigned count
+	if isWord(argument[name].text) && !slices.ContainsFunc(argument[:name], isMark) && !declaresName {
 		s.erase(argument[:name], false)
 		s.erase(argument[name+1:], false)
 		return classOf(argument[name].text) == builtinWord
@@ -115,7 +116,9 @@ func (s *prescan) joinPieces(start int) {
 		pieces, allMacros = append(pieces, end), allMacros && looksLikeMacro(s.text(end))
 	}
 	kept := slices.IndexFunc(pieces, func(at int) bool { return isString(s.text(at)) })
-	if kept < 0 && allMacros && len(pieces) > 1 && strings.Contains(s.text(pieces[1]), "_") && lower.OneOf(s.text(end), " ) , ; ") && lower.OneOf(s.text(start-1), " ( , = ") {
+	// With no string among them, macros that make up a whole argument or value are taken for strings: puts(COLOR_RED APP_NAME).
+	onlyMacros := kept < 0 && allMacros && len(pieces) > 1 && strings.Contains(s.text(pieces[1]), "_")
+	if onlyMacros && lower.OneOf(s.text(start-1), " ( , = ") && lower.OneOf(s.text(end), " ) , ; ") {
 		kept = 0
 	}
 	for i, at := range pieces {

@@ -26,7 +26,10 @@ func (s *prescan) leadingMacro(at int, in place) int {
 		return at
 	}
 	if s.text(at+1) != "(" {
-		if looksLikeMacro(word) && strings.Contains(word, "_") && (s.lines(at+1) > 1 && s.text(at+2) != "(" || s.lines(at+1) > 0 && looksLikeMacro(s.text(at+1))) {
+		// A macro on a line of its own, such as QT_BEGIN_NAMESPACE, is no part of what follows.
+		beforeBlankLine := s.lines(at+1) > 1 && s.text(at+2) != "("
+		beforeMacroLine := s.lines(at+1) > 0 && looksLikeMacro(s.text(at+1))
+		if looksLikeMacro(word) && strings.Contains(word, "_") && (beforeBlankLine || beforeMacroLine) {
 			return s.eraseStatement(at)
 		}
 		return at
@@ -133,7 +136,10 @@ func (s *prescan) isMacroCall(at int, names []int, wanted int, in place) bool {
 		return looksLikeMacro(word) // it follows the declared name
 	}
 	next := s.text(end)
-	goesOn := next == "*" || isName(next) && !looksLikeMacro(next) || classOf(next) == builtinWord || classOf(next) == tagWord || lower.OneOf(next, " static inline ")
+	// The declaration goes on after the brackets: API(int) open(…), DEPRECATED(2) static int open(…).
+	startsDeclarator := next == "*" || isName(next) && !looksLikeMacro(next)
+	startsType := classOf(next) == builtinWord || classOf(next) == tagWord || lower.OneOf(next, " static inline ")
+	goesOn := startsDeclarator || startsType
 	numbered := s.text(at+2) != "" && isDigit(s.text(at + 2)[0])
 	return goesOn && (looksLikeMacro(word) || numbered || len(names) < wanted-1)
 }

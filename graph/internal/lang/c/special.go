@@ -81,7 +81,8 @@ func isNumber(e *eval.Eval, v *eval.Value) bool {
 	}
 	first, _, _ := strings.Cut(v.Name, " ")
 	sized := strings.HasSuffix(first, "_t") && (strings.HasPrefix(first, "int") || strings.HasPrefix(first, "uint") || strings.HasPrefix(first, "char"))
-	return v.Kind == eval.KindExternal && (sized || lower.OneOf(first, " bool char short int long unsigned float double size_t ssize_t ptrdiff_t off_t time_t wchar_t "))
+	named := lower.OneOf(first, " bool char short int long unsigned float double size_t ssize_t ptrdiff_t off_t time_t wchar_t ")
+	return v.Kind == eval.KindExternal && (sized || named)
 }
 
 // enumerators returns the constants that the plain enums of a class add to it.

@@ -50,7 +50,9 @@ func convert(e *eval.Eval, arg, param *eval.Value) (eval.Fit, bool) {
 	case isTypeName(arg) && (isValueType(param) || param.Is("String") || param.Is(arrayType) || isDelegate(param)):
 		return eval.No, true
 	case param.Kind == eval.KindExternal && arg.Kind == eval.KindInstance && arg.Def.IsStub():
-		if isValueType(arg) || arg.Is("String") && !strings.Contains(param.Name, "Span") && !strings.Contains(param.Name, "String") && !strings.HasSuffix(param.Name, "Name") {
+		// A string converts to few library types: ReadOnlySpan<char>, PathString, XName.
+		takesString := strings.Contains(param.Name, "Span") || strings.Contains(param.Name, "String") || strings.HasSuffix(param.Name, "Name")
+		if isValueType(arg) || arg.Is("String") && !takesString {
 			return eval.No, true
 		}
 		return eval.Maybe, true

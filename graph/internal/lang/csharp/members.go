@@ -103,7 +103,10 @@ func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string) (g
 		}
 		inScope := eval.Keep(all, func(d eval.Def) bool {
 			namespace, home := namespaceOf(d), d.Unit.Source
-			if home.IsTest() && !at.Unit.Source.IsTest() || d.Is(facts.Private) && home != at.Unit.Source || arity(at) > 0 && len(d.TypeParams()) != arity(at) {
+			onlyForTests := home.IsTest() && !at.Unit.Source.IsTest()
+			privateElsewhere := d.Is(facts.Private) && home != at.Unit.Source
+			wrongArity := arity(at) > 0 && len(d.TypeParams()) != arity(at) // items.Map<A, B>() is not Map<T>
+			if onlyForTests || privateElsewhere || wrongArity {
 				return false
 			}
 			return namespace == l.namespace || slices.Contains(l.imported, namespace) ||

@@ -165,7 +165,8 @@ func (x *extractor) typeSpec(n syntax.Node) {
 	d := x.declare(facts.Type, n.Field("name"), spanOf(n))
 	// The grammar lacks generic aliases, so rewrite turns their "=" into a space; the source still has it.
 	typ, params := n.Field("type"), n.Field("type_parameters")
-	d.Mark(facts.Synonym, n.Kind() == "type_alias" || params.Ok() && strings.Contains(n.Text()[params.End()-n.Start():max(typ.Start(), params.End())-n.Start()], "="))
+	isGenericAlias := params.Ok() && strings.Contains(n.Text()[params.End()-n.Start():max(typ.Start(), params.End())-n.Start()], "=")
+	d.Mark(facts.Synonym, n.Kind() == "type_alias" || isGenericAlias)
 	x.Inside(d, func() {
 		x.typeParams(params)
 		if kind := typ.Kind(); kind == "struct_type" || kind == "interface_type" {

@@ -294,7 +294,8 @@ func packageMember(e *eval.Eval, at eval.Site, pkg *eval.Value, name string, spa
 		return eval.Is(eval.Outside(pkg.Name + "." + name))
 	}
 	defs := eval.Keep(declared(e.World, pkg.Language, pkg.Name, member{name: name}), func(d eval.Def) bool {
-		return d.Is(facts.Exported) && packageName(d.Unit) != "main" && (!isTestFile(d.Unit.Source.Path) || !strings.HasSuffix(packageName(d.Unit), "_test"))
+		isExternalTest := isTestFile(d.Unit.Source.Path) && strings.HasSuffix(packageName(d.Unit), "_test") // package mail_test
+		return d.Is(facts.Exported) && packageName(d.Unit) != "main" && !isExternalTest
 	})
 	if defs = seenFrom(e.World, at.Unit, defs); len(defs) > 0 {
 		return e.Bind(defs, space)

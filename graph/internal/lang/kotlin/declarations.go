@@ -81,7 +81,9 @@ const (
 func (x *extractor) importHeader(n syntax.Node) {
 	path, name := dotted(n.First()), n.First().Last()
 	pkg := path[:max(strings.LastIndexByte(path, '.'), 0)]
-	if !n.Has("import_alias") && !n.Has("wildcard_import") && (lower.OneOf(pkg, defaultImports) || pkg == "java.util" && lower.OneOf(name.Text(), adopted)) {
+	isPlainImport := !n.Has("import_alias") && !n.Has("wildcard_import")
+	isAdopted := pkg == "java.util" && lower.OneOf(name.Text(), adopted)
+	if isPlainImport && (lower.OneOf(pkg, defaultImports) || isAdopted) { // import java.util.ArrayList changes nothing
 		return
 	}
 	d := x.define(facts.Alias, n.Child("import_alias").First().Or(name), n)

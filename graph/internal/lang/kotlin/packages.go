@@ -113,7 +113,11 @@ func (r resolver) topLevel(e *eval.Eval, at eval.Site, name string, space facts.
 			rest = rest.Merge(eval.Is(eval.Outside(name)))
 		}
 	}
-	if settles(starred) || settles(standard(e, at, name, space)) || space.Meets(facts.Types) && settles(r.javaType(e, at, "java.lang", name)) || guess.Status == eval.Found {
+	if settles(starred) || settles(standard(e, at, name, space)) {
+		return guess
+	}
+	inJavaLang := space.Meets(facts.Types) && settles(r.javaType(e, at, "java.lang", name))
+	if inJavaLang || guess.Status == eval.Found {
 		return guess
 	}
 	return rest

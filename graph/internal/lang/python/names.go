@@ -13,7 +13,11 @@ func isStubbed(module string) bool {
 }
 
 func isBuiltin(name string) bool {
-	return strings.HasPrefix(name, "__") || strings.HasSuffix(name, "Error") && lower.OneOf(strings.TrimSuffix(name, "Error"), builtinErrors) || lower.OneOf(name, builtins)
+	kind, isError := strings.CutSuffix(name, "Error")
+	if isError && lower.OneOf(kind, builtinErrors) {
+		return true
+	}
+	return strings.HasPrefix(name, "__") || lower.OneOf(name, builtins)
 }
 
 func isStandard(module string) bool { return lower.OneOf(module, standardModules) }

@@ -146,10 +146,14 @@ func (x *extractor) spec(name string, n syntax.Node) bool {
 	first := n.Field("arguments").First()
 	var d *lower.Decl
 	inner := x.context
-	switch group := lower.OneOf(name, " describe context feature shared_examples shared_examples_for shared_context "); {
+	group := lower.OneOf(name, " describe context feature shared_examples shared_examples_for shared_context ")
+	opensGroup := group && (x.inSpec || name != "context")      // outside a spec, context is an ordinary word
+	titledInClass := first.Kind() == "string" && x.class != nil // class CartTest; test "adds" do
+	opensExample := lower.OneOf(name, " it specify example scenario test should ") && (x.inSpec || titledInClass)
+	switch {
 	case x.method != nil:
 		return false
-	case group && (x.inSpec || name != "context"), lower.OneOf(name, " it specify example scenario test should ") && (x.inSpec || first.Kind() == "string" && x.class != nil):
+	case opensGroup, opensExample:
 		if subject := x.expr(first); group && (first.Kind() == "constant" || first.Kind() == "scope_resolution") {
 			inner.described = subject
 		}

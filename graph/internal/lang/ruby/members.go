@@ -122,7 +122,9 @@ func mixedIn(e *eval.Eval, at eval.Site, self eval.Def, name string) eval.Bindin
 // isSuite tells a file of tests from one of their helpers.
 func isSuite(file string) bool {
 	name := path.Base(file)
-	return !strings.Contains(name, "helper") && (strings.HasSuffix(name, "_spec.rb") || strings.HasSuffix(name, "_test.rb") || strings.HasPrefix(name, "test_") || strings.HasPrefix(name, "spec_"))
+	suffixed := strings.HasSuffix(name, "_spec.rb") || strings.HasSuffix(name, "_test.rb")
+	prefixed := strings.HasPrefix(name, "test_") || strings.HasPrefix(name, "spec_")
+	return (suffixed || prefixed) && !strings.Contains(name, "helper") // not test_helper.rb
 }
 
 func isOpen(t eval.Def) bool { return t.Is(facts.Open) }

@@ -144,7 +144,9 @@ func (x *extractor) exportValue(name string, at, value, whole syntax.Node) {
 // exportItems exports each item of module.exports = {…}, if they all only name something.
 func (x *extractor) exportItems(object syntax.Node) bool {
 	for item := range object.Children() {
-		if item.Kind() != "shorthand_property_identifier" && (item.Field("key").Kind() != "property_identifier" || item.Field("value").Kind() != "identifier") {
+		isShorthand := item.Kind() == "shorthand_property_identifier"                                               // { save }
+		isRename := item.Field("key").Kind() == "property_identifier" && item.Field("value").Kind() == "identifier" // { save: store }
+		if !isShorthand && !isRename {
 			return false
 		}
 	}

@@ -153,7 +153,10 @@ func mayPassOn(f *eval.File) bool {
 
 // visible keeps the search for what a module does not export inside it. Its exports are aliases, which widen it.
 func visible(_ *eval.World, d eval.Def) []*eval.File {
-	if d.Is(facts.Private) || d.Decl().Parent == 0 && !d.Is(facts.Exported) && !isScript(d.Unit) || d.Name() == defaultExport && !isExport(d) && d.Decl().Parent == 0 {
+	topLevel := d.Decl().Parent == 0
+	unexported := topLevel && !d.Is(facts.Exported) && !isScript(d.Unit) // all that a script declares is global
+	behindDefault := topLevel && d.Name() == defaultExport && !isExport(d)
+	if d.Is(facts.Private) || unexported || behindDefault {
 		return []*eval.File{d.Unit.Source}
 	}
 	return nil
