@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
@@ -41,19 +42,37 @@ func (s Symbol) Side() change.Side {
 // Paired reports whether both sides have the definition.
 func (s Symbol) Paired() bool { return s.Before.Ok() && s.After.Ok() }
 
-// Resigned reports whether its signature differs, whatever else does.
-func (s Symbol) Resigned() bool {
+// SignatureChanged reports whether its signature differs, whatever else does.
+func (s Symbol) SignatureChanged() bool {
 	return s.Paired() && s.Before.Decl().SigHash != s.After.Decl().SigHash
 }
 
-// Rewritten reports whether its body differs, whatever else does.
-func (s Symbol) Rewritten() bool {
+// BodyChanged reports whether its body differs, whatever else does.
+func (s Symbol) BodyChanged() bool {
 	return s.Paired() && s.Before.Decl().BodyHash != s.After.Decl().BodyHash
 }
 
 // Relocated reports whether the head lacks it under its old name in its old file.
 func (s Symbol) Relocated() bool {
 	return s.Before.Ok() && (!s.After.Ok() || s.How == impact.Renamed || s.Before.Unit.Source.Path != s.After.Unit.Source.Path)
+}
+
+// KeepsName reports whether the head has it under the same name, wherever that is.
+func (s Symbol) KeepsName() bool { return s.Paired() && s.Before.Name() == s.After.Name() }
+
+// LostVisibility reports whether less code may use it than before.
+func (s Symbol) LostVisibility() bool {
+	was, now := s.Before, s.After
+	switch {
+	case !s.Paired() || (was.Is(facts.Private) && !now.Is(facts.Private)):
+		return false
+	case now.Is(facts.Private) && !was.Is(facts.Private), was.Is(facts.Exported) && !now.Is(facts.Exported):
+		return true
+	case now.Is(facts.Protected) && !was.Is(facts.Protected):
+		return was.Is(facts.Exported)
+	}
+	// From protected to Java's default, which only the package may use.
+	return was.Is(facts.Protected) && !now.Is(facts.Protected|facts.Exported)
 }
 
 // Describe returns the symbol as plain data.
@@ -124,7 +143,7 @@ func (s *Set) Symbols(ctx context.Context) ([]Symbol, error) {
 	return slices.Concat(found...), err
 }
 
-// Pair returns a definition of one side together with its other self.
+// Pair returns a definition of one side together with its counterpart on the other.
 func (s *Set) Pair(d eval.Def, side change.Side) Symbol {
 	path := d.Unit.Source.Path
 	if f := s.File(path, side); f != nil {

@@ -86,13 +86,13 @@ func (f *File) classify(s Symbol, reordered bool) impact.Change {
 		return impact.Renamed
 	case s.Before.Unit.Source.Path != s.After.Unit.Source.Path, reordered:
 		return impact.Moved
-	case s.Resigned(), (s.Before.Decl().Flags^s.After.Decl().Flags)&facts.Exported != 0:
+	case s.SignatureChanged(), (s.Before.Decl().Flags^s.After.Decl().Flags)&facts.Exported != 0:
 		return impact.Signature
-	case s.Rewritten() && s.After.Kind() != facts.Test:
+	case s.BodyChanged() && s.After.Kind() != facts.Test:
 		return impact.Body
 	case !f.Old().touches(s.Before) && !f.New().touches(s.After), f.Old().own(s.Before) == f.New().own(s.After):
 		return ""
-	case s.Rewritten():
+	case s.BodyChanged():
 		return impact.Body
 	}
 	return impact.Cosmetic

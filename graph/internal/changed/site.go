@@ -1,6 +1,8 @@
 package changed
 
 import (
+	"strings"
+
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
@@ -20,7 +22,8 @@ func (s *Set) Across(at eval.Site, side change.Side) (eval.Site, bool) {
 	}
 	file := s.Query(there).File(path)
 	// A file that differs, yet is not listed, lies outside the paths that narrow the change.
-	if file == nil || line == 0 || f == nil && file.ID != at.Unit.Source.ID {
+	isLeftOut := f == nil && file != nil && file.ID != at.Unit.Source.ID
+	if file == nil || line == 0 || isLeftOut {
 		return eval.Site{}, false
 	}
 	u := file.Outline() // most often the very facts that the reference was found in
@@ -51,4 +54,33 @@ func (s *Set) Updated(at eval.Site, side change.Side) bool {
 	line := at.Unit.Line(at.Expr().Pos)
 	last := at.Unit.Line(max(at.Expr().End, at.Expr().Pos+1) - 1)
 	return f.On(side).Altered(line, min(last, line+maxCallLines))
+}
+
+// MatchLine returns the line of one version of a file that most likely is a line of another version, or 0.
+// It must have the same text. Of several, such as a lone "}", the one with most equal neighbours wins.
+func MatchLine(from, to *eval.File, line int) int {
+	const reach = 8
+	a, b := linesOf(from), linesOf(to)
+	equal := func(i, j int) bool { return min(i, j) >= 0 && i < len(a) && j < len(b) && a[i] == b[j] }
+	best, most := 0, 0
+	for j := range b {
+		if !equal(line-1, j) {
+			continue
+		}
+		agree := 0
+		for d := -reach; d <= reach; d++ {
+			if equal(line-1+d, j+d) {
+				agree++
+			}
+		}
+		if agree > most {
+			best, most = j+1, agree
+		}
+	}
+	return best
+}
+
+func linesOf(f *eval.File) []string {
+	content, _ := f.Read(nil) // a file that cannot be read has no line to match
+	return strings.Split(string(content), "\n")
 }

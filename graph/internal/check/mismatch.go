@@ -13,132 +13,124 @@ import (
 	"ripple/internal/data/symbol"
 )
 
-// findMismatches reports the calls that no longer fit what they call.
-func findMismatches(p *pass) error {
-	var causes, lost []changed.Symbol
-	var callees []eval.Def
-	for _, s := range p.Symbols {
-		for _, d := range p.reshaped(s) {
-			causes, callees = append(causes, s), append(callees, d)
-		}
-		// The head's own answer will not do here: a call that fits no overload is not a use of any one of them.
-		if was := s.Before; was.Ok() && was.Kind() == facts.Function && (s.Resigned() || s.Relocated()) && (was.Language().Rules.Overloading || !s.After.Ok()) {
-			lost = append(lost, s)
-		}
-	}
-	now, err := p.Head.Uses(p.ctx, callees, nil)
-	if err != nil {
-		return err
-	}
-	before, err := p.Base.Uses(p.ctx, befores(lost), nil)
-	if err != nil {
-		return err
-	}
-	for i, s := range lost {
-		for _, hit := range before[i] {
-			if at, kept := p.Across(hit.Site, change.Old); kept && direct(hit) {
-				p.checkCall(s, at)
-				p.checkLink(s, hit, at)
-			}
-		}
-	}
-	for i, s := range causes {
-		for _, hit := range now[i] {
-			if direct(hit) {
-				p.checkCall(s, hit.Site)
-			}
-		}
-	}
-	return nil
+var callMismatch = check{
+	name:     "call-mismatch",
+	help:     "a call no longer fits by its count, its keywords or, in Go, its results. In plain JavaScript it is a warning",
+	canBreak: true,
+	run:      findMismatches,
 }
 
-func direct(hit query.Hit) bool { return !hit.Via.Ok() && hit.Confidence != symbol.Possible }
+func findMismatches(p *pass) (found []evidence, err error) {
+	// A call that fits no overload is a use of none of them in the head, so the uses in the base are checked too.
+	lost := p.symbols(mayLoseCalls)
+	usesBefore, err := p.Base.Uses(p.ctx, befores(lost), nil)
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range lost {
+		for _, hit := range usesBefore[i] {
+			if at, kept := p.Across(hit.Site, change.Old); kept && isDirect(hit) {
+				found = append(found, p.mismatch(s, at)...)
+				if s.KeepsName() {
+					found = append(found, p.linkError(s, hit, at)...)
+				}
+			}
+		}
+	}
+	var causes []changed.Symbol
+	var callees []eval.Def
+	for _, s := range p.Symbols {
+		for _, d := range p.affectedCallees(s) {
+			causes, callees = append(causes, s), append(callees, d)
+		}
+	}
+	usesNow, err := p.Head.Uses(p.ctx, callees, nil)
+	for i, hits := range usesNow {
+		for _, hit := range hits {
+			if isDirect(hit) {
+				found = append(found, p.mismatch(causes[i], hit.Site)...)
+			}
+		}
+	}
+	return found, err
+}
 
-// reshaped returns the definitions of the head whose calls a symbol's change may ask more or less of.
-func (p *pass) reshaped(s changed.Symbol) (defs []eval.Def) {
+// mayLoseCalls reports whether the calls of a function may now go to a namesake: it was deleted, or is an overload that changed.
+func mayLoseCalls(s changed.Symbol) bool {
+	if !s.Before.Ok() || s.Before.Kind() != facts.Function {
+		return false
+	}
+	return !s.After.Ok() || (s.Before.Language().Rules.Overloading && (s.SignatureChanged() || s.Relocated()))
+}
+
+func isDirect(hit query.Hit) bool { return !hit.Via.Ok() && hit.Confidence != symbol.Possible }
+
+// affectedCallees returns the definitions of the head whose parameters a symbol's change may alter.
+func (p *pass) affectedCallees(s changed.Symbol) (defs []eval.Def) {
 	d := s.Def()
 	switch {
-	case d.Kind() == facts.Test:
-	case d.Kind() == facts.Field && (!s.Paired() || s.Resigned() || s.Relocated() || s.Rewritten()), d.Kind() == facts.Type && s.Resigned():
-		// The language may make a type's constructor out of its fields.
+	case altersFields(s):
+		// A @dataclass or a record makes its constructor out of its fields.
 		t := d.Around(facts.Type)
 		if t.Ok() && s.Side() == change.Old {
 			t = p.Pair(t, change.Old).After
 		}
-		if t.Ok() && makesConstructor(t) {
+		if t.Ok() && slices.ContainsFunc(slices.Collect(t.AllChildren()), isImplicitConstructor) {
 			defs = append(defs, t)
 		}
-	case !s.Before.Ok() && d.Is(facts.Constructor):
+	case !s.Before.Ok() && d.Is(facts.Constructor): // it replaces the default or inherited one
 		return []eval.Def{d}
 	}
-	if s.Resigned() && d.Kind() != facts.Type && d.Kind() != facts.Test {
+	if s.SignatureChanged() && d.Kind() != facts.Type && d.Kind() != facts.Test {
 		defs = append(defs, query.Principal(d))
 	}
 	return defs
 }
 
-func makesConstructor(t eval.Def) bool {
-	return slices.ContainsFunc(slices.Collect(t.AllChildren()), func(m eval.Def) bool { return m.Is(facts.Constructor) && m.Is(facts.Implicit) })
+func altersFields(s changed.Symbol) bool {
+	if s.Def().Kind() == facts.Field {
+		return !s.Paired() || s.SignatureChanged() || s.Relocated() || s.BodyChanged()
+	}
+	return s.Def().Kind() == facts.Type && s.SignatureChanged()
 }
 
-// checkCall reports a call in the head that fits nothing, unless it seemed not to fit in the base either.
-func (p *pass) checkCall(s changed.Symbol, at eval.Site) {
+func isImplicitConstructor(m eval.Def) bool { return m.Is(facts.Constructor) && m.Is(facts.Implicit) }
+
+// mismatch reports a call in the head that fits nothing, unless it seemed not to fit in the base either.
+func (p *pass) mismatch(s changed.Symbol, at eval.Site) []evidence {
 	was, kept := p.Across(at, change.New)
-	fault, sure := misfit(p.head, at)
-	if fault == "" && kept && s.Resigned() {
-		fault, sure = p.misfitSince(s, at)
+	fault, d := callFault(p.head, at)
+	if fault == "" && kept && s.SignatureChanged() {
+		fault, d = p.faultSinceBase(s, at)
 	}
-	if fault == "" || p.excused(at) {
-		return
+	if fault == "" || p.isCallGuarded(at) {
+		return nil
 	}
-	exact := !guessed(p.head, at)
-	// Where the grammar fails, a call or a signature may be misread; but not if it fitted with the same failures.
-	if damaged(p.head, at) && (!kept || at.Unit.Errors > was.Unit.Errors || !s.Before.Ok() || p.unparsed(s)) {
-		sure = false
-	}
+	// A syntax error may make the graph misread a call or a signature, but not if the call fitted with the same errors.
+	sameErrors := kept && s.Before.Ok() && at.Unit.Errors <= was.Unit.Errors && !p.gainedSyntaxErrors(s.Before)
+	d = d.when(!sameErrors && hasSyntaxErrors(p.head, at), doubtSyntaxError).when(isCalleeInferred(p.head, at), doubtInferred)
 	if kept {
-		if before, _ := misfit(p.base, was); before != "" || !p.base.Resolve(was.Head()).Ok() {
-			return
+		before := p.base.Resolve(was.Head())
+		if oldFault, _ := callFault(p.base, was); oldFault != "" || !before.Ok() {
+			return nil
 		}
-		exact = exact && !p.base.Resolve(was.Head()).Likely
-	} else if (!sure || !exact) && !fitsFormer(p.head, at, s) {
-		return
+		d = d.when(before.Likely, doubtInferred)
+	} else if len(d) > 0 && !fitsOldSignature(p.head, at, s) { // nothing shows that the graph reads this new call rightly
+		return nil
 	}
-	subject, report := query.Name(query.Around(at)), p.prove
-	if !sure || p.doubted(at, cmp.Or(s.Before, s.After)) {
-		report, exact = p.report, false
-	}
+	d = p.withLanguageDoubts(d, at, cmp.Or(s.Before, s.After))
+	caller := query.Name(query.Around(at))
 	switch {
-	case !s.After.Ok() && s.Before.Kind() == facts.Function:
-		report(exact, placeAt(at), s, "%s, and for what is left of that name, the call in %s %s", fate(s), subject, fault)
-	case s.Def().Kind() == facts.Function:
-		report(exact, placeAt(at), s, "the call of %s in %s %s; it is now `%s`", query.Name(s.After), subject, fault, query.Symbol(s.After).Signature)
-	default:
-		report(exact, placeAt(at), s, "%s has changed, and the call in %s %s", query.Name(s.Def()), subject, fault)
+	case s.Def().Kind() != facts.Function:
+		return newEvidence(placeAt(at), s, d, "%s has changed, and the call in %s %s", query.Name(s.Def()), caller, fault)
+	case !s.After.Ok():
+		return newEvidence(placeAt(at), s, d, "%s, and for what is left of that name, the call in %s %s", whatHappened(s), caller, fault)
 	}
+	return newEvidence(placeAt(at), s, d, "the call of %s in %s %s; it is now `%s`", query.Name(s.After), caller, fault, query.Symbol(s.After).Signature)
 }
 
-// checkLink reports a use whose declaration is still there, though its definition is gone or no longer agrees with it.
-func (p *pass) checkLink(s changed.Symbol, was query.Hit, at eval.Site) {
-	if at.Language().Link == nil || s.Before.Is(facts.Forward) || !p.base.Use(was.Site).Has(s.Before) {
-		return
-	}
-	use := p.head.Use(at)
-	if !use.Undefined {
-		return
-	}
-	sure := was.Confidence == symbol.Exact && !use.Likely && !p.doubted(at, s.Before)
-	subject, declared := query.Name(query.Around(at)), spell(placeOf(use.Targets[0].Def, change.New))
-	if s.After.Ok() && s.After.Name() == s.Before.Name() {
-		p.report(sure, placeAt(at), s, "%s uses %s as %s declares it, but it is now defined as `%s`", subject, query.Name(s.After), declared, query.Symbol(s.After).Signature)
-		return
-	}
-	p.report(sure, placeAt(at), s, "%s, but %s still uses it, and %s only declares it", fate(s), subject, declared)
-	p.found[len(p.found)-1].Rule = danglingReference
-}
-
-// fitsFormer reports whether a new call is written in the form that the symbol had in the base.
-func fitsFormer(e *eval.Eval, at eval.Site, s changed.Symbol) bool {
+// fitsOldSignature reports whether a new call is written for the parameters that the symbol had in the base.
+func fitsOldSignature(e *eval.Eval, at eval.Site, s changed.Symbol) bool {
 	signatures := e.Signatures(at)
 	if !s.Paired() || len(signatures) != 1 {
 		return false
@@ -147,99 +139,111 @@ func fitsFormer(e *eval.Eval, at eval.Site, s changed.Symbol) bool {
 	return eval.Misfit(at, params[min(receivers, len(params)):]) == ""
 }
 
-// misfit says why a call fits none of the functions that it could run, or returns "". sure is true if that is an error.
-func misfit(e *eval.Eval, at eval.Site) (fault string, sure bool) {
+// callFault says why a call fits none of the functions that it could run, or returns "".
+func callFault(e *eval.Eval, at eval.Site) (fault string, d doubts) {
 	if !at.Expr().IsCall() || e.Use(at).Role != facts.Call {
-		return "", false
+		return "", nil
 	}
-	sure = true
 	for _, fn := range e.Signatures(at) {
-		why := faultOf(e, at, fn)
-		if why == "" || fn.IsStub() || fn.Is(facts.Open) && !wrapped(fn.Def) {
-			return "", false
+		why := signatureFault(e, at, fn)
+		readsAnyArgument := fn.Is(facts.Open) && !isWrapped(fn.Def) // function sum() { return arguments[0] }
+		if why == "" || fn.IsStub() || readsAnyArgument {
+			return "", nil
 		}
 		if fault != "" {
 			why = "fits no overload"
 		}
 		fault = why
-		sure = sure && !fn.Is(facts.Lenient) && !reshapes(e, fn.Def) && (compiled(at.Unit.Source) || !compiled(fn.Unit.Source))
-		if owner := e.Owner(fn.Def); owner.Ok() && fn.Is(facts.Constructor) && !fn.Is(facts.Implicit) {
-			sure = sure && !wrapped(owner)
-		}
+		// A decorator on a class, such as @inject, may wrap the constructor that is written in it.
+		owner := e.Owner(fn.Def)
+		inWrappedClass := owner.Ok() && fn.Is(facts.Constructor) && !fn.Is(facts.Implicit) && isWrapped(owner)
+		d = d.when(fn.Is(facts.Lenient), doubtLenient).
+			when(inWrappedClass || mayChangeSignature(e, fn.Def), doubtDecorator).
+			when(fn.Unit.Compiled() && !at.Unit.Compiled(), doubtNotCompiled) // JavaScript that calls TypeScript
 	}
-	return fault, sure
+	return fault, d
 }
 
-// damaged reports whether the grammar fails in the file of a call, or of what it runs.
-func damaged(e *eval.Eval, at eval.Site) bool {
+// hasSyntaxErrors reports whether the grammar fails in the file of a call, or of what it runs.
+func hasSyntaxErrors(e *eval.Eval, at eval.Site) bool {
 	return at.Unit.Errors > 0 || slices.ContainsFunc(e.Signatures(at), func(fn eval.Signature) bool { return fn.Unit.Errors > 0 })
 }
 
-// guessed reports whether what a call runs was inferred.
-func guessed(e *eval.Eval, at eval.Site) bool {
+func isCalleeInferred(e *eval.Eval, at eval.Site) bool {
 	return e.Resolve(at.Head()).Likely || e.Value(at.X()).Likely
 }
 
-// misfitSince judges an unaltered call that fitted a function's former signature, where the head alone does not tell:
-// the call may also run another function, or its arguments are the results of one from outside.
-func (p *pass) misfitSince(s changed.Symbol, at eval.Site) (fault string, sure bool) {
-	if !at.Expr().IsCall() {
-		return "", false
+// faultSinceBase judges an unchanged call that fitted a function's old signature, where the head alone does not tell.
+func (p *pass) faultSinceBase(s changed.Symbol, at eval.Site) (string, doubts) {
+	if !at.Expr().IsCall() || s.After.Is(facts.Overload|facts.Open) || s.After.Language().Rules.Overloading {
+		return "", nil
 	}
 	signatures := p.head.Signatures(at)
 	i := slices.IndexFunc(signatures, func(fn eval.Signature) bool { return fn.Same(s.After) })
-	if i < 0 || s.After.Is(facts.Overload|facts.Open) || s.After.Language().Rules.Overloading {
-		return "", false
+	if i < 0 {
+		return "", nil
 	}
-	variadic := func(param eval.Def) bool { return param.Is(facts.Variadic) }
-	if args := at.List(); len(args) == 1 && args[0].Expr().Takes == facts.TakesAll && len(p.head.Signatures(args[0])) == 0 {
+	// In must(os.Open(name)), the library's results numbered as many as the old parameters.
+	if inner, ok := spreadCall(at); ok && len(p.head.Signatures(inner)) == 0 {
 		had, has := ownParams(s.Before), ownParams(s.After)
-		if len(had) != len(has) && !slices.ContainsFunc(slices.Concat(had, has), variadic) && !p.Updated(at, change.New) {
-			return fmt.Sprintf("passes %d arguments for %d parameters", len(had), len(has)), p.head.Value(args[0].X()).Kind == eval.KindExternal
+		if len(had) != len(has) && !slices.ContainsFunc(slices.Concat(had, has), isVariadic) && !p.Updated(at, change.New) {
+			return countFault(len(had), len(has)), because(p.head.Value(inner.X()).Kind != eval.KindExternal, doubtGuessed)
 		}
 	}
-	// Twins for different builds must each fit. One of several types may have been ruled out in ways that the graph cannot see.
-	twins := s.After.Language().Rules.Embedding
-	if twins || p.head.Value(at.X()).Kind == eval.KindUnion && len(s.After.Parent().Children(s.After.Name())) == 1 {
-		return faultOf(p.head, at, signatures[i]), twins && s.After.Unit.Errors == 0 && at.Unit.Errors == 0
+	switch {
+	case hasBuildVariants(s.After): // the call must fit both open_linux.go and open_windows.go
+		return signatureFault(p.head, at, signatures[i]), because(s.After.Unit.Errors > 0 || at.Unit.Errors > 0, doubtSyntaxError)
+	case p.head.Value(at.X()).Kind == eval.KindUnion && len(s.After.Parent().Children(s.After.Name())) == 1:
+		// pet.feed(), where pet is a Cat | Dog, and only Cat.feed changed
+		return signatureFault(p.head, at, signatures[i]), doubts{doubtNarrowed}
 	}
-	return "", false
+	return "", nil
 }
 
-// faultOf says why a call does not fit one signature: by its arguments, or by the number of results that it takes.
-func faultOf(e *eval.Eval, at eval.Site, fn eval.Signature) string {
+// spreadCall returns f() of g(f()), if all results of f become the arguments of g.
+func spreadCall(at eval.Site) (eval.Site, bool) {
 	if args := at.List(); len(args) == 1 && args[0].Expr().Takes == facts.TakesAll {
-		if why := spreadFault(e, args[0], fn.Params); why != "" {
-			return why
-		}
-	} else if why := eval.Misfit(at, fn.Params); why != "" {
+		return args[0], true
+	}
+	return eval.Site{}, false
+}
+
+// signatureFault says why a call does not fit one signature: by its arguments, or by the number of results that it takes.
+func signatureFault(e *eval.Eval, at eval.Site, fn eval.Signature) string {
+	if why := argumentFault(e, at, fn.Params); why != "" {
 		return why
 	}
-	if takes, gives := int(at.Expr().Takes), results(fn.Def); takes != 0 && takes != facts.TakesAll && takes != gives {
+	if takes, gives := int(at.Expr().Takes), resultCount(fn.Def); takes != 0 && takes != facts.TakesAll && takes != gives {
 		return fmt.Sprintf("takes %d of its results, which number %d", takes, gives)
 	}
 	return ""
 }
 
-// spreadFault judges g(f()), where all results of f become the arguments of g.
-func spreadFault(e *eval.Eval, inner eval.Site, params []eval.Def) string {
+func argumentFault(e *eval.Eval, at eval.Site, params []eval.Def) string {
+	inner, ok := spreadCall(at)
+	if !ok {
+		return eval.Misfit(at, params)
+	}
 	signatures := e.Signatures(inner)
 	if len(signatures) == 0 {
 		return ""
 	}
-	count, least := results(signatures[0].Def), len(params)
-	if least > 0 && params[least-1].Is(facts.Variadic) {
-		least--
-		count = min(count, least)
+	count, required := resultCount(signatures[0].Def), len(params)
+	if required > 0 && isVariadic(params[required-1]) {
+		required--
+		count = min(count, required)
 	}
-	if count != least {
-		return fmt.Sprintf("passes %d arguments for %d parameters", count, least)
+	if count != required {
+		return countFault(count, required)
 	}
 	return ""
 }
 
-// results counts what a function declares that it returns.
-func results(fn eval.Def) int {
+func countFault(arguments, params int) string {
+	return fmt.Sprintf("passes %d arguments for %d parameters", arguments, params)
+}
+
+func resultCount(fn eval.Def) int {
 	switch t := fn.Site(fn.Decl().Type); {
 	case t.ID == 0:
 		return 0
@@ -247,4 +251,11 @@ func results(fn eval.Def) int {
 		return len(t.List())
 	}
 	return 1
+}
+
+func isVariadic(param eval.Def) bool { return param.Is(facts.Variadic | facts.Keywords) }
+
+// ownParams returns the parameters of a function, less its receiver.
+func ownParams(fn eval.Def) []eval.Def {
+	return eval.Keep(fn.Params(), func(p eval.Def) bool { return !p.Is(facts.SelfParam) })
 }

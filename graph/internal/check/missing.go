@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
@@ -12,19 +11,43 @@ import (
 	"ripple/internal/data/change"
 )
 
-// findMissingMethods reports the types that no longer agree with an interface or an abstract class.
-func findMissingMethods(p *pass) error {
+var missingMethod = check{
+	name:     "missing-method",
+	help:     "a type and its interface or abstract class no longer agree",
+	canBreak: true,
+	run:      findMissingMethods,
+}
+
+func findMissingMethods(p *pass) ([]evidence, error) {
 	seen := map[eval.Key]bool{}
-	for _, s := range p.symbols(altersContract) {
-		check := func() error { return p.checkDeclared(s, seen) }
-		if s.Def().Language().Rules.Embedding {
-			check = func() error { return p.checkConformers(s) }
+	return gather(p.symbols(altersContract), func(s changed.Symbol) ([]evidence, error) {
+		t := p.typeInHead(s)
+		switch {
+		case !t.Ok() || t.Kind() != facts.Type: // a class may have become a constant
+			return nil, nil
+		case t.Language().Checks.Structural:
+			return p.lostConformance(s, t)
 		}
-		if err := check(); err != nil {
-			return err
+		overrides, err := p.lostOverrides(s)
+		if err != nil || seen[t.Key()] {
+			return overrides, err
 		}
+		seen[t.Key()] = true
+		classes, err := p.incompleteSubtypes(s, t)
+		return append(overrides, classes...), err
+	})
+}
+
+// gather joins the evidence about each of some items, and stops at an error.
+func gather[T any](items []T, judge func(T) ([]evidence, error)) (all []evidence, err error) {
+	for _, item := range items {
+		found, err := judge(item)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
 	}
-	return nil
+	return all, nil
 }
 
 // altersContract reports whether a symbol's change can make a type disagree with its supertypes or subtypes.
@@ -32,227 +55,196 @@ func altersContract(s changed.Symbol) bool {
 	d := s.Def()
 	switch {
 	case d.Kind() == facts.Type:
-		return s.After.Ok() && (!s.Before.Ok() || s.Resigned() || d.Is(facts.Interface) && s.Rewritten())
-	case d.Kind() != facts.Function && d.Kind() != facts.Field, d.Is(facts.Constructor | facts.Static):
-		return false
-	case d.Decl().Receiver == 0 && d.Parent().Kind() != facts.Type:
+		interfaceChanged := d.Is(facts.Interface) && s.BodyChanged()
+		return !s.Before.Ok() || s.SignatureChanged() || interfaceChanged
+	case d.Kind() != facts.Function && d.Kind() != facts.Field, d.Is(facts.Constructor | facts.Static), !isMember(d):
 		return false
 	case !s.Before.Ok():
 		return d.Is(facts.Abstract)
 	}
-	return !s.After.Ok() || s.Resigned() || query.Name(s.Before) != query.Name(s.After) || d.Is(facts.Abstract) != s.Before.Is(facts.Abstract)
+	return !s.After.Ok() || s.SignatureChanged() || query.Name(s.Before) != query.Name(s.After) || d.Is(facts.Abstract) != s.Before.Is(facts.Abstract)
 }
 
-// homeOf returns, in the head, the type that a symbol is or belongs to.
-func (p *pass) homeOf(s changed.Symbol) eval.Def {
-	if s.Def().Kind() == facts.Type {
-		return s.After
+// incompleteSubtypes checks a type and all its subtypes, in a language where they name their supertypes.
+func (p *pass) incompleteSubtypes(s changed.Symbol, t eval.Def) ([]evidence, error) {
+	if len(abstractMembers(p.head, t)) == 0 {
+		return nil, nil
 	}
-	if !s.Before.Ok() {
-		return p.head.Owner(s.After)
+	subs, err := p.Head.Subs(p.ctx, t)
+	if err != nil {
+		return nil, err
 	}
-	if owner := p.base.Owner(s.Before); owner.Ok() {
-		return p.Pair(owner, change.Old).After
-	}
-	return eval.Def{}
-}
-
-// checkDeclared checks a symbol's type and all its subtypes, in a language where they name their supertypes.
-func (p *pass) checkDeclared(s changed.Symbol, seen map[eval.Key]bool) error {
-	home := p.homeOf(s)
-	if !home.Ok() || home.Kind() != facts.Type { // a class may have become a constant
-		return nil
-	}
-	if err := p.checkOverrides(s); err != nil || seen[home.Key()] || len(abstracts(p.head, home)) == 0 {
-		return err
-	}
-	seen[home.Key()] = true
-	subs, err := p.Head.Subs(p.ctx, home)
-	for _, t := range append(subs, query.Kin{Def: home}) {
-		if err == nil && !t.Is(facts.Interface|facts.Abstract|facts.Synonym) && len(p.head.Supers(t.Def)) > 0 {
-			err = p.checkImplementer(s, t.Def)
+	return gather(append(subs, query.Kin{Def: t}), func(class query.Kin) ([]evidence, error) {
+		if class.Is(facts.Interface|facts.Abstract|facts.Synonym) || len(p.head.Supers(class.Def)) == 0 {
+			return nil, nil
 		}
-	}
-	return err
+		return p.incompleteClass(s, class.Def)
+	})
 }
 
-// checkImplementer reports what a class now lacks, and did not before.
-func (p *pass) checkImplementer(s changed.Symbol, t eval.Def) error {
-	lacks := unmet(p.head, t)
-	if len(lacks) == 0 || t.Is(facts.Open) && t.Language().Rules.Overloading { // a delegate or a generator may supply them
-		return nil
+// incompleteClass reports what a class now lacks, and did not before.
+func (p *pass) incompleteClass(s changed.Symbol, t eval.Def) (found []evidence, err error) {
+	gaps := unimplemented(p.head, t)
+	mayBeGenerated := t.Is(facts.Open) && t.Language().Checks.GeneratesMethods // class Log(out: Sink) : Sink by out
+	if len(gaps) == 0 || mayBeGenerated {
+		return nil, nil
 	}
 	was := p.Pair(t, change.New).Before
-	if was.Ok() && len(unmet(p.base, was)) > 0 {
-		return nil // it is abstract in all but name, or the graph misreads it
+	if was.Ok() && len(unimplemented(p.base, was)) > 0 {
+		return nil, nil // it is abstract in all but name, or the graph misreads it
 	}
-	sure, err := p.mustImplement(t, was.Ok())
-	if err != nil || !sure && !was.Ok() {
-		return err
+	d, err := p.doubtsOfIncomplete(t, was.Ok())
+	if isNew := !was.Ok(); err != nil || (isNew && len(d) > 0) {
+		return nil, err
 	}
-	for _, gap := range lacks {
-		cause, name := s, cmp.Or(t.Name(), "this anonymous class")
-		if pair := p.Pair(gap.wanted, change.New); pair.How != "" {
-			cause = pair
-		} else if i := slices.IndexFunc(p.Symbols, func(o changed.Symbol) bool {
-			return o.Before.Ok() && o.Before.Name() == gap.wanted.Name() && p.homeOf(o).Ok() && p.head.IsSubtype(t, p.homeOf(o))
-		}); i >= 0 {
-			cause = p.Symbols[i]
-		}
+	for _, gap := range gaps {
+		cause := cmp.Or(p.causeOfGap(t, gap.wanted), s)
 		if gap.found.Ok() {
-			p.report(sure && compiled(t.Unit.Source), placeOf(gap.found, change.New), cause, "%s no longer agrees with %s, which is `%s`",
-				query.Name(gap.found), query.Name(gap.wanted), query.Symbol(gap.wanted).Signature)
+			found = append(found, newEvidence(placeOf(gap.found, change.New), cause, d.when(!t.Unit.Compiled(), doubtNotCompiled),
+				"%s no longer agrees with %s, which is `%s`", query.Name(gap.found), query.Name(gap.wanted), query.Symbol(gap.wanted).Signature)...)
 		} else {
-			p.report(sure, placeOf(t, change.New), cause, "%s does not implement %s", name, query.Name(gap.wanted))
+			found = append(found, newEvidence(placeOf(t, change.New), cause, d,
+				"%s does not implement %s", cmp.Or(t.Name(), "this anonymous class"), query.Name(gap.wanted))...)
 		}
 	}
-	return nil
+	return found, nil
 }
 
-// mustImplement reports whether it is an error for a class to leave a member abstract. Where nothing compiles
-// it, that takes an instance, or a class that was complete and has no subclass to complete it now.
-func (p *pass) mustImplement(t eval.Def, wasComplete bool) (bool, error) {
-	if inheritsUnseen(p.head, t) || !wasComplete && t.Decl().Decorators != 0 {
-		return false, nil
+// causeOfGap returns the abstract member if that changed, else the implementation that did, else nothing.
+func (p *pass) causeOfGap(t, wanted eval.Def) changed.Symbol {
+	if s := p.Pair(wanted, change.New); s.How != "" {
+		return s
 	}
-	if compiled(t.Unit.Source) && !t.Language().Rules.AbstractUnsaid {
-		return true, nil
+	for _, s := range p.Symbols {
+		if s.Before.Ok() && s.Before.Name() == wanted.Name() && p.typeInHead(s).Ok() && p.head.IsSubtype(t, p.typeInHead(s)) {
+			return s
+		}
 	}
+	return changed.Symbol{}
+}
+
+// doubtsOfIncomplete returns the reasons why it may be no error for a class to leave a member abstract.
+func (p *pass) doubtsOfIncomplete(t eval.Def, wasComplete bool) (doubts, error) {
+	implicitlyAbstract := t.Language().Rules.AbstractUnsaid
+	switch {
+	case hasUnreadBase(p.head, t, openBase|outsideSuperclass):
+		return doubts{doubtUnreadBase}, nil
+	case !wasComplete && t.Decl().Decorators != 0: // Lombok's @Data writes the getters
+		return doubts{doubtDecorator}, nil
+	case t.Unit.Compiled() && !implicitlyAbstract:
+		return nil, nil
+	}
+	// Otherwise it fails only once an instance is made. A class that was complete, and has no subclass, is there for that.
 	uses, err := p.Head.Uses(p.ctx, []eval.Def{t}, nil)
-	if err != nil {
-		return false, err
-	}
-	has := func(role facts.Role) bool {
-		return slices.ContainsFunc(uses[0], func(hit query.Hit) bool {
-			return (hit.Role == role || role == facts.Call && hit.Role == facts.Construct) && !p.excused(hit.Site) && hit.Site.Name() == t.Name()
+	isUsedAs := func(roles ...facts.Role) bool {
+		return slices.ContainsFunc(slices.Concat(uses...), func(hit query.Hit) bool {
+			return slices.Contains(roles, hit.Role) && hit.Site.Name() == t.Name() && !p.isCallGuarded(hit.Site)
 		})
 	}
-	return has(facts.Call) || wasComplete && !has(facts.Inherit) && !t.Language().Rules.AbstractUnsaid, nil
-}
-
-// inheritsUnseen reports whether a class may get methods from code that the graph cannot read.
-func inheritsUnseen(e *eval.Eval, t eval.Def) bool {
-	for _, ancestor := range e.Lineage(t) {
-		class := ancestor.Def
-		if ancestor.Kind != eval.KindInstance || class.IsStub() {
-			continue
-		}
-		if class.Is(facts.Open) || class.Unit.Errors > 0 {
-			return true
-		}
-		// What a class only implements gives it nothing, and its one superclass comes first.
-		signature := " " + query.Symbol(class).Signature
-		supers := e.Supers(class)
-		if class.Is(facts.Interface) || strings.Contains(signature, " implements ") && !strings.Contains(signature, " extends ") {
-			continue
-		}
-		if compiled(class.Unit.Source) {
-			supers = supers[:min(len(supers), 1)]
-		}
-		if slices.ContainsFunc(supers, hidesMethods) {
-			return true
-		}
-	}
-	return false
-}
-
-func hidesMethods(super *eval.Value) bool {
-	name := super.Name[strings.LastIndexByte(super.Name, '.')+1:]
-	if super.Kind == eval.KindInstance {
-		if name = super.Def.Name(); !super.Def.IsStub() {
-			return false
-		}
-	}
-	return !slices.Contains([]string{"ABC", "Generic", "Protocol", "object", "Object", "Any", "Enum", "Record"}, name)
+	isLeaf := wasComplete && !implicitlyAbstract && !isUsedAs(facts.Inherit)
+	return because(!isLeaf && !isUsedAs(facts.Call, facts.Construct), doubtNoInstance), err
 }
 
 // gap is an abstract member that a class does not supply. found is its method of that name that does not fit, if any.
 type gap struct{ wanted, found eval.Def }
 
-// abstracts returns the abstract members that the repository declares for a type and its supertypes.
-func abstracts(e *eval.Eval, t eval.Def) (members []eval.Def) {
+// abstractMembers returns the abstract members that the repository declares for a type and its supertypes.
+func abstractMembers(e *eval.Eval, t eval.Def) (members []eval.Def) {
 	for _, ancestor := range e.Lineage(t) {
-		if ancestor.Kind == eval.KindInstance && !ancestor.Def.IsStub() {
+		if isRepositoryType(ancestor) {
 			members = append(members, eval.Keep(e.AllMembers(ancestor.Def), func(m eval.Def) bool { return m.Is(facts.Abstract) && m.Kind() != facts.Type })...)
 		}
 	}
 	return members
 }
 
-func unmet(e *eval.Eval, t eval.Def) (gaps []gap) {
-	for _, wanted := range abstracts(e, t) {
-		if e.Owner(wanted).Same(t) {
+func unimplemented(e *eval.Eval, t eval.Def) (gaps []gap) {
+	for _, wanted := range abstractMembers(e, t) {
+		declarer := e.Owner(wanted)
+		if declarer.Same(t) {
 			return nil // a class that declares an abstract member is abstract
 		}
-		// Where a block for each supertype joins it to the type, that block answers for its members alone.
-		if t.Decl().Supers == 0 && !slices.ContainsFunc(e.Supers(t), func(v *eval.Value) bool { return v.Def.Same(e.Owner(wanted)) }) {
+		// A block such as impl Ord for Cart answers for the members of Ord, and not for those of its supertraits.
+		if t.Decl().Supers == 0 && !slices.ContainsFunc(e.Supers(t), func(v *eval.Value) bool { return v.Def.Same(declarer) }) {
 			continue
 		}
-		var offered []eval.Def
-		for _, ancestor := range e.Lineage(t) {
-			if ancestor.Kind == eval.KindInstance {
-				offered = append(offered, eval.Keep(e.OwnMembers(t.Unit, ancestor.Def, wanted.Name()), func(m eval.Def) bool {
-					return !m.Is(facts.Abstract) && (!m.Is(facts.Optional) || !ancestor.Def.Is(facts.Interface))
-				})...)
-			}
+		candidates := concreteMembers(e, t, wanted.Name())
+		if slices.ContainsFunc(candidates, func(m eval.Def) bool { return implements(e, m, wanted) }) {
+			continue
 		}
-		if !slices.ContainsFunc(offered, func(m eval.Def) bool { return serves(e, m, wanted) }) {
-			g := gap{wanted: wanted}
-			if len(offered) == 1 && !offered[0].IsStub() {
-				g.found = offered[0]
-			}
-			gaps = append(gaps, g)
+		g := gap{wanted: wanted}
+		if len(candidates) == 1 && !candidates[0].IsStub() {
+			g.found = candidates[0]
 		}
+		gaps = append(gaps, g)
 	}
 	return gaps
 }
 
-// serves reports whether a member can stand for an abstract one of its name.
-func serves(e *eval.Eval, m, wanted eval.Def) bool {
-	if m.Kind() != facts.Function || wanted.Kind() != facts.Function || m.Is(facts.Getter|facts.Setter) || wrapped(m) {
+// concreteMembers returns the members of one name that a type declares or inherits, and that have an implementation.
+func concreteMembers(e *eval.Eval, t eval.Def, name string) (members []eval.Def) {
+	for _, ancestor := range e.Lineage(t) {
+		if ancestor.Kind != eval.KindInstance {
+			continue
+		}
+		members = append(members, eval.Keep(e.OwnMembers(t.Unit, ancestor.Def, name), func(m eval.Def) bool {
+			onlyAllowed := m.Is(facts.Optional) && ancestor.Def.Is(facts.Interface) // interface Job { stop?(): void }
+			return !m.Is(facts.Abstract) && !onlyAllowed
+		})...)
+	}
+	return members
+}
+
+// implements reports whether a member can stand for an abstract one of its name.
+func implements(e *eval.Eval, m, wanted eval.Def) bool {
+	if m.Kind() != facts.Function || wanted.Kind() != facts.Function || m.Is(facts.Getter|facts.Setter) || isWrapped(m) {
 		return true
 	}
 	has, wants := ownParams(m), ownParams(wanted)
 	if m.Language().Rules.Overloading {
-		return len(has) == len(wants) && (m.IsStub() || !e.IsSubtype(e.Owner(m), e.Owner(wanted)) || e.Overrides(m, wanted))
+		// A superclass that never heard of the interface may supply the method. Only its parameters can then be counted.
+		isUnrelated := m.IsStub() || !e.IsSubtype(e.Owner(m), e.Owner(wanted))
+		return len(has) == len(wants) && (isUnrelated || e.Overrides(m, wanted))
 	}
-	variadic := func(p eval.Def) bool { return p.Is(facts.Variadic | facts.Keywords) }
-	if slices.ContainsFunc(wants, variadic) || len(wanted.Parent().Children(wanted.Name())) > 1 {
+	if slices.ContainsFunc(wants, isVariadic) || len(wanted.Parent().Children(wanted.Name())) > 1 {
 		return true
 	}
-	required := eval.Keep(has, func(p eval.Def) bool { return !p.Is(facts.Optional) && !variadic(p) })
-	// Where surplus arguments are dropped, which is where a compiler checks a dynamic language, a method may take fewer.
-	return len(required) <= len(wants) && (compiled(m.Unit.Source) || m.Is(facts.Lenient) || len(has) >= len(wants) || slices.ContainsFunc(has, variadic))
+	required := eval.Keep(has, func(p eval.Def) bool { return !p.Is(facts.Optional) && !isVariadic(p) })
+	// In TypeScript, run() {} implements run(job: Job). In Python it would be passed one argument too many.
+	takesThemAll := m.Unit.Compiled() || m.Is(facts.Lenient) || len(has) >= len(wants) || slices.ContainsFunc(has, isVariadic)
+	return len(required) <= len(wants) && takesThemAll
 }
 
-func ownParams(fn eval.Def) []eval.Def {
-	return eval.Keep(fn.Params(), func(p eval.Def) bool { return !p.Is(facts.SelfParam) })
-}
-
-// checkOverrides reports the methods that say that they override a changed one, or it another, and no longer do.
-func (p *pass) checkOverrides(s changed.Symbol) error {
-	if !s.Before.Ok() || s.Before.Kind() != facts.Function || !compiled(s.Before.Unit.Source) {
-		return nil
+// lostOverrides reports a changed method, and those that overrode it, if they are marked as overrides and no longer are.
+func (p *pass) lostOverrides(s changed.Symbol) ([]evidence, error) {
+	if !s.Before.Ok() || s.Before.Kind() != facts.Function || !s.Before.Unit.Compiled() {
+		return nil, nil
 	}
 	overriders, err := p.Base.Subs(p.ctx, s.Before)
-	for _, was := range append(overriders, query.Kin{Def: s.Before}) {
-		m := p.Pair(was.Def, change.Old).After
-		if err != nil || !m.Ok() || !m.Is(facts.Override) || !p.head.Owner(m).Ok() {
-			continue
-		}
-		var before, now []query.Kin
-		if before, err = p.Base.Supers(p.ctx, was.Def); err == nil {
-			now, err = p.Head.Supers(p.ctx, m)
-		}
-		if owner := p.head.Owner(m); err == nil && len(before) > 0 && len(now) == 0 && !p.inObject(m) && (!opaque(p.head, owner) || distinctive(m.Name())) {
-			p.report(!opaque(p.head, owner), placeOf(m, change.New), s, "%s says that it overrides, but it no longer matches %s", query.Name(m), query.Name(before[0].Def))
-		}
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return gather(append(overriders, query.Kin{Def: s.Before}), func(was query.Kin) ([]evidence, error) {
+		m := p.Pair(was.Def, change.Old).After
+		if !m.Ok() || !m.Is(facts.Override) || !p.head.Owner(m).Ok() || p.isMemberOfRootType(m) {
+			return nil, nil
+		}
+		before, errBefore := p.Base.Supers(p.ctx, was.Def)
+		now, errNow := p.Head.Supers(p.ctx, m)
+		if len(before) == 0 || len(now) > 0 {
+			return nil, cmp.Or(errBefore, errNow)
+		}
+		isUnread := hasUnreadBase(p.head, p.head.Owner(m), anyUnread)
+		if isUnread && !distinctive(m.Name()) { // a library may well have a close() for it to override
+			return nil, errNow
+		}
+		return newEvidence(placeOf(m, change.New), s, because(isUnread, doubtUnreadBase),
+			"%s says that it overrides, but it no longer matches %s", query.Name(m), query.Name(before[0].Def)), errNow
+	})
 }
 
-// inObject reports whether the supertype of all types has a member of a method's name.
-func (p *pass) inObject(m eval.Def) bool {
+// isMemberOfRootType knows a method such as toString, which overrides Object's whatever else is deleted.
+func (p *pass) isMemberOfRootType(m eval.Def) bool {
 	object := p.head.Builtin(m.Language(), m.Language().Names.Object)
 	return object.Def.Ok() && len(object.Def.Children(m.Name())) > 0
 }

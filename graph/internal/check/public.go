@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
@@ -8,41 +10,42 @@ import (
 	"ripple/internal/data/change"
 )
 
-// findRemovedPublic reports the names that code outside the repository can no longer use.
-func findRemovedPublic(p *pass) error {
+var removedPublicName = check{
+	name: "removed-public-name",
+	help: "code outside the repository may use it",
+	run:  findRemovedPublic,
+}
+
+func findRemovedPublic(p *pass) (found []evidence, err error) {
 	for _, s := range p.Symbols {
-		if !s.Before.Ok() || s.Before.Is(facts.Override|facts.Overload|facts.Implicit) || !query.Symbol(s.Before).Public || !p.withdrawn(s) {
+		if !s.Before.Ok() || s.Before.Is(facts.Override|facts.Overload|facts.Implicit) || !query.Symbol(s.Before).Public || !p.isWithdrawn(s) {
 			continue
 		}
-		// A type's members go with it.
-		if owner := p.base.Owner(s.Before); !owner.Ok() || !p.withdrawn(p.Pair(owner, change.Old)) {
-			p.report(false, placeOf(s.Def(), s.Side()), s, "%s; it was public, so code outside this repository may break", fate(s))
+		// A type's members go with it, and only the type is reported.
+		if owner := p.base.Owner(s.Before); !owner.Ok() || !p.isWithdrawn(p.Pair(owner, change.Old)) {
+			found = append(found, newEvidence(placeOf(s.Def(), s.Side()), s, nil, "%s; it was public, so code outside this repository may break", whatHappened(s))...)
 		}
 	}
-	return nil
+	return found, nil
 }
 
-// withdrawn reports whether the way in which other code named a symbol no longer leads to anything.
-func (p *pass) withdrawn(s changed.Symbol) bool {
+// isWithdrawn reports whether the name by which other code used a symbol no longer leads to anything.
+func (p *pass) isWithdrawn(s changed.Symbol) bool {
 	switch {
-	case restricted(s):
+	case s.LostVisibility():
 		return true
-	case s.After.Ok() && s.After.Name() == s.Before.Name():
-		// Where the package is the name, a move to another changes it. Elsewhere an index may pass it on unchanged.
-		return s.Before.Unit.Package != 0 && s.Before.Unit.String(s.Before.Unit.Package) != s.After.Unit.String(s.After.Unit.Package) && !p.aliased(s)
+	case s.KeepsName():
+		// Where the package is part of the name, a move to another changes it. Elsewhere an index file may re-export it.
+		return s.Before.Unit.Package != 0 && packageOf(s.Before.Unit) != packageOf(s.After.Unit) && !p.packageKeepsName(s.Before)
 	}
-	if f := p.File(s.Before.Unit.Source.Path, change.Old); f != nil && f.New().Unit() != nil && f.New().Unit().Errors > s.Before.Unit.Errors {
-		return false
-	}
-	return !s.Before.Is(facts.Constructor) && p.goneFromHome(s) && !p.aliased(s)
+	return !p.gainedSyntaxErrors(s.Before) && !s.Before.Is(facts.Constructor) && p.isGoneFromScope(s) && !p.packageKeepsName(s.Before)
 }
 
-// aliased reports whether a symbol's package still has its name, as it does when an alias is left behind.
-func (p *pass) aliased(s changed.Symbol) bool {
-	was := s.Before
+// packageKeepsName reports whether a symbol's package still declares its name, as with type Cart = shop.Cart.
+func (p *pass) packageKeepsName(was eval.Def) bool {
 	if was.Unit.Package == 0 || p.base.Owner(was).Ok() {
 		return false
 	}
 	defs, _ := p.Head.Declarations(p.ctx, p.Head.In(was.Unit.Source.Dir(), was.Language()), was.Name()) // the run ends with the context's error
-	return len(eval.Keep(defs, func(d eval.Def) bool { return query.Name(d) == was.Name() })) > 0
+	return slices.ContainsFunc(defs, func(d eval.Def) bool { return query.Name(d) == was.Name() })
 }

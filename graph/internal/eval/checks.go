@@ -1,6 +1,11 @@
 package eval
 
-import "ripple/graph/internal/facts"
+import (
+	"path"
+	"strings"
+
+	"ripple/graph/internal/facts"
+)
 
 // Checks is what the checks must know of a language, beyond its facts. Every field may be left out.
 type Checks struct {
@@ -42,6 +47,15 @@ type Checks struct {
 
 // Compiled reports whether a compiler checks the unit's uses against their declarations before it runs.
 func (u *Unit) Compiled() bool { return !u.Interpreted }
+
+// ModuleName returns the last word of an import of the file: cart for cart.d.ts, and for cart/index.ts.
+func (f *File) ModuleName() string {
+	stem, _, _ := strings.Cut(path.Base(f.Path), ".")
+	if hooks := f.Language.Checks; hooks.FolderIsModule || stem == hooks.IndexFile {
+		return path.Base(f.Dir())
+	}
+	return stem
+}
 
 // Overridable reports whether a subtype can replace the methods of a type.
 func (d Def) Overridable() bool { return d.Is(facts.Interface) || !d.Language().Rules.Embedding }

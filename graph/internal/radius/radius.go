@@ -1,8 +1,8 @@
-// Package radius works out what changed definitions reach: their callers, their kin, and the tests and
+// Package radius works out what changed definitions reach: their callers, their hierarchy, and the tests and
 // entry points above them.
 //
 // Invariant: the callers to the depth that was asked for are the answer, and only a gap in them makes it
-// partial. All else is sought within an [Allowance], so that it cannot cost much more than they do.
+// partial. All else is sought within a [Budget], so that it cannot cost much more than they do.
 package radius
 
 import (
@@ -58,7 +58,7 @@ func (f Finder) Callers(ctx context.Context, symbols []changed.Symbol) ([]*Reach
 			return nil, err
 		}
 	}
-	return all, f.addStranded(ctx, all)
+	return all, f.addDangling(ctx, all)
 }
 
 func on(all []*Reach, side change.Side) []*Reach {
@@ -107,8 +107,8 @@ func (f Finder) caller(describe *query.Describer, step query.Step, side change.S
 	return impact.Caller{Caller: use, Side: side, Updated: f.Updated(step.Site, side)}
 }
 
-// addStranded adds the uses that still seek a renamed or moved symbol where it was.
-func (f Finder) addStranded(ctx context.Context, all []*Reach) error {
+// addDangling adds the uses that still name a renamed or moved symbol as it was.
+func (f Finder) addDangling(ctx context.Context, all []*Reach) error {
 	all = slices.DeleteFunc(on(all, change.New), func(r *Reach) bool { return !r.Relocated() })
 	former := make([]eval.Def, len(all))
 	for i, r := range all {
@@ -121,17 +121,17 @@ func (f Finder) addStranded(ctx context.Context, all []*Reach) error {
 	var describe query.Describer
 	e := f.Head.NewEval()
 	for i, r := range all {
-		var stranded []impact.Caller
+		var dangling []impact.Caller
 		for _, hit := range uses[i] {
 			if hit.Confidence == symbol.Possible || hit.Role == facts.Import {
 				continue
 			}
 			if now, kept := f.Across(hit.Site, change.Old); kept && !e.Use(now).Ok() {
 				hit.Site = now
-				stranded = append(stranded, f.caller(&describe, query.Step{Hit: hit, Of: r.After, Depth: 1, Parent: -1}, change.New))
+				dangling = append(dangling, f.caller(&describe, query.Step{Hit: hit, Of: r.After, Depth: 1, Parent: -1}, change.New))
 			}
 		}
-		r.prepend(stranded)
+		r.prepend(dangling)
 	}
 	return nil
 }
@@ -151,13 +151,13 @@ func (r *Reach) prepend(direct []impact.Caller) {
 	r.Callers = append(direct, r.Callers...)
 }
 
-// Widen fills in the rest of each reach: its kin, its tests and its entry points.
+// Widen fills in the rest of each reach: its hierarchy, its tests and its entry points.
 func (f Finder) Widen(ctx context.Context, all []*Reach) error {
 	for _, side := range []change.Side{change.New, change.Old} {
-		if err := climb(ctx, f.Set, f.Query(side), on(all, side), Allow(f.Head, f.Depth)); err != nil {
+		if err := searchAbove(ctx, f.Set, f.Query(side), on(all, side), NewBudget(f.Head, f.Depth)); err != nil {
 			return err
 		}
-		if err := findKin(ctx, f.Query(side), on(all, side), Allow(f.Head, f.Depth)); err != nil {
+		if err := findHierarchy(ctx, f.Query(side), on(all, side), NewBudget(f.Head, f.Depth)); err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,7 @@ func Find(ctx context.Context, set *changed.Set, f *changed.File, hunk *change.H
 }
 
 func findWriters(ctx context.Context, set *changed.Set, f *changed.File, hunk *change.Hunk) (found []impact.Sibling, err error) {
-	fields, err := radius.Allow(set.Head, 2).Afford(ctx, set.Head, fieldsUsed(set, f, hunk))
+	fields, err := radius.NewBudget(set.Head, 2).Spend(ctx, set.Head, fieldsUsed(set, f, hunk))
 	if err != nil {
 		return nil, err
 	}

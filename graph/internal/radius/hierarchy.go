@@ -11,24 +11,24 @@ import (
 	"ripple/internal/data/symbol"
 )
 
-// findKin fills in the hierarchy of each type and method, as far as the allowance goes.
-func findKin(ctx context.Context, q *query.Query, all []*Reach, allowance *Allowance) error {
+// findHierarchy fills in the hierarchy of each type and method, as far as the budget goes.
+func findHierarchy(ctx context.Context, q *query.Query, all []*Reach, budget *Budget) error {
 	e := q.NewEval()
 	all = slices.DeleteFunc(all, func(r *Reach) bool { return r.How == impact.Cosmetic || !typeOf(e, r.Def()).Ok() })
 	var types []eval.Def
 	for _, r := range all {
-		if t := typeOf(e, r.Def()); hasSubtypes(t) && !slices.ContainsFunc(types, t.Same) {
+		if t := typeOf(e, r.Def()); t.Overridable() && !slices.ContainsFunc(types, t.Same) {
 			types = append(types, t)
 		}
 	}
-	types, err := allowance.Afford(ctx, q, types)
+	types, err := budget.Spend(ctx, q, types)
 	if err == nil {
 		_, err = q.Uses(ctx, types, nil) // one search for all
 	}
 	for _, r := range all {
 		var supers, subs []query.Kin
 		if err == nil {
-			supers, err = r.supers(ctx, q, allowance.Frugal)
+			supers, err = r.supers(ctx, q, budget.Tight)
 		}
 		if err == nil && slices.ContainsFunc(types, typeOf(e, r.Def()).Same) {
 			subs, err = q.Subs(ctx, r.Def())
@@ -49,12 +49,10 @@ func typeOf(e *eval.Eval, d eval.Def) eval.Def {
 	return eval.Def{}
 }
 
-func hasSubtypes(t eval.Def) bool { return t.Is(facts.Interface) || !t.Language().Rules.Embedding }
-
 // supers returns what the symbol inherits or overrides. Where types conform without saying so, that takes a search
-// for each method's name, so a frugal answer holds only the interfaces that the symbol is called through.
-func (r *Reach) supers(ctx context.Context, q *query.Query, frugal bool) (kin []query.Kin, err error) {
-	if !frugal || r.Def().Language().Conforms == nil {
+// for each method's name, so a tight answer holds only the interfaces that the symbol is called through.
+func (r *Reach) supers(ctx context.Context, q *query.Query, tight bool) (kin []query.Kin, err error) {
+	if !tight || !r.Def().Language().Checks.Structural {
 		return q.Supers(ctx, r.Def())
 	}
 	for _, step := range r.Trail.Steps {

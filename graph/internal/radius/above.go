@@ -26,20 +26,20 @@ type Above struct {
 	Passed []eval.Def
 }
 
-// ascent is the search above one symbol.
-type ascent struct {
+// upwardSearch is the search above one symbol.
+type upwardSearch struct {
 	*Reach
 	frontier []eval.Def
 	seen     map[eval.Key]bool
 }
 
-// climb follows the callers of all symbols together, level by level, for as long as the allowance lasts.
-func climb(ctx context.Context, set *changed.Set, q *query.Query, all []*Reach, allowance *Allowance) error {
-	var ascents []*ascent
+// searchAbove follows the callers of all symbols together, level by level, for as long as the budget lasts.
+func searchAbove(ctx context.Context, set *changed.Set, q *query.Query, all []*Reach, budget *Budget) error {
+	var searches []*upwardSearch
 	e := q.NewEval()
 	paid := map[eval.Key]bool{} // the definitions whose uses are known
 	for _, r := range all {
-		a := &ascent{Reach: r, seen: map[eval.Key]bool{}}
+		a := &upwardSearch{Reach: r, seen: map[eval.Key]bool{}}
 		a.Complete, paid[r.Def().Key()] = true, true
 		for _, step := range r.Trail.Steps {
 			paid[step.Of.Key()] = true
@@ -47,27 +47,27 @@ func climb(ctx context.Context, set *changed.Set, q *query.Query, all []*Reach, 
 		if r.How != impact.Cosmetic {
 			a.visit(e, r.Def())
 			a.enterInline(e, set)
-			ascents = append(ascents, a)
+			searches = append(searches, a)
 		}
 	}
-	for len(ascents) > 0 {
-		uses, err := nextLevel(ctx, q, ascents, paid, allowance)
+	for len(searches) > 0 {
+		uses, err := nextLevel(ctx, q, searches, paid, budget)
 		if err != nil {
 			return err
 		}
-		if err := q.Each(ctx, len(ascents), func(e *eval.Eval, i int) { ascents[i].advance(e, uses, allowance.Frugal) }); err != nil {
+		if err := q.Each(ctx, len(searches), func(e *eval.Eval, i int) { searches[i].advance(e, uses, budget.Tight) }); err != nil {
 			return err
 		}
-		ascents = slices.DeleteFunc(ascents, func(a *ascent) bool { return len(a.frontier) == 0 })
+		searches = slices.DeleteFunc(searches, func(a *upwardSearch) bool { return len(a.frontier) == 0 })
 	}
 	return nil
 }
 
 // nextLevel returns the uses of as much of the frontiers as can be paid for.
-func nextLevel(ctx context.Context, q *query.Query, ascents []*ascent, paid map[eval.Key]bool, allowance *Allowance) (map[eval.Key][]query.Hit, error) {
+func nextLevel(ctx context.Context, q *query.Query, searches []*upwardSearch, paid map[eval.Key]bool, budget *Budget) (map[eval.Key][]query.Hit, error) {
 	var known, unknown []eval.Def
 	listed := map[eval.Key]bool{}
-	for _, a := range ascents {
+	for _, a := range searches {
 		for _, d := range a.frontier {
 			free, priced := paid[d.Key()]
 			switch {
@@ -80,7 +80,7 @@ func nextLevel(ctx context.Context, q *query.Query, ascents []*ascent, paid map[
 			listed[d.Key()] = true
 		}
 	}
-	afforded, err := allowance.Afford(ctx, q, unknown)
+	afforded, err := budget.Spend(ctx, q, unknown)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func nextLevel(ctx context.Context, q *query.Query, ascents []*ascent, paid map[
 	return uses, err
 }
 
-func (a *ascent) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, frugal bool) {
+func (a *upwardSearch) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, tight bool) {
 	frontier := a.frontier
 	a.frontier = nil
 	for _, d := range frontier {
@@ -112,12 +112,12 @@ func (a *ascent) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, frugal boo
 			}
 		}
 	}
-	if frugal && a.Tested && len(a.frontier) > 0 {
+	if tight && a.Tested && len(a.frontier) > 0 {
 		a.frontier, a.Complete = nil, false
 	}
 }
 
-func (a *ascent) visit(e *eval.Eval, d eval.Def) {
+func (a *upwardSearch) visit(e *eval.Eval, d eval.Def) {
 	if a.seen[d.Key()] {
 		return
 	}
@@ -137,7 +137,7 @@ func (a *ascent) visit(e *eval.Eval, d eval.Def) {
 	}
 }
 
-func (a *ascent) enter(points []entry.Point) {
+func (a *upwardSearch) enter(points []entry.Point) {
 	for _, p := range points {
 		if described := p.Describe(); !slices.Contains(a.Entries, described) {
 			a.Entries = append(a.Entries, described)
@@ -146,7 +146,7 @@ func (a *ascent) enter(points []entry.Point) {
 }
 
 // enterInline adds the entry points whose handlers are written inside the symbol, if the change alters them.
-func (a *ascent) enterInline(e *eval.Eval, set *changed.Set) {
+func (a *upwardSearch) enterInline(e *eval.Eval, set *changed.Set) {
 	d := a.Def()
 	f := set.File(d.Unit.Source.Path, a.Side())
 	if f == nil {
