@@ -18,23 +18,24 @@ import (
 // Each file in testdata/checks/LANGUAGE is a small change; see [readChange]. Its comments say what must be reported:
 //
 //	@break(rule), @warning(rule)   on this line of the head, or of the base if the line is deleted
+//	@warning(rule: words)          the same, and the message holds the words
 //
 // They must match both ways. A rule that can only warn is compared only if the text above the first file names it.
 func TestChecks(t *testing.T) {
-	markers := regexp.MustCompile(`@(break|warning)\(([\w-]+)\)`)
+	markers := regexp.MustCompile(`@(break|warning)\(([\w-]+)(?:: ([^)]+))?\)`)
 	eachArchive(t, "testdata/checks", func(t *testing.T, archive *txtar.Archive) {
 		c := readChange(archive)
 		report, err := Analyse(c, Cache{}).Report(t.Context(), 2)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var want []string
+		want := map[string]string{}
 		for _, side := range []change.Side{change.New, change.Old} {
 			for path, text := range c.Snapshot(side).(change.Memory) {
 				for i, line := range strings.Split(text, "\n") {
 					for _, m := range markers.FindAllStringSubmatch(line, -1) {
 						if side == change.New || !holdsLine(c.Head.(change.Memory), line) {
-							want = append(want, fmt.Sprintf("%s:%d (%s): %s %s", path, i+1, side, m[1], m[2]))
+							want[fmt.Sprintf("%s:%d (%s): %s %s", path, i+1, side, m[1], m[2])] = m[3]
 						}
 					}
 				}
@@ -43,14 +44,24 @@ func TestChecks(t *testing.T) {
 		got := map[string]bool{}
 		for _, found := range report.Checks {
 			key := fmt.Sprintf("%s:%d (%s): %s %s", found.File, found.Line, found.Side, found.Level, found.Rule)
-			if got[key] = true; compared(found, string(archive.Comment)) && !slices.Contains(want, key) {
+			got[key] = true
+			switch words, wanted := want[key]; {
+			case !wanted && compared(found, string(archive.Comment)):
 				t.Errorf("surplus %s: %s", key, found.Message)
+			case !strings.Contains(found.Message, words):
+				t.Errorf("%s says %q, without %q", key, found.Message, words)
+			case compared(found, "") && (found.Level == impact.Warning) != strings.Contains(found.Message, "(unsure: "):
+				t.Errorf("%s: a warning, and no break, must print its doubt: %s", key, found.Message)
 			}
 		}
-		for _, key := range want {
+		for key := range want {
 			if !got[key] {
 				t.Errorf("missing %s", key)
 			}
+		}
+		breaks, err := Analyse(c, Cache{}).Breaks(t.Context())
+		if inReport := slices.DeleteFunc(report.Checks, func(c impact.Check) bool { return c.Level != impact.Break }); err != nil || !slices.Equal(breaks, inReport) {
+			t.Errorf("the gate finds %v (%v), and the report %v", breaks, err, inReport)
 		}
 	})
 }

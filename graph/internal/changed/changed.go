@@ -39,6 +39,13 @@ func (s Symbol) Side() change.Side {
 	return change.Old
 }
 
+func (s Symbol) on(side change.Side) eval.Def {
+	if side == change.Old {
+		return s.Before
+	}
+	return s.After
+}
+
 // Paired reports whether both sides have the definition.
 func (s Symbol) Paired() bool { return s.Before.Ok() && s.After.Ok() }
 
@@ -148,7 +155,7 @@ func (s *Set) Pair(d eval.Def, side change.Side) Symbol {
 	path := d.Unit.Source.Path
 	if f := s.File(path, side); f != nil {
 		for _, sym := range f.Pairs() {
-			if side == change.Old && sym.Before.Same(d) || side == change.New && sym.After.Same(d) {
+			if sym.on(side).Same(d) {
 				return sym
 			}
 		}

@@ -43,7 +43,8 @@ func (f *File) On(side change.Side) *Text {
 
 // Analysed reports whether the graph could read every side that the file has.
 func (f *File) Analysed() bool {
-	return (f.Status == change.Added || f.Old().Unit() != nil) && (f.Status == change.Deleted || f.New().Unit() != nil)
+	readsOld := f.Status == change.Added || f.Old().Unit() != nil
+	return readsOld && (f.Status == change.Deleted || f.New().Unit() != nil)
 }
 
 // In returns the symbols that a hunk alters, in the order of its lines.
@@ -82,7 +83,7 @@ func (f *File) classify(s Symbol, reordered bool) impact.Change {
 		return impact.Deleted
 	case s.Before.Name() != s.After.Name():
 		return impact.Renamed
-	case query.Name(s.Before) != query.Name(s.After) && s.After.Decl().Receiver != 0:
+	case query.Name(s.Before) != query.Name(s.After) && s.After.Decl().Receiver != 0: // func (c Cart) Add became func (b Basket) Add
 		return impact.Renamed
 	case s.Before.Unit.Source.Path != s.After.Unit.Source.Path, reordered:
 		return impact.Moved
@@ -90,7 +91,8 @@ func (f *File) classify(s Symbol, reordered bool) impact.Change {
 		return impact.Signature
 	case s.BodyChanged() && s.After.Kind() != facts.Test:
 		return impact.Body
-	case !f.Old().touches(s.Before) && !f.New().touches(s.After), f.Old().own(s.Before) == f.New().own(s.After):
+	// The hashes agree, or it is a test, whose hash covers the tests inside it. So its own lines decide.
+	case !f.Old().touches(s.Before) && !f.New().touches(s.After), f.Old().ownText(s.Before) == f.New().ownText(s.After):
 		return ""
 	case s.BodyChanged():
 		return impact.Body
@@ -112,7 +114,10 @@ type Text struct {
 
 func newText(q *query.Query, f *change.File, side change.Side) *Text {
 	t := &Text{}
-	absent := side == change.Old && f.Status == change.Added || side == change.New && f.Status == change.Deleted
+	absent := f.Status == change.Deleted
+	if side == change.Old {
+		absent = f.Status == change.Added
+	}
 	t.Unit = sync.OnceValue(func() *eval.Unit {
 		if absent {
 			return nil
@@ -150,7 +155,8 @@ func align(hunks []change.Hunk, side change.Side, count int) []int {
 				continue
 			}
 			fill(here)
-			if across = append(across, there); there == 0 {
+			across = append(across, there)
+			if there == 0 {
 				shift--
 			} else {
 				shift = there - here
@@ -216,8 +222,8 @@ func (t *Text) touches(d eval.Def) bool {
 	return false
 }
 
-// own returns a definition's own lines that are not blank.
-func (t *Text) own(d eval.Def) string {
+// ownText returns a definition's own lines that are not blank.
+func (t *Text) ownText(d eval.Def) string {
 	var own strings.Builder
 	first, last := t.span(d)
 	for line := first; line <= last; line++ {

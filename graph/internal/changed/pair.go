@@ -148,7 +148,7 @@ func (f *File) position(s Symbol) int {
 // reordered returns the symbols that changed places with one that stayed where it was.
 func (f *File) reordered(all []Symbol) map[Symbol]bool {
 	var before, after []int
-	var loose []Symbol
+	var displaced []Symbol
 	line := func(d eval.Def) int { return d.Unit.Line(d.Decl().Pos) }
 	for _, s := range all {
 		switch {
@@ -156,13 +156,13 @@ func (f *File) reordered(all []Symbol) map[Symbol]bool {
 		case f.Old().Across(line(s.Before)) == line(s.After):
 			before, after = append(before, line(s.Before)), append(after, line(s.After))
 		default:
-			loose = append(loose, s)
+			displaced = append(displaced, s)
 		}
 	}
 	slices.Sort(before)
 	slices.Sort(after)
 	moved := map[Symbol]bool{}
-	for _, s := range loose {
+	for _, s := range displaced {
 		i, _ := slices.BinarySearch(before, line(s.Before))
 		j, _ := slices.BinarySearch(after, line(s.After))
 		moved[s] = i != j
@@ -176,14 +176,15 @@ func (s *Set) movesOf(name string) []Symbol {
 		return known.([]Symbol)
 	}
 	var p pairing
-	if p.before = s.leftOver(name, change.Old); len(p.before) > 0 {
-		p.after = s.leftOver(name, change.New)
+	if p.before = s.unpaired(name, change.Old); len(p.before) > 0 {
+		p.after = s.unpaired(name, change.New)
 	}
 	p.matchBest(func(before, after eval.Def) float64 {
 		if before.Unit.Source.Path == after.Unit.Source.Path || fullName(before) != fullName(after) || !before.Language().Sees(after.Language()) {
 			return 0
 		}
-		score := s.likeness(before, after)
+		score := s.similarity(before, after)
+		// A function mostly moves within its folder, or to a file of the same name in another.
 		if before.Unit.Source.Dir() == after.Unit.Source.Dir() || path.Base(before.Unit.Source.Path) == path.Base(after.Unit.Source.Path) {
 			score += 0.2
 		}
@@ -203,8 +204,8 @@ func atLeast(score, least float64) float64 {
 	return score
 }
 
-// leftOver returns the definitions of a name that their own files have on one side only.
-func (s *Set) leftOver(name string, side change.Side) (defs []eval.Def) {
+// unpaired returns the definitions of a name that their own files have on one side only.
+func (s *Set) unpaired(name string, side change.Side) (defs []eval.Def) {
 	words := []source.Word{source.NewWord(name)}
 	for _, f := range s.files {
 		held := s.Query(side).File(f.PathOn(side))
@@ -223,10 +224,11 @@ func (s *Set) leftOver(name string, side change.Side) (defs []eval.Def) {
 // pairRenamed pairs what is alike but for its name. Types go first, since their members follow them.
 func (f *File) pairRenamed(p *pairing) {
 	becomes := map[eval.Def]eval.Def{}
-	sameHome := func(before, after eval.Def) bool {
+	sameParent := func(before, after eval.Def) bool {
 		was := eval.Def{Unit: before.Unit, ID: before.Unit.Listed(before.Decl().Parent)}
 		is := eval.Def{Unit: after.Unit, ID: after.Unit.Listed(after.Decl().Parent)}
-		return before.Kind() == after.Kind() && (was.ID == 0 && is.ID == 0 || becomes[was] == is)
+		bothTopLevel := was.ID == 0 && is.ID == 0
+		return before.Kind() == after.Kind() && (bothTopLevel || becomes[was] == is)
 	}
 	for count := -1; count < len(p.pairs) && len(p.before) > 0 && len(p.after) > 0; {
 		count = len(p.pairs)
@@ -234,7 +236,7 @@ func (f *File) pairRenamed(p *pairing) {
 			becomes[pair.Before] = pair.After
 		}
 		p.matchBest(func(before, after eval.Def) float64 {
-			if !sameHome(before, after) {
+			if !sameParent(before, after) {
 				return 0
 			}
 			return f.renameScore(before, after)
@@ -246,16 +248,20 @@ func (f *File) pairRenamed(p *pairing) {
 func (f *File) renameScore(before, after eval.Def) float64 {
 	const fewWords = 8
 	a, b := before.Decl(), after.Decl()
-	score := f.set.likeness(before, after)
+	score := f.set.similarity(before, after)
 	inPlace := f.position(Symbol{Before: before})+1 == f.firstAltered(after)
+	sameName := before.Name() == after.Name()
+	otherReceiver := a.Receiver != 0 && b.Receiver != 0 && before.Site(a.Receiver).Head().Name() != after.Site(b.Receiver).Head().Name()
+	// A type's hashes leave out its members, so those of any two plain classes agree.
+	sameCode := a.SigHash == b.SigHash && a.BodyHash == b.BodyHash && (score > 0.5 || before.Kind() != facts.Type)
 	switch {
-	case before.Name() == after.Name() && a.Receiver == 0, before.Is(facts.Constructor) && after.Is(facts.Constructor):
+	case sameName && a.Receiver == 0, before.Is(facts.Constructor) && after.Is(facts.Constructor): // Cart.add, now Basket.add
 		return 2 + score
-	case before.Name() != after.Name() && a.Receiver != 0 && b.Receiver != 0 && before.Site(a.Receiver).Head().Name() != after.Site(b.Receiver).Head().Name():
+	case !sameName && otherReceiver: // Cart.Len is not Queue.Size, however alike they are
 		return 0
-	case inPlace && a.SigHash == b.SigHash && a.BodyHash == b.BodyHash && (score > 0.5 || before.Kind() != facts.Type):
+	case inPlace && sameCode:
 		return 1 + score
-	case len(f.Old().words(before)) < fewWords: // so little is alike by chance
+	case len(f.Old().words(before)) < fewWords: // any two getters are alike
 		return 0
 	case inPlace:
 		return atLeast(score, 0.7)
@@ -272,8 +278,8 @@ func (f *File) firstAltered(d eval.Def) int {
 	return line
 }
 
-// likeness is the share of their words that two definitions have in common, their names aside.
-func (s *Set) likeness(before, after eval.Def) float64 {
+// similarity is the share of their words that two definitions have in common, their names aside.
+func (s *Set) similarity(before, after eval.Def) float64 {
 	a, b := s.byOld[before.Unit.Source.Path].Old().words(before), s.byNew[after.Unit.Source.Path].New().words(after)
 	total, common := len(a)+len(b), 0
 	if total == 0 {

@@ -131,7 +131,8 @@ func (a *upwardSearch) visit(e *eval.Eval, d eval.Def) {
 	case d.ID != 0:
 		a.frontier = append(a.frontier, d)
 		// What a function makes, such as a closure or an object literal, is handed on by that function.
-		if d.Parent().Around(facts.Function).Ok() || d.Parent().Kind() == facts.Type && d.Parent().Name() == "" {
+		inLiteral := d.Parent().Kind() == facts.Type && d.Parent().Name() == ""
+		if inLiteral || d.Parent().Around(facts.Function).Ok() {
 			a.visit(e, eval.Def{Unit: d.Unit, ID: d.Unit.Listed(d.Decl().Parent)})
 		}
 	}

@@ -16,7 +16,7 @@ const (
 	tightWork, ampleWork = 16, 6000
 )
 
-// Budget is the work that may go into what was not asked for in so many words. It belongs to one goroutine.
+// Budget is the work that may go into what the user did not ask for by name, such as tests. It belongs to one goroutine.
 type Budget struct {
 	// Tight is true when the first test that is found must do.
 	Tight bool
@@ -35,11 +35,11 @@ func NewBudget(q *query.Query, depth int) *Budget {
 }
 
 // Spend returns the definitions whose uses it pays for, cheapest first.
-func (a *Budget) Spend(ctx context.Context, q *query.Query, defs []eval.Def) (afforded []eval.Def, err error) {
-	if a.work == 0 || len(defs) == 0 {
+func (b *Budget) Spend(ctx context.Context, q *query.Query, defs []eval.Def) (paid []eval.Def, err error) {
+	if b.work == 0 || len(defs) == 0 {
 		return nil, nil
 	}
-	defs = defs[:min(len(defs), a.work)] // each costs at least its own file
+	defs = defs[:min(len(defs), b.work)] // each costs at least its own file
 	costs, err := q.Costs(ctx, defs)
 	if err != nil {
 		return nil, err
@@ -50,9 +50,9 @@ func (a *Budget) Spend(ctx context.Context, q *query.Query, defs []eval.Def) (af
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(costs[i], costs[j]) })
 	for _, i := range order {
-		if costs[i] <= a.work {
-			a.work, afforded = a.work-costs[i], append(afforded, defs[i])
+		if costs[i] <= b.work {
+			b.work, paid = b.work-costs[i], append(paid, defs[i])
 		}
 	}
-	return afforded, nil
+	return paid, nil
 }

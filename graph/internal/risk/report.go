@@ -21,7 +21,7 @@ func Assess(report *impact.Report, churn map[string][]change.Commit) {
 	caused, byPath := map[impact.Place][]impact.Check{}, map[string]int{}
 	for _, c := range report.Checks {
 		caused[c.Cause] = append(caused[c.Cause], c)
-		byPath[c.Cause.File] = max(byPath[c.Cause.File], outranked(impact.Risk{}, []impact.Check{c}).Score)
+		byPath[c.Cause.File] = max(byPath[c.Cause.File], withBreaks(impact.Risk{}, []impact.Check{c}).Score)
 	}
 	for i := range report.Symbols {
 		s := &report.Symbols[i]
@@ -32,21 +32,21 @@ func Assess(report *impact.Report, churn map[string][]change.Commit) {
 		f := &report.Files[i]
 		f.Risk = max(byPath[f.Path], byPath[f.OldPath])
 	}
-	report.Risk = outranked(whole(report), report.Checks)
+	report.Risk = withBreaks(ofChange(report), report.Checks)
 }
 
-// whole returns the risk of a change, its breaks aside: that of its riskiest symbol, and a point for a wide one.
-func whole(report *impact.Report) (risk impact.Risk) {
+// ofChange returns the risk of a change, its breaks aside: that of its riskiest symbol, and a point for a wide one.
+func ofChange(report *impact.Report) (risk impact.Risk) {
 	symbols := slices.DeleteFunc(slices.Clone(report.Symbols), func(s impact.Radius) bool { return s.Risk.Score == 0 })
 	slices.SortStableFunc(symbols, func(a, b impact.Radius) int { return b.Risk.Score - a.Risk.Score })
 	symbols = slices.DeleteFunc(symbols, func(s impact.Radius) bool { return s.Test })
 	for _, s := range symbols[:min(len(symbols), riskiest)] {
-		risk.Score = max(risk.Score, min(s.Risk.Score, ceiling))
+		risk.Score = max(risk.Score, min(s.Risk.Score, maxWithoutBreak))
 		risk.Reasons = append(risk.Reasons, s.Name+": "+strings.Join(s.Risk.Reasons[:min(len(s.Risk.Reasons), 2)], "; "))
 	}
 	switch {
 	case len(symbols) >= wide:
-		risk.Score, risk.Reasons = min(risk.Score+1, ceiling), append(risk.Reasons, text.Count(len(symbols), "symbol")+" changed outside tests")
+		risk.Score, risk.Reasons = min(risk.Score+1, maxWithoutBreak), append(risk.Reasons, text.Count(len(symbols), "symbol")+" changed outside tests")
 	case len(symbols) > 0:
 	case slices.ContainsFunc(report.Symbols, func(s impact.Radius) bool { return s.Risk.Score > 0 }):
 		risk = impact.Risk{Score: 1, Reasons: []string{"the definitions that changed are all test code"}}

@@ -19,7 +19,7 @@ import (
 const Window = 50
 
 // The scores of a break, of one that only a merge shows, and the most that anything else adds up to.
-const broken, brokenOnMerge, ceiling = 10, 9, 8
+const broken, brokenOnMerge, maxWithoutBreak = 10, 9, 8
 
 // Evidence is what bears on a risk besides the symbol's own radius.
 type Evidence struct {
@@ -38,7 +38,7 @@ func sum(factors []factor) (r impact.Risk) {
 	factors = slices.DeleteFunc(factors, func(f factor) bool { return f.reason == "" })
 	slices.SortStableFunc(factors, func(a, b factor) int { return b.points - a.points })
 	for _, f := range factors {
-		r.Score, r.Reasons = min(r.Score+f.points, ceiling), append(r.Reasons, f.reason)
+		r.Score, r.Reasons = min(r.Score+f.points, maxWithoutBreak), append(r.Reasons, f.reason)
 	}
 	return r
 }
@@ -52,15 +52,15 @@ func (e Evidence) Of(r impact.Radius) impact.Risk {
 	case r.Test:
 		risk = sum([]factor{{1, "test code"}})
 	default:
-		risk = sum([]factor{reach(r), kind(r), tests(r), surface(r), entries(r), heirs(r), e.churn(r)})
+		risk = sum([]factor{reach(r), kind(r), tests(r), visibility(r), entries(r), subtypes(r), e.churn(r)})
 	}
-	return outranked(risk, slices.DeleteFunc(slices.Clone(e.Checks), func(c impact.Check) bool {
+	return withBreaks(risk, slices.DeleteFunc(slices.Clone(e.Checks), func(c impact.Check) bool {
 		return c.Cause != impact.Place{File: r.File, Line: r.Line, Side: r.Side}
 	}))
 }
 
-// outranked puts the breaks among some checks above all else in a risk.
-func outranked(risk impact.Risk, checks []impact.Check) impact.Risk {
+// withBreaks puts the breaks among some checks above all else in a risk.
+func withBreaks(risk impact.Risk, checks []impact.Check) impact.Risk {
 	breaks, onMerge := 0, 0
 	for _, c := range checks {
 		if c.Level == impact.Break {
@@ -80,7 +80,7 @@ func outranked(risk impact.Risk, checks []impact.Check) impact.Risk {
 
 // reach weighs the product code that depends on a symbol. An indirect use counts for a quarter of a direct one.
 func reach(r impact.Radius) factor {
-	direct, indirect, stale, files := 0, 0, 0, map[string]bool{}
+	direct, indirect, notUpdated, files := 0, 0, 0, map[string]bool{}
 	for _, c := range r.Callers {
 		switch {
 		case c.From.Test || c.Confidence == symbol.Possible || c.Side == change.Old:
@@ -89,7 +89,7 @@ func reach(r impact.Radius) factor {
 		default:
 			direct, files[c.File] = direct+1, true
 			if !c.Updated {
-				stale++
+				notUpdated++
 			}
 		}
 	}
@@ -101,18 +101,19 @@ func reach(r impact.Radius) factor {
 		noun = "caller"
 	}
 	f := factor{reason: text.Count(direct, noun) + " in " + text.Count(len(files), "file")}
-	if r.Change == impact.Added || stale == 0 {
-		if f.reason += ", in this change too"; r.Change == impact.Added {
+	if r.Change == impact.Added || notUpdated == 0 {
+		f.reason += ", in this change too"
+		if r.Change == impact.Added {
 			return f
 		}
-	} else if stale < direct {
-		f.reason += fmt.Sprintf(", %d not updated", stale)
+	} else if notUpdated < direct {
+		f.reason += fmt.Sprintf(", %d not updated", notUpdated)
 	}
 	if indirect > 0 {
 		f.reason += fmt.Sprintf(", and %d further up", indirect)
 	}
 	for _, step := range []int{1, 4, 12, 40} {
-		if stale+indirect/4 >= step {
+		if notUpdated+indirect/4 >= step {
 			f.points++
 		}
 	}
@@ -142,7 +143,7 @@ func tests(r impact.Radius) factor {
 	return factor{}
 }
 
-func surface(r impact.Radius) factor {
+func visibility(r impact.Radius) factor {
 	switch {
 	case r.Before.Public && r.Change != impact.Body && r.Change != impact.Moved:
 		return factor{2, "public, so code outside the repository may depend on its old form"}
@@ -161,7 +162,7 @@ func entries(r impact.Radius) factor {
 	return factor{1, "reached from " + text.Count(n, "entry point")}
 }
 
-func heirs(r impact.Radius) factor {
+func subtypes(r impact.Radius) factor {
 	if len(r.Hierarchy.Subs) == 0 || r.Change == impact.Added {
 		return factor{}
 	}
@@ -173,7 +174,7 @@ func (e Evidence) churn(r impact.Radius) factor {
 	const often, oftenFixed = 8, 3
 	commits, fixes := e.Churn[cmp.Or(r.Before.File, r.File)], 0
 	for _, c := range commits {
-		if subject := strings.ToLower(c.Subject); strings.Contains(subject, "fix") && !strings.Contains(subject, "prefix") || strings.HasPrefix(subject, "revert") {
+		if isFix(c) {
 			fixes++
 		}
 	}
@@ -184,4 +185,10 @@ func (e Evidence) churn(r impact.Radius) factor {
 		return factor{1, fmt.Sprintf("its file changed in %d recent commits", len(commits))}
 	}
 	return factor{}
+}
+
+// isFix knows "Fix the total", "hotfix: …" and "Revert …", and not "Add a prefix".
+func isFix(c change.Commit) bool {
+	subject := strings.ToLower(c.Subject)
+	return strings.Contains(strings.ReplaceAll(subject, "prefix", ""), "fix") || strings.HasPrefix(subject, "revert")
 }

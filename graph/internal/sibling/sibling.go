@@ -48,8 +48,10 @@ func findWriters(ctx context.Context, set *changed.Set, f *changed.File, hunk *c
 		var writers []eval.Def
 		for _, hit := range uses[i] {
 			in := query.Around(hit.Site)
-			if hit.Role != facts.Write || hit.Confidence == symbol.Possible || query.IsTest(in) && !query.IsTest(field) ||
-				slices.ContainsFunc(writers, in.Same) || slices.ContainsFunc(own, func(s changed.Symbol) bool { return s.After.Same(in) }) {
+			isWrite := hit.Role == facts.Write && hit.Confidence != symbol.Possible
+			isTestSetup := query.IsTest(in) && !query.IsTest(field)
+			isShown := slices.ContainsFunc(writers, in.Same) || slices.ContainsFunc(own, func(s changed.Symbol) bool { return s.After.Same(in) })
+			if !isWrite || isTestSetup || isShown {
 				continue
 			}
 			if writers = append(writers, in); len(writers) <= maxWriters {
@@ -76,7 +78,7 @@ func fieldsUsed(set *changed.Set, f *changed.File, hunk *change.Hunk) (fields []
 		start, end := query.Span(u, number, number)
 		for _, at := range query.References(u, start, end) {
 			for _, t := range evals[side].Use(at).Targets {
-				if t.IsStub() || t.Kind() != facts.Field && t.Kind() != facts.Variable {
+				if holdsState := t.Kind() == facts.Field || t.Kind() == facts.Variable; !holdsState || t.IsStub() {
 					continue
 				}
 				field := t.Def

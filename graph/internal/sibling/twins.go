@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// A line needs this many words and characters to be more than an idiom.
+	// A line needs this many words and characters to be more than an idiom such as "if err != nil {".
 	minWords, minLength = 3, 14
 	// maxTwins is the number of copies above which a line is an idiom after all.
 	maxTwins = 5
@@ -40,7 +40,7 @@ func findTwins(ctx context.Context, set *changed.Set, f *changed.File, hunk *cha
 	if len(originals) == 0 || u == nil {
 		return nil, nil
 	}
-	files, err := holders(ctx, set.Head, u.Source, originals)
+	files, err := candidateFiles(ctx, set.Head, u.Source, originals)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func findTwins(ctx context.Context, set *changed.Set, f *changed.File, hunk *cha
 		content, _ := file.Read(nil)
 		altered := set.File(file.Path, change.New)
 		for i, line := range strings.Split(string(content), "\n") {
-			text := squeeze(line)
+			text := withoutSpaces(line)
 			at := slices.IndexFunc(originals, func(o original) bool { return o.text == text })
 			if at >= 0 && (altered == nil || altered.New().Across(i+1) != 0) {
 				twins[at] = append(twins[at], impact.Sibling{File: file.Path, Line: i + 1, Why: fmt.Sprintf("unchanged twin of line %d", originals[at].line)})
@@ -76,7 +76,7 @@ func enclosing(q *query.Query, twin impact.Sibling) symbol.Symbol {
 	return query.Symbol(eval.Def{Unit: u})
 }
 
-func squeeze(line string) string { return strings.Join(strings.Fields(line), "") }
+func withoutSpaces(line string) string { return strings.Join(strings.Fields(line), "") }
 
 func originalsOf(hunk *change.Hunk) (originals []original) {
 	next := max(hunk.NewStart, 1)
@@ -85,11 +85,11 @@ func originalsOf(hunk *change.Hunk) (originals []original) {
 			next = line.New + 1
 			continue
 		}
-		o := original{text: squeeze(line.Text), line: next}
+		o := original{text: withoutSpaces(line.Text), line: next}
 		for word := range strings.FieldsFuncSeq(line.Text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 			o.words = append(o.words, source.NewWord(word))
 		}
-		kept := slices.ContainsFunc(hunk.Lines, func(l change.Line) bool { return l.Op == change.Add && squeeze(l.Text) == o.text })
+		kept := slices.ContainsFunc(hunk.Lines, func(l change.Line) bool { return l.Op == change.Add && withoutSpaces(l.Text) == o.text })
 		if len(o.words) >= minWords && len(o.text) >= minLength && !comment.Is(line.Text) && !kept {
 			if originals = append(originals, o); len(originals) == maxLines {
 				break
@@ -99,17 +99,17 @@ func originalsOf(hunk *change.Hunk) (originals []original) {
 	return originals
 }
 
-// holders returns the files that may hold all words of one of the lines, those beside the home file first.
-func holders(ctx context.Context, q *query.Query, home *eval.File, originals []original) ([]*eval.File, error) {
-	all := q.All(home.Language)
+// candidateFiles returns the files that may hold all words of one of the lines, those beside the edited file first.
+func candidateFiles(ctx context.Context, q *query.Query, edited *eval.File, originals []original) ([]*eval.File, error) {
+	all := q.All(edited.Language)
 	holds := make([]bool, len(all))
 	err := q.Each(ctx, len(all), func(_ *eval.Eval, i int) {
-		holds[i] = all[i].IsTest() == home.IsTest() &&
+		holds[i] = all[i].IsTest() == edited.IsTest() &&
 			slices.ContainsFunc(originals, func(o original) bool { return len(all[i].MayHold(o.words)) == len(o.words) })
 	})
 	var near, far []*eval.File
 	for i, file := range all {
-		if holds[i] && file.Dir() == home.Dir() {
+		if holds[i] && file.Dir() == edited.Dir() {
 			near = append(near, file)
 		} else if holds[i] {
 			far = append(far, file)
