@@ -22,13 +22,17 @@ func TestImpact(t *testing.T) {
 	eachArchive(t, "testdata/impact", func(t *testing.T, archive *txtar.Archive) {
 		c := readChange(archive)
 		a := Analyse(c, Cache{})
-		report := must(a.Report(t.Context(), 2))
+		report := must(Analyse(c, Cache{}).Report(t.Context(), 2))
 		var got strings.Builder
 		for _, file := range c.Files {
 			for _, hunk := range must(file.Diff()).Hunks {
 				symbols, _ := a.Changed(file, &hunk)
 				for _, s := range symbols {
-					r := must(a.Radius(t.Context(), s, 2, func(impact.Radius) {}))
+					var streamed impact.Radius
+					r := must(a.Radius(t.Context(), s, 2, func(sofar impact.Radius) { streamed = sofar }))
+					if !slices.Equal(streamed.Callers, r.Callers) {
+						t.Errorf("the stream of callers of %s ends with %v, not %v", s.Name, streamed.Callers, r.Callers)
+					}
 					if !slices.ContainsFunc(report.Symbols, func(other impact.Radius) bool { return reflect.DeepEqual(other, r) }) {
 						t.Errorf("asked alone, %s has a radius that the report lacks: %+v", s.Name, r)
 					}

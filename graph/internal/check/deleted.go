@@ -100,7 +100,6 @@ func (p *pass) wasOnlyDefinition(s changed.Symbol) bool {
 	case rules.OverridesSaid:
 		return true
 	}
-	answersAnyName := func(v *eval.Value) bool { return isRepositoryType(v) && hasCatchAll(v.Def) }
 	if was.Kind() != facts.Function || slices.ContainsFunc(p.base.Lineage(owner), answersAnyName) {
 		return false
 	}

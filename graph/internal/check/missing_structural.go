@@ -182,26 +182,11 @@ func nearestReference(value, fallback eval.Site) eval.Site {
 	return fallback
 }
 
-// visitAssignments visits what is given to a variable that has a type, and what is returned from a function that has one.
+// visitAssignments visits the initialisers of the variables in a definition that have a declared type.
 func (p *pass) visitAssignments(in eval.Def, visit func(value eval.Site, expected func() *eval.Value)) {
-	var match func(value, typ eval.Site)
-	match = func(value, typ eval.Site) {
-		switch op := value.Expr().Op; {
-		case op == facts.OpUnion:
-			for _, option := range value.List() {
-				match(option, typ)
-			}
-		case op == facts.OpTuple && typ.Expr().Op == facts.OpTuple:
-			for i, item := range value.List()[:min(len(value.List()), len(typ.List()))] {
-				match(item, typ.List()[i])
-			}
-		case value.ID != 0:
-			visit(value, func() *eval.Value { return p.head.Type(typ) })
-		}
-	}
 	for id := range in.Unit.Decls {
 		if d := &in.Unit.Decls[id]; d.Type != 0 && d.Value != 0 && d.Kind != facts.TypeParam && in.Unit.Listed(facts.DeclID(id)) == in.ID {
-			match(in.Site(d.Value), in.Site(d.Type))
+			visit(in.Site(d.Value), func() *eval.Value { return p.head.Type(in.Site(d.Type)) })
 		}
 	}
 }

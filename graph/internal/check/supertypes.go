@@ -83,7 +83,7 @@ func mayInherit(e *eval.Eval, t eval.Def, name string) bool {
 	hooks := language.Checks
 	return slices.ContainsFunc(e.Lineage(t), func(v *eval.Value) bool {
 		switch {
-		case v.Kind == eval.KindInstance && (len(v.Def.Children(name)) > 0 || hasCatchAll(v.Def)):
+		case v.Kind == eval.KindInstance && len(v.Def.Children(name)) > 0, answersAnyName(v):
 			return true
 		case isRepositoryType(v):
 			// self.__dict__.update(state) restores the fields that it had, and makes no method.
@@ -103,9 +103,12 @@ func mayInherit(e *eval.Eval, t eval.Def, name string) bool {
 	})
 }
 
-// hasCatchAll reports whether a type declares a member that answers to every name.
-func hasCatchAll(t eval.Def) bool {
-	return slices.ContainsFunc(t.Language().Checks.CatchAll, func(hook string) bool { return len(t.Children(hook)) > 0 })
+// answersAnyName reports whether a supertype declares a member such as __getattr__. The root type's only looks up declared ones.
+func answersAnyName(v *eval.Value) bool {
+	if v.Kind != eval.KindInstance || isRootType(v, v.Def.Language()) {
+		return false
+	}
+	return slices.ContainsFunc(v.Def.Language().Checks.CatchAll, func(hook string) bool { return len(v.Def.Children(hook)) > 0 })
 }
 
 // inheritsStandard reports whether a type is known to get a member from the standard library.
