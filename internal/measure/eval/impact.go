@@ -56,7 +56,7 @@ func f1(sums values) float64 {
 	} else if sums["right"] == 0 {
 		return 0
 	}
-	return 2 * precision(sums) * recall(sums) / (precision(sums) + fromCache(sums))
+	return 2 * precision(sums) * recall(sums) / (precision(sums) + recall(sums))
 }
 
 // compare returns the row of one prediction.
