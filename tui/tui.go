@@ -56,7 +56,7 @@ func Run(ctx context.Context, session *app.Session, options Options) error {
 		return err
 	}
 	_, err = tea.NewProgram(model, tea.WithOutput(out), tea.WithAltScreen(), tea.WithFPS(120)).Run()
-	fmt.Fprint(out, model.Farewell())
+	fmt.Fprint(out, model.ExitMessage())
 	switch {
 	case errors.Is(err, tea.ErrProgramPanic):
 		return errors.New("the explorer crashed, but every decision was saved; please report the text above")

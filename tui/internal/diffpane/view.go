@@ -190,7 +190,7 @@ func (m *Model) gap(s *section, hunk int) ui.Line {
 		}
 		line = ui.Line{lead, mark, ui.Faint.Textf(" · line %d", h.Start.New+h.FirstChange)}
 		if n := s.cardsIn(hunk); n > 0 {
-			line = append(line, ui.Faint.Text(" · "), ui.Warning.Text(text.Count(n, "remark")))
+			line = append(line, ui.Faint.Text(" · "), ui.Warning.Text(text.Count(n, "finding")))
 		}
 	}
 	if around, ok := s.Enclosing(change.New, h.Start.New+h.FirstChange); ok && (m.collapsed(s, hunk) || around.Line < h.Start.New-s.shown(hunk).above) {

@@ -34,7 +34,7 @@ func TestFindingsAreDecidedUndoneEditedAndKept(t *testing.T) {
 	if text := u.copied(); !strings.Contains(text, "cart/cart.go:15") || !strings.Contains(text, "Really.") {
 		t.Errorf("copied %q", text)
 	}
-	if text := u.Farewell(); !strings.Contains(text, overflow.Title) || !strings.Contains(text, "ripple export") {
+	if text := u.ExitMessage(); !strings.Contains(text, overflow.Title) || !strings.Contains(text, "ripple export") {
 		t.Errorf("the farewell is %q", text)
 	}
 	explore(t, repo, 100, 30).sees("✓ accepted", overflow.Title)

@@ -14,14 +14,14 @@ import (
 // edits writes files as another program would, and lets the explorer reload.
 func (u user) edits(repo *testrepo.Repo, files testrepo.Files) user {
 	repo.Write(files)
-	u.reload()
+	u.change.Reload()
 	u.settle()
 	return u
 }
 
 func (u user) hasOneComment(file string, line int, quote string) {
 	u.Helper()
-	if all := u.remarks.review.Accepted(); len(all) != 1 || all[0].File != file || all[0].Line != line || strings.TrimSpace(all[0].Quote) != quote {
+	if all := u.change.Review().Accepted(); len(all) != 1 || all[0].File != file || all[0].Line != line || strings.TrimSpace(all[0].Quote) != quote {
 		u.Fatalf("want one comment on %s:%d %q, got %+v", file, line, quote, all)
 	}
 }
@@ -50,19 +50,19 @@ func TestACommentOutlivesItsLine(t *testing.T) {
 func TestTypedTextSurvivesAFailedSave(t *testing.T) {
 	repo := shop(t)
 	u := explore(t, repo, 120, 40).press("j", "c", "Zero?")
-	saved := u.remarks.review.Path()
+	saved := u.change.Review().Path()
 	if err := errors.Join(os.RemoveAll(saved), os.MkdirAll(saved, 0o755)); err != nil { // a folder where the file should be
 		t.Fatal(err)
 	}
 	u.press("enter").sees("Comment on cart/cart.go:15", "Zero?", "cannot read the saved review")
-	if text := u.Farewell(); !strings.Contains(text, "Zero?") {
+	if text := u.ExitMessage(); !strings.Contains(text, "Zero?") {
 		t.Errorf("quitting now would print %q", text)
 	}
 	if err := os.Remove(saved); err != nil {
 		t.Fatal(err)
 	}
 	u.press("enter").hasOneComment("cart/cart.go", 15, overflow.Quote)
-	if text := u.Farewell(); strings.Contains(text, "Not saved") {
+	if text := u.ExitMessage(); strings.Contains(text, "Not saved") {
 		t.Errorf("the farewell is %q", text)
 	}
 }

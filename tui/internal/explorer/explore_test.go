@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ripple/internal/testkit/testrepo"
+	"ripple/tui/internal/jobs"
 )
 
 func TestEnterOnACallerShowsItsCodeAndEscReturns(t *testing.T) {
@@ -92,10 +93,11 @@ func TestACrowdOfSymbolsIsTracedAsTheCursorReachesThem(t *testing.T) {
 	}
 	repo := edited(t, testrepo.Files{"go.mod": "module m\n", "use.go": "package a\n\nfunc Last() { F199() }\n"}, testrepo.Files{"a.go": "package a\n" + many.String()})
 	u := explore(t, repo, 120, 30).seesNo("○ Last")
-	if u.graph.subject.Trees[199].Traced() {
-		t.Error("a symbol that is out of sight was traced")
+	if u.Update(keyMsg("G")); !u.jobs.Running(jobs.Tracing) {
+		t.Error("the last symbol was traced before it came into sight")
 	}
-	u.press("G").sees("ƒ F199", "○ Last")
+	u.settle()
+	u.sees("ƒ F199", "○ Last")
 }
 
 func TestAnyWordIsSoughtAsText(t *testing.T) {

@@ -222,7 +222,7 @@ func (u user) seesNo(texts ...string) user {
 
 func (u user) isAt(file string, line int) user {
 	u.Helper()
-	if spot := u.trail.view.Spot(); spot.File.Path != file || spot.Line != line {
+	if spot := u.trail.View().Spot(); spot.File.Path != file || spot.Line != line {
 		u.Fatalf("the cursor is at %s:%d, not %s:%d:\n%s", spot.File.Path, spot.Line, file, line, u.text())
 	}
 	return u

@@ -1,5 +1,5 @@
-// Package explorer is the root model. It lays the panes out, routes keys and intents, and starts the jobs
-// that feed the panes; each of its other files drives one concern.
+// Package explorer is the root model. It lays out the panes, and routes keys, the mouse and intents to the
+// parts that own the state.
 //
 // Invariant: Update and View never read the disk, the graph or the network. Whatever might be slow is a
 // job, which captures what it needs before it starts and posts its result back.
@@ -7,6 +7,7 @@ package explorer
 
 import (
 	"context"
+	"errors"
 	"io"
 	"time"
 
@@ -17,16 +18,25 @@ import (
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/themes"
+	"ripple/tui/internal/analysis"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/diffpane"
 	"ripple/tui/internal/document"
+	"ripple/tui/internal/drafts"
 	"ripple/tui/internal/filepane"
+	"ripple/tui/internal/findings"
 	"ripple/tui/internal/impactpane"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/keymap"
-	"ripple/tui/internal/pager"
+	"ripple/tui/internal/lookup"
+	"ripple/tui/internal/reviewer"
+	"ripple/tui/internal/screen"
+	"ripple/tui/internal/share"
+	"ripple/tui/internal/shown"
 	"ripple/tui/internal/terminal"
+	"ripple/tui/internal/theme"
+	"ripple/tui/internal/trail"
 	"ripple/tui/internal/ui"
 )
 
@@ -51,7 +61,7 @@ type Options struct {
 	Watch bool
 }
 
-// pane is what takes the keys that move, and the mouse.
+// pane takes the keys that move, and the mouse.
 type pane interface {
 	Resize(width, height int)
 	View(focused bool) []ui.Line
@@ -63,37 +73,30 @@ type pane interface {
 	Click(x, y int) (open bool)
 }
 
-// dialog is what takes every key while it is open.
-type dialog interface {
-	Key(tea.KeyMsg) intent.Intent
-	Place(screen ui.Rect) (ui.Rect, []ui.Line)
-}
-
 // Model is the explorer.
 type Model struct {
 	options Options
 	jobs    *jobs.Runner
 	keys    *keymap.Map[*Model]
 
-	diff   *diffpane.Model
-	files  *filepane.Model
-	impact *impactpane.Model
-	page   *pager.Model
-	dialog dialog
-	focus  chrome.Pane
-	zoom   bool
-	layout chrome.Layout
+	diff       *diffpane.Model
+	filePane   *filepane.Model
+	impactPane *impactpane.Model
 
-	change   shown
-	remarks  remarks
-	graph    graphState
-	trail    trail
-	reviewer reviewer
-	look     look
-	// drafts holds what was typed into each box, by the box's subject.
-	drafts map[string]*draft
+	// The parts. Each uses only those listed before it, and reaches the later ones by sending an intent.
+	screen   *screen.Model
+	theme    *theme.Model
+	drafts   *drafts.Model
+	change   *shown.Model
+	trail    *trail.Model
+	lookup   *lookup.Model
+	findings *findings.Model
+	analysis *analysis.Model
+	reviewer *reviewer.Model
+	share    *share.Model
 
-	notice  chrome.Notice
+	zoom    bool
+	layout  chrome.Layout
 	spinner spinner
 	replies terminal.Replies
 	// commands are what the current Update hands back to Bubble Tea.
@@ -102,19 +105,36 @@ type Model struct {
 
 // New returns an explorer with its cursor on the first hunk. It reads only the files up to that hunk.
 func New(ctx context.Context, session *app.Session, options Options) (*Model, error) {
-	m := &Model{options: options, jobs: jobs.New(ctx, options.Painted), files: filepane.New(), impact: impactpane.New()}
-	if err := m.configure(); err != nil {
-		return nil, err
+	settings := options.Settings
+	keys, err := keymap.New(actions(), settings.Keys)
+	if problem, ok := errors.AsType[*keymap.Error](err); ok {
+		return nil, settings.Errorf("keys."+problem.Action, "%w", err)
 	}
-	m.diff = diffpane.New(nil, m.keys.Key)
+	m := &Model{
+		options: options, jobs: jobs.New(ctx, options.Painted), keys: keys,
+		diff: diffpane.New(nil, keys.Key), filePane: filepane.New(), impactPane: impactpane.New(),
+	}
 	m.diff.CardHints = m.cardHints
-	m.diff.SetLayout(document.Layout{Split: options.Settings.Split})
-	if options.Settings.Wrap {
+	m.diff.SetLayout(document.Layout{Split: settings.Split})
+	if settings.Wrap {
 		m.diff.ToggleWrap()
 	}
-	m.trail.view = m.diff
+
+	m.screen = screen.New(m.jobs, keys.Key, m.route)
+	if m.theme, err = theme.New(m.screen, settings, options.Colors, options.Dark); err != nil {
+		return nil, err
+	}
+	m.drafts = drafts.New(m.screen)
+	m.change = shown.New(m.screen, m.diff, m.filePane, shown.Options{Watch: options.Watch, Warnings: settings.Warnings, Arguments: options.Arguments})
+	m.trail = trail.New(m.screen, m.change, m.diff)
+	m.lookup = lookup.New(m.screen, m.change, m.trail, m.diff)
+	m.findings = findings.New(m.screen, m.change, m.trail, m.drafts, m.diff, m.filePane)
+	m.analysis = analysis.New(m.screen, m.change, m.trail, m.findings, m.diff, m.impactPane, analysis.Options{Depth: options.Depth, Coverage: options.Coverage})
+	m.reviewer = reviewer.New(m.screen, m.change, m.trail, m.findings, m.drafts, m.diff, settings)
+	m.share = share.New(m.screen, m.change, m.trail, m.findings, m.drafts, options.Terminal)
+
 	m.arrange()
-	m.open(prepare(session, nil))
+	m.change.Start(session)
 	m.arrange()
 	return m, nil
 }
@@ -123,7 +143,7 @@ type jobsReady struct{}
 
 // Init starts the work that fills the screen in.
 func (m *Model) Init() tea.Cmd {
-	if m.look.automatic {
+	if m.theme.Automatic() {
 		m.replies.Ask(m.options.Terminal)
 	}
 	m.takeMouse()
@@ -140,7 +160,7 @@ func (m *Model) awaitJobs() tea.Msg {
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		keys, pause := m.replies.Sift(msg, m.heardBackground)
+		keys, pause := m.replies.Sift(msg, m.theme.SetBackground)
 		for _, key := range keys {
 			m.key(key)
 		}
@@ -161,12 +181,12 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case spin:
 		m.spinner.frame, m.spinner.due = m.spinner.frame+1, false
 	case storePoll:
-		m.refreshRemarks()
+		m.findings.Poll()
 		m.send(pollStore())
 	case tea.ResumeMsg:
 		m.resume(nil)
-	case editorClosed:
-		m.resume(msg.err)
+	case share.EditorClosed:
+		m.resume(msg.Err)
 	}
 	m.sync()
 	return m, m.takeCommands()
@@ -174,14 +194,29 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // sync brings everything that follows the cursor up to date.
 func (m *Model) sync() {
-	m.followCursor()
-	m.followSelection()
+	m.analysis.FollowCursor()
+	m.trail.FollowSelection(m.impactPane.Selected())
 	m.arrange()
-	m.enrichVisible()
-	if m.busy() != "" && !m.spinner.due {
+	m.change.HighlightVisible()
+	if m.jobs.Busy() != "" && !m.spinner.due {
 		m.spinner.due = true
 		m.send(tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg { return spin{} }))
 	}
+}
+
+// resume restores the screen after the shell or the editor had the terminal.
+func (m *Model) resume(err error) {
+	m.takeMouse() // Bubble Tea does not turn it back on
+	m.screen.Failed(err)
+	if m.change.Session().Change.Live {
+		m.change.Reload()
+	}
+}
+
+type storePoll struct{}
+
+func pollStore() tea.Cmd {
+	return tea.Tick(time.Second, func(time.Time) tea.Msg { return storePoll{} })
 }
 
 type spin struct{}
@@ -199,47 +234,5 @@ func (m *Model) takeCommands() tea.Cmd {
 	return tea.Batch(commands...)
 }
 
-// obey does what a pane asks.
-func (m *Model) obey(asked intent.Intent) {
-	switch asked := asked.(type) {
-	case intent.Show:
-		m.visit(asked)
-	case intent.Reveal:
-		m.toDiff()
-		m.diff.ToFile(asked.File)
-	case intent.Callers:
-		m.fetchCallers(asked)
-	case intent.Do:
-		asked()
-	case intent.Close:
-		if m.dialog == nil {
-			m.page = nil
-		}
-		if m.dialog = nil; asked.Then != nil {
-			asked.Then()
-		}
-	}
-}
-
-// active returns the pane that has the keys.
-func (m *Model) active() pane {
-	if m.page != nil {
-		return m.page
-	}
-	return m.pane(m.focus)
-}
-
-func (m *Model) pane(which chrome.Pane) pane {
-	return [...]pane{chrome.Code: m.trail.view, chrome.Impact: m.impact, chrome.Files: m.files}[which]
-}
-
-// say shows a message until the next key.
-func (m *Model) say(text string) { m.notice = chrome.Notice{Text: text} }
-
-// failed shows an error, if there is one, and reports whether there was.
-func (m *Model) failed(err error) bool {
-	if err != nil {
-		m.notice = chrome.Notice{Text: err.Error(), Style: ui.Warning}
-	}
-	return err != nil
-}
+// ExitMessage waits for the last writes, and returns what to print once the screen is gone.
+func (m *Model) ExitMessage() string { return m.share.ExitMessage() }

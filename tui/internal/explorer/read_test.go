@@ -190,7 +190,7 @@ func TestEmptyChangeSaysWhatToDo(t *testing.T) {
 
 func TestThemesSwitchLiveAndFollowTheTerminal(t *testing.T) {
 	u := explore(t, shop(t), 120, 30)
-	theme := func() string { return u.look.painter.Theme().Name }
+	theme := func() string { return u.theme.Painter().Theme().Name }
 	for _, key := range []tea.KeyMsg{{Type: tea.KeyRunes, Runes: []rune("]"), Alt: true}, keyMsg("11;rgb:ffff/"), keyMsg("ffff/eeee"), keyMsg("ctrl+g")} {
 		u.Update(key)
 	}

@@ -104,8 +104,7 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 func TestFewColoursStillTellLinesApart(t *testing.T) {
 	u := explore(t, shop(t), 80, 24).press("tab")
 	for depth, forbidden := range map[themes.Depth]string{themes.Colors256: `[34]8;2;`, themes.Colors16: `[34]8;`, themes.NoColor: `[\[;][349]\d`} {
-		u.look.painter = ui.NewPainter(themes.Default(true), depth)
-		frame := u.View()
+		frame := ui.NewPainter(themes.Default(true), depth).Paint(u.draw())
 		if found := regexp.MustCompile(forbidden).FindString(strings.Join(colours.FindAllString(frame, -1), "")); found != "" {
 			t.Errorf("depth %d uses %q", depth, found)
 		}

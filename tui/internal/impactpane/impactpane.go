@@ -36,8 +36,10 @@ type Model struct {
 	// current is the tree of the symbol around the diff's cursor.
 	current int
 	// opened holds the user's choices, and fetched the callers asked for beyond the first depth, by row key.
-	opened  map[string]bool
-	fetched map[string][]*node
+	opened      map[string]bool
+	fetched     map[string][]*node
+	requests    map[int]request
+	lastRequest int
 	// steered is true once the user has moved the cursor, which then stays on its row as others arrive.
 	steered bool
 
@@ -47,7 +49,9 @@ type Model struct {
 }
 
 // New returns an empty pane.
-func New() *Model { return &Model{opened: map[string]bool{}, fetched: map[string][]*node{}} }
+func New() *Model {
+	return &Model{opened: map[string]bool{}, fetched: map[string][]*node{}, requests: map[int]request{}}
+}
 
 // Show sets the subject.
 func (m *Model) Show(subject Subject) {
@@ -206,22 +210,36 @@ func (m *Model) Sideways(delta int) intent.Intent {
 	return m.ask(r)
 }
 
+// request is a row that waits for its callers.
+type request struct {
+	row row
+	// fetched is the map of the subject that was shown then. A later subject has a map of its own.
+	fetched map[string][]*node
+}
+
 func (m *Model) ask(r row) intent.Intent {
-	fetched := m.fetched // a later subject has a map of its own
-	fetched[r.key] = []*node{}
+	m.fetched[r.key] = []*node{}
 	r.node.caller.note = "looking…"
-	return intent.Callers{Of: r.node.caller.Symbol, Side: r.node.caller.side, Deliver: func(callers []impact.Caller, partial bool, err error) {
-		fetched[r.key], r.node.caller.note = callerNodes(callers), ""
-		switch {
-		case err != nil:
-			r.node.caller.note = "callers unknown: " + err.Error()
-		case partial:
-			r.node.caller.note = "partial"
-		case len(callers) == 0:
-			r.node.caller.note = "no callers found"
-		}
-		m.rebuild()
-	}}
+	m.lastRequest++
+	m.requests[m.lastRequest] = request{r, m.fetched}
+	return intent.Callers{ID: m.lastRequest, Of: r.node.caller.Symbol, Side: r.node.caller.side}
+}
+
+// SetCallers takes the answer to an [intent.Callers].
+func (m *Model) SetCallers(id int, callers []impact.Caller, partial bool, err error) {
+	asked := m.requests[id]
+	delete(m.requests, id)
+	caller := asked.row.node.caller
+	asked.fetched[asked.row.key], caller.note = callerNodes(callers), ""
+	switch {
+	case err != nil:
+		caller.note = "callers unknown: " + err.Error()
+	case partial:
+		caller.note = "partial"
+	case len(callers) == 0:
+		caller.note = "no callers found"
+	}
+	m.rebuild()
 }
 
 // View returns the rows on screen.

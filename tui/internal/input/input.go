@@ -56,30 +56,33 @@ func withCursor(text string, at int) (ui.Line, int) {
 
 // Prompt is a field in the footer.
 type Prompt struct {
-	*Field
-	Label string
-	// Changed runs after each edit. Done gets the text after Enter, and Cancelled runs after Esc.
-	Changed, Done func(text string)
-	Cancelled     func()
+	field           *Field
+	purpose         intent.Field
+	label, fallback string
+}
+
+// NewPrompt returns a prompt that holds some text. If the user cancels it, it reports fallback as its text.
+func NewPrompt(purpose intent.Field, label, text, fallback string) *Prompt {
+	return &Prompt{field: NewField(text), purpose: purpose, label: label, fallback: fallback}
 }
 
 // Key edits the text, or ends the prompt.
 func (p *Prompt) Key(key tea.KeyMsg) intent.Intent {
 	switch {
 	case key.Type == tea.KeyEnter || key.Type == tea.KeyCtrlJ:
-		return intent.Close{Then: func() { p.Done(p.Value()) }}
-	case key.Type == tea.KeyEsc || key.Type == tea.KeyBackspace && p.Value() == "":
-		return intent.Close{Then: p.Cancelled}
-	case p.Field.Key(key):
-		return intent.Do(func() { p.Changed(p.Value()) })
+		return intent.Close{Then: intent.Input{Field: p.purpose, Event: intent.Entered, Text: p.field.Value()}}
+	case key.Type == tea.KeyEsc || key.Type == tea.KeyBackspace && p.field.Value() == "":
+		return intent.Close{Then: intent.Input{Field: p.purpose, Event: intent.Cancelled, Text: p.fallback}}
+	case p.field.Key(key):
+		return intent.Input{Field: p.purpose, Event: intent.Edited, Text: p.field.Value()}
 	}
 	return nil
 }
 
 // Place puts the prompt over the footer.
 func (p *Prompt) Place(screen ui.Rect) (ui.Rect, []ui.Line) {
-	label := ui.Accent.Text(" " + p.Label)
-	return ui.Rect{Y: screen.H - 1, W: screen.W, H: 1}, []ui.Line{append(ui.Line{label}, p.View(screen.W-label.Width())...)}
+	label := ui.Accent.Text(" " + p.label)
+	return ui.Rect{Y: screen.H - 1, W: screen.W, H: 1}, []ui.Line{append(ui.Line{label}, p.field.View(screen.W-label.Width())...)}
 }
 
 // Box is some lines of text in a frame at the foot of the screen.
@@ -89,20 +92,11 @@ type Box struct {
 
 	title, verb string
 	editor      textarea.Model
-	on          BoxEvents
-}
-
-// BoxEvents is what a [Box] reports.
-type BoxEvents struct {
-	// Changed runs after each edit, so that no text lives in the box alone. Done gets the text after Enter.
-	Changed, Done func(text string)
-	// Cancelled runs after Esc.
-	Cancelled func()
 }
 
 // NewBox returns a box that holds some text. Verb names what Enter does.
-func NewBox(title, text, verb string, on BoxEvents) *Box {
-	b := &Box{title: title, verb: verb, editor: textarea.New(), on: on}
+func NewBox(title, text, verb string) *Box {
+	b := &Box{title: title, verb: verb, editor: textarea.New()}
 	b.editor.MaxHeight, b.editor.Prompt, b.editor.ShowLineNumbers = 0, "", false
 	b.editor.Cursor.SetMode(cursor.CursorStatic)
 	b.editor.Focus()
@@ -110,14 +104,14 @@ func NewBox(title, text, verb string, on BoxEvents) *Box {
 	return b
 }
 
-// Key edits the text, or closes the box.
+// Key edits the text, or closes the box. It reports every edit, so that no text lives in the box alone.
 func (b *Box) Key(key tea.KeyMsg) intent.Intent {
 	b.Problem = ""
 	switch key.String() {
 	case "enter", "ctrl+s":
-		return intent.Close{Then: func() { b.on.Done(strings.TrimSpace(b.editor.Value())) }}
+		return intent.Close{Then: intent.Input{Field: intent.DraftField, Event: intent.Entered, Text: strings.TrimSpace(b.editor.Value())}}
 	case "esc":
-		return intent.Close{Then: b.on.Cancelled}
+		return intent.Close{Then: intent.Input{Field: intent.DraftField, Event: intent.Cancelled}}
 	case "alt+enter", "ctrl+j":
 		key = tea.KeyMsg{Type: tea.KeyEnter}
 	}
@@ -125,7 +119,7 @@ func (b *Box) Key(key tea.KeyMsg) intent.Intent {
 		key.Runes = []rune(strings.ReplaceAll(string(key.Runes), "\r\n", "\n"))
 	}
 	b.editor, _ = b.editor.Update(key)
-	return intent.Do(func() { b.on.Changed(b.editor.Value()) })
+	return intent.Input{Field: intent.DraftField, Event: intent.Edited, Text: b.editor.Value()}
 }
 
 // Place puts the box above the footer, as tall as its text needs.

@@ -1,16 +1,67 @@
-// Package intent holds what a pane asks the root model to do.
+// Package intent lists what a pane, a dialog or a part of the explorer can ask the root model for.
 //
-// Invariant: panes never touch each other, the session or a job. They return one of these instead.
+// Invariant: an intent is data, never a function. So the root's route method shows all that can happen.
 package intent
 
 import (
+	"ripple/internal/app"
+	"ripple/internal/app/export"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
+	"ripple/llm"
 )
 
 // Intent is one of this package's types, or nil for nothing.
 type Intent interface{ intent() }
+
+// Close asks to close the dialog or page on top, and then for Then, which may be nil.
+type Close struct{ Then Intent }
+
+// Run asks to run an action by its name.
+type Run struct{ Action string }
+
+// Arrange asks to size the panes now, because the next step depends on their sizes.
+type Arrange struct{}
+
+// Input reports an event in a field in which the user types.
+type Input struct {
+	Field Field
+	Event Event
+	Text  string
+}
+
+// Field says what typed text is for.
+type Field int
+
+// The fields.
+const (
+	NoField Field = iota
+	SearchField
+	FilterField
+	GrepField
+	FinderField
+	DraftField
+)
+
+// Event is what the user did in a field.
+type Event int
+
+// The events.
+const (
+	Edited Event = iota
+	Entered
+	Cancelled
+)
+
+// Loaded asks to drop what was derived from the change that was on screen. Reload is true if it is still the same change.
+type Loaded struct{ Reload bool }
+
+// OpenCommit asks for one commit, counted from 1, or for the whole change with 0.
+type OpenCommit struct{ Number int }
+
+// OpenBase asks to compare the branch with a revision, or for "" with its own parent.
+type OpenBase struct{ Revision string }
 
 // Show asks for the code at a place, in a view of its own.
 type Show struct {
@@ -19,24 +70,74 @@ type Show struct {
 	Name, Note string
 }
 
-// Reveal asks to go to a changed file in the diff.
+// Reveal asks to move from the list of files into a file's diff.
 type Reveal struct{ File string }
 
-// Callers asks for the callers of a symbol, to be handed to Deliver on the UI loop.
+// JumpToFile asks to go to a changed file, even if the filter hides it, so that Back returns.
+type JumpToFile struct{ Path string }
+
+// JumpToLine is like [JumpToFile] for the hunk nearest to a line.
+type JumpToLine struct{ Place impact.Place }
+
+// PlaceCards asks to put the cards under their lines again, because other code is in view.
+type PlaceCards struct{}
+
+// ShowCard asks to go to a finding or a thread.
+type ShowCard struct{ ID string }
+
+// Callers asks for the callers of a symbol. The impact pane takes the answer by its ID.
 type Callers struct {
-	Of      symbol.Symbol
-	Side    change.Side
-	Deliver func(callers []impact.Caller, partial bool, err error)
+	ID   int
+	Of   symbol.Symbol
+	Side change.Side
 }
 
-// Close asks to close the dialog or page on top, and then to run Then, if there is one.
-type Close struct{ Then func() }
+// References asks for the list of a symbol's uses.
+type References struct {
+	Of   symbol.Symbol
+	Side change.Side
+}
 
-// Do asks to run what the root model gave the pane.
-type Do func()
+// Grep asks for the lines of the repository that have a word.
+type Grep struct{ Word string }
 
-func (Show) intent()    {}
-func (Reveal) intent()  {}
-func (Callers) intent() {}
-func (Close) intent()   {}
-func (Do) intent()      {}
+// ReviewAll asks to send the whole change to the model, now that the user has agreed.
+type ReviewAll struct{ Mode llm.Mode }
+
+// Copy asks to put text on the clipboard. What names it in the notice.
+type Copy struct{ What, Text string }
+
+// Verdict asks to go on with posting the review, with this verdict.
+type Verdict struct{ Verdict export.Verdict }
+
+// Post asks to send what was previewed to the forge.
+type Post struct{ Plan *app.Plan }
+
+// PreviewTheme asks to show a theme.
+type PreviewTheme struct{ Name string }
+
+// ChooseTheme asks to keep a theme.
+type ChooseTheme struct{ Name string }
+
+func (Close) intent()        {}
+func (Run) intent()          {}
+func (Arrange) intent()      {}
+func (Input) intent()        {}
+func (Loaded) intent()       {}
+func (OpenCommit) intent()   {}
+func (OpenBase) intent()     {}
+func (Show) intent()         {}
+func (Reveal) intent()       {}
+func (JumpToFile) intent()   {}
+func (JumpToLine) intent()   {}
+func (PlaceCards) intent()   {}
+func (ShowCard) intent()     {}
+func (Callers) intent()      {}
+func (References) intent()   {}
+func (Grep) intent()         {}
+func (ReviewAll) intent()    {}
+func (Copy) intent()         {}
+func (Verdict) intent()      {}
+func (Post) intent()         {}
+func (PreviewTheme) intent() {}
+func (ChooseTheme) intent()  {}

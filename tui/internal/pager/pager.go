@@ -14,8 +14,11 @@ const maxWidth = 160
 // Row is one row of a page. The cursor stops only on rows that can be opened.
 type Row struct {
 	Line ui.Line
-	Open func()
+	Open intent.Intent
 }
+
+// Content makes the rows of a page for a width.
+type Content = func(width int) []Row
 
 // Rows makes rows that are only text.
 func Rows(lines ...ui.Line) []Row {
@@ -31,7 +34,7 @@ type Model struct {
 	// Name tells the kinds of page apart.
 	Name, Title string
 
-	page      func(width int) []Row
+	page      Content
 	rows      []Row
 	top       int
 	cursor    int // -1 when no row that can be opened is in sight
@@ -43,7 +46,7 @@ type Model struct {
 }
 
 // New returns a pager at the top of a page.
-func New(name, title string, page func(width int) []Row) *Model {
+func New(name, title string, page Content) *Model {
 	return &Model{Name: name, Title: title, page: page, cursor: -1}
 }
 

@@ -146,8 +146,8 @@ func Prompts(prompts []llm.Prompt, width int) []pager.Row {
 	return s.rows
 }
 
-// Talk is questions with their answers, the last of which may still be coming.
-type Talk struct{ turns []*turn }
+// Conversation is questions with their answers, the last of which may still be coming.
+type Conversation struct{ turns []*turn }
 
 type turn struct {
 	llm.Exchange
@@ -158,7 +158,7 @@ type turn struct {
 }
 
 // Begin adds a question, and returns the exchanges before it.
-func (t *Talk) Begin(question string) (earlier []llm.Exchange) {
+func (t *Conversation) Begin(question string) (earlier []llm.Exchange) {
 	for _, turn := range t.turns {
 		if turn.answered {
 			earlier = append(earlier, turn.Exchange)
@@ -171,7 +171,7 @@ func (t *Talk) Begin(question string) (earlier []llm.Exchange) {
 }
 
 // Add takes note of an event of the last answer.
-func (t *Talk) Add(event llm.Event) {
+func (t *Conversation) Add(event llm.Event) {
 	switch last := t.turns[len(t.turns)-1]; event.Kind {
 	case llm.Text:
 		last.Answer += event.Text
@@ -183,7 +183,7 @@ func (t *Talk) Add(event llm.Event) {
 }
 
 // End completes the last answer.
-func (t *Talk) End(answer string, usage llm.Usage, err error) {
+func (t *Conversation) End(answer string, usage llm.Usage, err error) {
 	last := t.turns[len(t.turns)-1]
 	if err != nil {
 		last.outcome = ui.Line{ui.Warning.Text(err.Error())}
@@ -193,7 +193,7 @@ func (t *Talk) End(answer string, usage llm.Usage, err error) {
 }
 
 // Page shows the talk so far.
-func (t *Talk) Page(width int) []pager.Row {
+func (t *Conversation) Page(width int) []pager.Row {
 	s := sheet{width: min(width, 100)}
 	for _, turn := range t.turns {
 		s.add(ui.Indent(ui.Paragraphs(ui.Strong, turn.Question, s.width-2), ui.Accent.Text("› "), ui.Space(2))...)

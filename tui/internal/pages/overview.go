@@ -13,6 +13,7 @@ import (
 	"ripple/internal/data/text"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/chrome"
+	"ripple/tui/internal/intent"
 	"ripple/tui/internal/markdown"
 	"ripple/tui/internal/pager"
 	"ripple/tui/internal/ui"
@@ -37,11 +38,6 @@ type Overview struct {
 	Summary    review.Summary
 	Summarised bool
 	ReviewKey  string
-
-	// Visit goes to any code, and Reveal to a line in the diff.
-	Visit  func(place impact.Place, name, note string)
-	Reveal func(impact.Place)
-	Copy   func(command string)
 }
 
 // Page puts what needs attention first.
@@ -111,7 +107,7 @@ func (o *Overview) checks(s *sheet) {
 		c := c.InChange()
 		const indent = 10
 		rows := ui.Line{ui.Accent.Text(ui.Place(c.File, c.Line)), ui.Plain.Text("  " + c.Message)}.Wrap(s.width - indent)
-		s.link(ui.Line{ui.Level(c.Level)}.Fit(indent).Then(rows[0]...), func() { o.Visit(c.Place, ui.LastName(c.Symbol), c.Message) })
+		s.link(ui.Line{ui.Level(c.Level)}.Fit(indent).Then(rows[0]...), intent.Show{Place: c.Place, Name: ui.LastName(c.Symbol), Note: c.Message})
 		s.add(ui.Indent(rows[1:], ui.Space(indent), ui.Space(indent))...)
 	}
 	s.more(len(checks) - most)
@@ -134,7 +130,7 @@ func (o *Overview) symbols(s *sheet) {
 		if len(r.Risk.Reasons) > 0 && r.Risk.Reasons[0] != string(r.Change) {
 			line = append(line, ui.Faint.Text(" · "+r.Risk.Reasons[0]))
 		}
-		s.linkTo(line, r.Symbol, func() { o.Reveal(impact.Place{File: r.File, Line: r.Line, Side: r.Side}) })
+		s.linkTo(line, r.Symbol, intent.JumpToLine{Place: impact.Place{File: r.File, Line: r.Line, Side: r.Side}})
 	}
 	s.more(len(symbols) - most)
 }
@@ -156,15 +152,15 @@ func (o *Overview) entries(s *sheet) {
 	}
 	for _, e := range entries[:min(len(entries), most)] {
 		line := ui.Line{ui.Muted.Textf("%-8s", e.Way), ui.Plain.Text(e.Label)}
-		s.linkTo(line, e.Symbol, func() {
-			o.Visit(impact.Place{File: e.File, Line: e.Line, Side: change.New}, ui.LastName(e.Name), "entry point "+e.Label)
+		s.linkTo(line, e.Symbol, intent.Show{
+			Place: impact.Place{File: e.File, Line: e.Line, Side: change.New}, Name: ui.LastName(e.Name), Note: "entry point " + e.Label,
 		})
 	}
 	s.more(len(entries) - most)
 }
 
 // linkTo adds a row that ends in a symbol's place.
-func (s *sheet) linkTo(line ui.Line, to symbol.Symbol, open func()) {
+func (s *sheet) linkTo(line ui.Line, to symbol.Symbol, open intent.Intent) {
 	place := ui.Line{ui.Faint.Text(ui.Place(to.File, to.Line))}.ClipStart(s.width / 3)
 	s.link(ui.Spread(line, append(ui.Line{ui.Space(2)}, place...), s.width), open)
 }
@@ -185,7 +181,7 @@ func (o *Overview) story(s *sheet) {
 	if o.Report != nil && len(o.Report.TestCommands) > 0 {
 		s.heading("Tests that reach the change", ui.Muted.Text("opening a command copies it"))
 		for _, command := range o.Report.TestCommands {
-			s.link(ui.Line{ui.Faint.Text("$ "), ui.Plain.Text(command)}, func() { o.Copy(command) })
+			s.link(ui.Line{ui.Faint.Text("$ "), ui.Plain.Text(command)}, intent.Copy{What: "the command", Text: command})
 		}
 	}
 }

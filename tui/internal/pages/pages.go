@@ -7,6 +7,7 @@ package pages
 import (
 	"slices"
 
+	"ripple/tui/internal/intent"
 	"ripple/tui/internal/keymap"
 	"ripple/tui/internal/pager"
 	"ripple/tui/internal/ui"
@@ -27,7 +28,7 @@ func (s *sheet) add(lines ...ui.Line) { s.rows = append(s.rows, pager.Rows(lines
 
 func (s *sheet) text(style ui.Style, text string) { s.add(ui.Paragraphs(style, text, s.width)...) }
 
-func (s *sheet) link(line ui.Line, open func()) {
+func (s *sheet) link(line ui.Line, open intent.Intent) {
 	s.rows = append(s.rows, pager.Row{Line: line.Fit(s.width), Open: open})
 }
 

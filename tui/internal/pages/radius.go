@@ -10,6 +10,7 @@ import (
 	"ripple/internal/data/symbol"
 	"ripple/internal/data/text"
 	"ripple/themes"
+	"ripple/tui/internal/intent"
 	"ripple/tui/internal/ui"
 )
 
@@ -86,7 +87,7 @@ func (o *Overview) radius(s *sheet) {
 			line = append(line, tones[i].Textf("%7d", n))
 			bar = append(bar, tones[i].Repeat(marks[i], max(n*min(room-3, 2*largest)/largest, 1)))
 		}
-		s.link(line.Then(bar...), func() { o.Visit(a.first, "", "in "+a.folder) })
+		s.link(line.Then(bar...), intent.Show{Place: a.first, Note: "in " + a.folder})
 	}
 	s.more(len(areas) - most)
 }

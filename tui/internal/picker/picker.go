@@ -24,10 +24,9 @@ type Item struct {
 	Text   string
 	Detail ui.Line
 	// Also is more text that typing can match.
-	Also   string
-	Choose func()
-	// Look runs when the cursor comes to the item, if it is not nil.
-	Look func()
+	Also string
+	// Choose is sent when the item is chosen, and Preview when the cursor comes to it. Either may be nil.
+	Choose, Preview intent.Intent
 
 	matched []int
 }
@@ -36,10 +35,10 @@ type Item struct {
 type Model struct {
 	// Empty says what to do when there are no items.
 	Empty string
-	// Cancelled runs after Esc, if it is not nil.
-	Cancelled func()
-	// Source, if not nil, is asked after each edit, and answers through [Model.Answer].
-	Source func(query string)
+	// Cancelled is sent after Esc. It may be nil.
+	Cancelled intent.Intent
+	// Source, if set, is the field as which each edit is reported. The items then come through [Model.Answer].
+	Source intent.Field
 	// Strict takes only the items that hold each typed word in one piece.
 	Strict bool
 	// Narrow leaves most of the screen in sight.
@@ -123,9 +122,9 @@ func (m *Model) Key(key tea.KeyMsg) intent.Intent {
 		return nil
 	}
 	m.scroll = ui.Scroll{}
-	if m.Source != nil {
+	if m.Source != intent.NoField {
 		m.waiting = true
-		return intent.Do(func() { m.Source(m.field.Value()) })
+		return intent.Input{Field: m.Source, Event: intent.Edited, Text: m.field.Value()}
 	}
 	m.shown = Filter(m.all, m.field.Value())
 	for word := range strings.FieldsSeq(strings.ToLower(m.field.Value())) {
@@ -140,10 +139,10 @@ func (m *Model) Key(key tea.KeyMsg) intent.Intent {
 // Move steps the cursor.
 func (m *Model) Move(delta int) intent.Intent {
 	m.scroll.Move(delta, len(m.shown))
-	if len(m.shown) == 0 || m.shown[m.scroll.Cursor].Look == nil {
+	if len(m.shown) == 0 {
 		return nil
 	}
-	return intent.Do(m.shown[m.scroll.Cursor].Look)
+	return m.shown[m.scroll.Cursor].Preview
 }
 
 // rowsAbove counts the frame, the query and the rule under it.
@@ -176,7 +175,7 @@ func (m *Model) Place(screen ui.Rect) (ui.Rect, []ui.Line) {
 		width = min(width, 44)
 	}
 	inner, height := width-4, max(min(screen.H-rowsAbove-4, 18), 1)
-	if m.Source == nil {
+	if m.Source == intent.NoField {
 		height = min(height, max(len(m.all), 2))
 	}
 	body := []ui.Line{

@@ -1,4 +1,4 @@
-package explorer
+package lookup
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/picker"
+	"ripple/tui/internal/shown"
 	"ripple/tui/internal/ui"
 )
 
@@ -24,6 +25,20 @@ type name struct {
 	word              string
 	side              change.Side
 	defined, possible bool
+}
+
+// follow leads from a use to its definition, and from a definition to its uses.
+func (n name) follow() intent.Intent {
+	if n.defined {
+		return n.references()
+	}
+	return showDefinition(n.Symbol, n.side)
+}
+
+func (n name) references() intent.Intent { return intent.References{Of: n.Symbol, Side: n.side} }
+
+func showDefinition(s symbol.Symbol, side change.Side) intent.Show {
+	return intent.Show{Place: impact.Place{File: s.File, Line: s.Line, Side: side}, Name: ui.LastName(s.Name), Note: "definition of " + s.Name}
 }
 
 func namesOn(ctx context.Context, session *app.Session, at impact.Place) ([]name, error) {
@@ -48,104 +63,95 @@ func namesOn(ctx context.Context, session *app.Session, at impact.Place) ([]name
 }
 
 // withName lets the user choose among the names on the cursor's line, or those spelt as word, unless there
-// is just one. Where the graph knows none, the line's words are sought as text.
-func (m *Model) withName(title, word string, use func(name)) {
-	spot := m.trail.view.Spot()
-	session, at := m.change.session, spot.Place()
-	jobs.Run(m.jobs, jobVisit, func(ctx context.Context) ([]name, error) { return namesOn(ctx, session, at) }, func(names []name, err error) {
+// is just one. Where the graph knows none, the line's words are searched for as text.
+func (m *Model) withName(title, word string, choose func(name) intent.Intent) {
+	spot := m.trail.View().Spot()
+	session, at := m.change.Session(), spot.Place()
+	jobs.Run(m.jobs, jobs.Looking, func(ctx context.Context) ([]name, error) { return namesOn(ctx, session, at) }, func(names []name, err error) {
 		names = slices.DeleteFunc(names, func(n name) bool { return word != "" && n.word != word })
 		switch {
-		case m.failed(err):
+		case m.screen.Failed(err):
 		case len(names) == 0 && word != "":
-			m.say(fmt.Sprintf("The graph knows no definition of %s here. %s searches the repository for any text.", word, m.keys.Key("grep")))
+			m.screen.Say(fmt.Sprintf("The graph knows no definition of %s here. %s searches the repository for any text.", word, m.screen.Key("grep")))
 		case len(names) == 0:
 			m.pickWord(spot.File.Doc.Text(spot.Side, spot.Line))
 		case len(names) == 1:
-			use(names[0])
+			m.screen.Send(choose(names[0]))
 		default:
 			items := make([]picker.Item, len(names))
 			for i, n := range names {
-				items[i] = symbolItem(n.Symbol, func() { use(n) })
+				items[i] = symbolItem(n.Symbol, choose(n))
 				if n.possible {
 					items[i].Tag = append(items[i].Tag, ui.Warning.Text("possible "))
 				}
 			}
-			m.dialog = picker.New(title, items, 0)
+			m.screen.OpenDialog(picker.New(title, items, 0))
 		}
 	})
 }
 
-func symbolItem(s symbol.Symbol, choose func()) picker.Item {
+func symbolItem(s symbol.Symbol, choose intent.Intent) picker.Item {
 	return picker.Item{
 		Tag: ui.Line{ui.Style{Fg: themes.Type}.Textf("%-9s", s.Kind)}, Text: s.Name,
 		Detail: ui.Line{ui.Faint.Text(ui.Place(s.File, s.Line))}, Choose: choose,
 	}
 }
 
-func (m *Model) visitSymbol(s symbol.Symbol, side change.Side) {
-	m.visit(intent.Show{Place: impact.Place{File: s.File, Line: s.Line, Side: side}, Name: ui.LastName(s.Name), Note: "definition of " + s.Name})
-}
+// GoToDefinition follows a name on the cursor's line.
+func (m *Model) GoToDefinition() { m.withName("Go to the definition of", "", name.follow) }
 
-func (m *Model) goToDefinition() { m.withName("Go to the definition of", "", m.follow) }
-
-// goToWord follows a name that was clicked.
-func (m *Model) goToWord(word string) {
+// GoToWord follows a name that was clicked.
+func (m *Model) GoToWord(word string) {
 	if word != "" {
-		m.withName("Go to the definition of", word, m.follow)
+		m.withName("Go to the definition of", word, name.follow)
 	}
 }
 
-// follow goes from a use to its definition, and from a definition to its uses.
-func (m *Model) follow(n name) {
-	if n.defined {
-		m.showReferences(n)
-	} else {
-		m.visitSymbol(n.Symbol, n.side)
-	}
-}
+// ListReferences lists the references of a name on the cursor's line.
+func (m *Model) ListReferences() { m.withName("List the references of", "", name.references) }
 
-func (m *Model) listReferences() { m.withName("List the references of", "", m.showReferences) }
-
-func (m *Model) showReferences(n name) {
-	session := m.change.session
+// ShowReferences lists the uses of a symbol.
+func (m *Model) ShowReferences(asked intent.References) {
+	n := name{Symbol: asked.Of, side: asked.Side}
+	session := m.change.Session()
 	m.listPlaces("References of "+n.Name, func(ctx context.Context) ([]picker.Item, bool, error) {
 		reach, err := session.Analysis().Side(n.side).References(ctx, n.Symbol)
-		return m.referenceItems(session.Change, n, reach.Callers), reach.Partial, err
+		return referenceItems(session.Change, n, reach.Callers), reach.Partial, err
 	})
 }
 
 // listPlaces offers the places that a job finds.
 func (m *Model) listPlaces(title string, find func(context.Context) (items []picker.Item, partial bool, err error)) {
-	jobs.Run(m.jobs, jobVisit, func(ctx context.Context) (*picker.Model, error) {
+	jobs.Run(m.jobs, jobs.Looking, func(ctx context.Context) (*picker.Model, error) {
 		items, partial, err := find(ctx)
 		if partial {
 			title += " (partial: there may be more)"
 		}
 		return picker.New(title, items, 0), err
 	}, func(list *picker.Model, err error) {
-		if !m.failed(err) && m.dialog == nil {
+		if !m.screen.Failed(err) && m.screen.Dialog() == nil {
 			list.Empty = "None was found in this repository. Esc closes this list."
-			m.dialog = list
+			m.screen.OpenDialog(list)
 		}
 	})
 }
 
 // placeItem is a line of code to go to.
-func (m *Model) placeItem(show intent.Show, code string) picker.Item {
+func placeItem(show intent.Show, code string) picker.Item {
 	code = strings.TrimSpace(code)
 	return picker.Item{
 		Text: strings.Clone(code[:min(len(code), 200)]), Also: show.File,
-		Detail: ui.Line{ui.Faint.Text(ui.Place(show.File, show.Line))}, Choose: func() { m.visit(show) },
+		Detail: ui.Line{ui.Faint.Text(ui.Place(show.File, show.Line))}, Choose: show,
 	}
 }
 
 // referenceItems lists uses with their lines of code. It runs in a job.
-func (m *Model) referenceItems(c *change.Change, of name, uses []symbol.Caller) []picker.Item {
-	var sure, possible []picker.Item
+func referenceItems(c *change.Change, of name, uses []symbol.Caller) []picker.Item {
+	var exact, possible []picker.Item
 	var lines []string
 	for i, use := range uses {
 		if i == 0 || use.File != uses[i-1].File {
-			text, _, _ := textOf(c, use.File, of.side) // with no text, the place alone still leads there
+			text, _, _ := shown.TextOf(c, use.File, of.side) // with no text, the place alone still leads there
 			lines = strings.Split(text, "\n")
 		}
 		show := intent.Show{Place: impact.Place{File: use.File, Line: use.Line, Side: of.side}, Name: use.Name, Note: "reference to " + of.Name}
@@ -153,7 +159,7 @@ func (m *Model) referenceItems(c *change.Change, of name, uses []symbol.Caller) 
 		if use.Line <= len(lines) {
 			code = lines[use.Line-1]
 		}
-		item := m.placeItem(show, code)
+		item := placeItem(show, code)
 		item.Also += " " + use.From.Name
 		if use.From.Test {
 			item.Tag = ui.Line{ui.Style{Fg: themes.Type}.Text("test ")}
@@ -162,22 +168,8 @@ func (m *Model) referenceItems(c *change.Change, of name, uses []symbol.Caller) 
 			item.Tag = append(item.Tag, ui.Warning.Text("possible "))
 			possible = append(possible, item)
 		} else {
-			sure = append(sure, item)
+			exact = append(exact, item)
 		}
 	}
-	return append(sure, possible...)
-}
-
-// widenToDefinition shows the whole of the function or type around the cursor.
-func (m *Model) widenToDefinition() {
-	spot := m.diff.Spot()
-	if spot.Line == 0 {
-		hunk := &spot.File.Doc.Hunks[spot.Hunk]
-		spot.Line = *hunk.Start.On(spot.Side) + hunk.FirstChange
-	}
-	if around, ok := spot.File.Enclosing(spot.Side, spot.Line); ok {
-		m.diff.WidenTo(spot.Side, around.Start, around.End)
-	} else {
-		m.say(fmt.Sprintf("No definition is known around this line. %s shows the whole file.", m.keys.Key("context.file")))
-	}
+	return append(exact, possible...)
 }

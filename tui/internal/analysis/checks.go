@@ -1,4 +1,4 @@
-package explorer
+package analysis
 
 import (
 	"context"
@@ -9,18 +9,19 @@ import (
 	"ripple/tui/internal/diffpane"
 	"ripple/tui/internal/impactpane"
 	"ripple/tui/internal/jobs"
+	"ripple/tui/internal/screen"
 )
 
 // checksOn lists the checks that a hunk causes or suffers, the breaks first.
 func (m *Model) checksOn(spot diffpane.Spot) []impact.Check {
-	if m.graph.report == nil {
+	if m.report == nil {
 		return nil
 	}
 	here := func(p impact.Place) bool {
 		return p.File == spot.File.PathOn(p.Side) && (spot.Hunk < 0 || spot.File.Doc.Nearest(p.Side, p.Line) == spot.Hunk)
 	}
 	var breaks, warnings []impact.Check
-	for _, check := range m.graph.report.Checks {
+	for _, check := range m.report.Checks {
 		switch check = check.InChange(); {
 		case !here(check.Cause) && !here(check.Place):
 		case check.Level == impact.Break:
@@ -32,37 +33,31 @@ func (m *Model) checksOn(spot diffpane.Spot) []impact.Check {
 	return slices.Concat(breaks, warnings)
 }
 
-// check runs the graph over the whole change, and saves what it finds as findings.
-func (m *Model) check() {
-	session, options, isWhole := m.change.session, m.options, m.change.commit == 0
-	m.graph.asked = true
+// startChecks runs the graph over the whole change, and saves what it finds as findings.
+func (m *Model) startChecks() {
+	session, options, isWhole := m.change.Session(), m.options, m.change.Commit() == 0
+	m.asked = true
 	if session.Change.Provisional {
 		return // its renames would look like deletions that break things
 	}
 	if !isWhole {
 		options.Coverage = nil // its lines are those of the whole change's head
 	}
-	jobs.Run(m.jobs, jobReport, func(ctx context.Context) (checked, error) { return runChecks(ctx, session, options) }, func(c checked, err error) {
-		if m.failed(err); c.report == nil {
+	jobs.Run(m.jobs, jobs.Checking, func(ctx context.Context) (checked, error) { return runChecks(ctx, session, options) }, func(c checked, err error) {
+		if m.screen.Failed(err); c.report == nil {
 			return
 		}
-		g := &m.graph
-		g.checked = c
-		g.dirty = g.dirty || !m.jobs.Running(jobImpact) || len(g.subject.Trees) > 0
-		for _, f := range c.report.Files {
-			m.change.byPath[f.Path].Risk, m.change.byPath[f.Path].Uncovered = f.Risk, f.Uncovered
-		}
-		if m.change.order != byPath {
-			m.listFiles()
-		}
-		m.refreshPage(pageOverview)
-		if isWhole { // what one commit breaks, a later one may mend
-			m.saveChecks(c.report)
+		m.checked = c
+		m.dirty = m.dirty || !m.jobs.Running(jobs.Tracing) || len(m.subject.Trees) > 0
+		m.change.SetReport(c.report)
+		m.screen.RefreshPage(screen.OverviewPage)
+		if isWhole { // what one commit breaks, a later one may fix
+			m.findings.SaveChecks(c.report)
 		}
 	})
 }
 
-// checked is the graph's account of the whole change.
+// checked is the result of checking the whole change.
 type checked struct {
 	report *impact.Report
 	// riskiest holds the riskiest symbols, for the pane to show beside a hunk that has none.
@@ -70,7 +65,7 @@ type checked struct {
 	risks    map[impact.Changed]impact.Risk
 }
 
-// runChecks returns a report even when the coverage profile has gone bad.
+// runChecks returns a report even when the coverage profile cannot be read.
 func runChecks(ctx context.Context, session *app.Session, options Options) (checked, error) {
 	report, err := session.Impact(ctx, options.Depth)
 	if err != nil {

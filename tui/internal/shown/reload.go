@@ -1,4 +1,4 @@
-package explorer
+package shown
 
 import (
 	"context"
@@ -11,19 +11,21 @@ import (
 	"ripple/internal/data/change"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/highlight"
+	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/watch"
 )
 
-// watch reloads the change whenever the working tree, the index or HEAD changes.
-func (m *Model) watch() {
-	session := m.change.session
-	if !m.options.Watch || !session.Change.Live && !session.Target.Staged {
-		m.jobs.Cancel(jobWatch)
+// watchFiles reloads the change whenever the working tree, the index or HEAD changes.
+func (m *Model) watchFiles() {
+	session := m.session
+	canChange := session.Change.Live || session.Target.Staged
+	if !m.options.Watch || !canChange {
+		m.jobs.Cancel(jobs.Watching)
 		return
 	}
-	m.jobs.Stream(jobWatch, func(ctx context.Context, post jobs.Post) {
-		watch.Run(ctx, foldersOf(session), session.Repo.GitDir(), func() { post(m.reload) })
+	m.jobs.Stream(jobs.Watching, func(ctx context.Context, post jobs.Post) {
+		watch.Run(ctx, foldersOf(session), session.Repo.GitDir(), func() { post(m.Reload) })
 	})
 }
 
@@ -45,32 +47,31 @@ func foldersOf(session *app.Session) []string {
 	return folders
 }
 
-// reload loads the change again and keeps the user's place. One reload runs at a time, and then rests
-// for as long as it took, so that a stream of writes leaves the screen most of the machine.
-func (m *Model) reload() {
-	c := &m.change
-	if c.stale = m.jobs.Running(jobReload) || c.commit > 0; c.stale {
+// Reload loads the change again and keeps the cursor in place. One reload runs at a time, and then sleeps
+// for as long as it took, so that a stream of writes, such as a build, cannot starve the screen.
+func (m *Model) Reload() {
+	if m.stale = m.jobs.Running(jobs.Reloading) || m.commit > 0; m.stale {
 		return
 	}
-	session, marks := c.session, m.remarks.review
+	session, store := m.session, m.review
 	visible := map[string]bool{}
 	for _, f := range m.diff.Visible() {
 		visible[f.Path] = true
 	}
-	m.jobs.Stream(jobReload, func(ctx context.Context, post jobs.Post) {
+	m.jobs.Stream(jobs.Reloading, func(ctx context.Context, post jobs.Post) {
 		start := time.Now()
 		fresh, err := session.Reload(ctx)
 		if err != nil {
-			post(func() { m.failed(err) })
+			post(func() { m.screen.Failed(err) })
 		} else if !same(session.Change, fresh.Change) {
-			p := prepare(fresh, marks)
+			p := prepare(fresh, store)
 			p.readAhead(ctx, visible)
-			post(func() { m.reloaded(p) })
+			post(func() { m.showReloaded(p) })
 		}
 		time.Sleep(max(time.Since(start), 100*time.Millisecond))
 		post(func() {
-			if m.jobs.Cancel(jobReload); c.stale {
-				m.reload()
+			if m.jobs.Cancel(jobs.Reloading); m.stale {
+				m.Reload()
 			}
 		})
 	})
@@ -103,34 +104,27 @@ func (p prepared) readAhead(ctx context.Context, visible map[string]bool) {
 	}
 }
 
-func (m *Model) reloaded(p prepared) {
-	wasEmpty := len(m.change.files) == 0
+func (m *Model) showReloaded(p prepared) {
+	wasEmpty := len(m.files) == 0
 	for _, f := range p.files {
-		if before := m.change.byPath[f.Path]; before != nil {
-			carryOver(f, before, p.session.Change.Key == m.change.session.Change.Key)
+		if before := m.byPath[f.Path]; before != nil {
+			carryOver(f, before, p.session.Change.Key == m.session.Change.Key)
 		}
 	}
 
-	m.change.commits = nil
-	m.adopt(p)
+	m.commits = nil
+	m.replace(p)
+	m.screen.Send(intent.Loaded{Reload: true})
 	if wasEmpty {
 		m.diff.ToStart()
 	}
 }
 
-// carryOver keeps what is known of a file until the jobs have caught up, and for good what cannot have changed.
+// carryOver copies what is known of a file from before a reload: some of it until the jobs have caught up,
+// and its content for good if the file did not change.
 func carryOver(f, before *document.File, sameReview bool) {
 	f.Risk, f.Findings, f.Outline = before.Risk, before.Findings, before.Outline
 	if sameFile(f.File, before.File) && sameReview && before.Doc != nil && !f.Loaded() {
 		f.Doc, f.Viewed, f.Moves = before.Doc, before.Viewed, before.Moves
-	}
-}
-
-// resume picks up after the terminal was lent to the shell or the editor.
-func (m *Model) resume(err error) {
-	m.takeMouse() // Bubble Tea does not turn it back on
-	m.failed(err)
-	if m.change.session.Change.Live {
-		m.reload()
 	}
 }

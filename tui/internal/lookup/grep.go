@@ -1,4 +1,4 @@
-package explorer
+package lookup
 
 import (
 	"bytes"
@@ -16,37 +16,35 @@ import (
 	"ripple/tui/internal/ui"
 )
 
-func (m *Model) askGrep() {
-	m.dialog = &input.Prompt{
-		Field: input.NewField(m.trail.view.Sought()), Label: "Search the repository for: ", Changed: func(string) {},
-		Done: func(text string) { m.grep(text, false) },
-	}
+// AskGrep asks for text to search the repository for.
+func (m *Model) AskGrep() {
+	m.screen.OpenDialog(input.NewPrompt(intent.GrepField, "Search the repository for: ", m.trail.View().Sought(), ""))
 }
 
-// pickWord offers a line's words to be sought as text.
+// pickWord offers a line's words to be searched for as text.
 func (m *Model) pickWord(line string) {
 	var items []picker.Item
 	for word := range strings.FieldsFuncSeq(line[:min(len(line), 1000)], func(r rune) bool { return !ui.InName(r) }) {
 		if !slices.ContainsFunc(items, func(i picker.Item) bool { return i.Text == word }) {
-			items = append(items, picker.Item{Text: word, Choose: func() { m.grep(word, true) }})
+			items = append(items, picker.Item{Text: word, Choose: intent.Grep{Word: word}})
 		}
 	}
 	list := picker.New("The graph knows no name here. Search the repository for", items, 0)
 	list.Empty = "This line has no words. Esc closes this list."
-	m.dialog = list
+	m.screen.OpenDialog(list)
 }
 
-// grep lists the lines of the head that hold a text, or with whole, a word.
-func (m *Model) grep(text string, whole bool) {
+// Grep lists the lines of the head that hold a text, or with whole, a word.
+func (m *Model) Grep(text string, whole bool) {
 	const most = 2000
 	if text == "" {
 		return
 	}
-	head := m.change.session.Change.Head
+	head := m.change.Session().Change.Head
 	m.listPlaces(fmt.Sprintf("Lines with %q", text), func(ctx context.Context) (items []picker.Item, partial bool, err error) {
 		err = linesWith(ctx, head, text, func(at impact.Place, line string) bool {
 			if !whole || ui.NameIndex(line, text) >= 0 {
-				items = append(items, m.placeItem(intent.Show{Place: at, Name: text, Note: "holds the text"}, line))
+				items = append(items, placeItem(intent.Show{Place: at, Name: text, Note: "holds the text"}, line))
 			}
 			return len(items) < most
 		})

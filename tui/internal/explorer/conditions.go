@@ -1,0 +1,96 @@
+package explorer
+
+import (
+	"cmp"
+	"fmt"
+
+	"ripple/internal/data/finding"
+	"ripple/tui/internal/chrome"
+	"ripple/tui/internal/screen"
+)
+
+// What actions need. Each says what to do when it is missing.
+
+func aChange(m *Model) string {
+	return unless(!m.change.Empty(), "Nothing has changed. %s compares with another base.", m, "base")
+}
+
+func aFile(m *Model) string {
+	if m.change.Empty() {
+		return aChange(m)
+	}
+	return unless(m.diff.Spot().File != nil, "The filter hides every file. %s clears it.", m, "escape")
+}
+
+func someCode(m *Model) string {
+	if m.trail.Visiting() {
+		return ""
+	}
+	return aFile(m)
+}
+
+func aHunk(m *Model) string {
+	return unless(m.diff.Spot().Hunk >= 0, "There is no hunk here. %s goes to the next.", m, "hunk.next")
+}
+
+func aLine(m *Model) string {
+	return unless(m.trail.View().Spot().Line > 0, "The cursor is on no line of code. %s goes to the next hunk.", m, "hunk.next")
+}
+
+func aSearch(m *Model) string {
+	return unless(m.lookup.Searched().Sought() != "", "%s starts a search.", m, "search")
+}
+
+func aFinding(m *Model) string {
+	if m.findings.Count(finding.Open) > 0 {
+		return unless(m.findings.Current() != nil, "There is no finding here. %s goes to the next open one.", m, "finding.next")
+	}
+	return unless(m.findings.Current() != nil, "There is no finding here. %s reviews this hunk.", m, "review.hunk")
+}
+
+func aSuggestion(m *Model) string {
+	if f := m.findings.Current(); f != nil {
+		return unless(f.Suggestion != "", cmp.Or(f.Dropped.Note(), "This finding suggests no code.")+" %s opens the editor here.", m, "editor")
+	}
+	return aFinding(m)
+}
+
+func unless(ok bool, advice string, m *Model, action string) string {
+	if ok {
+		return ""
+	}
+	return fmt.Sprintf(advice, m.keys.Key(action))
+}
+
+// When the footer shows a hint.
+
+func onPage(m *Model) bool { return m.screen.Page() != nil }
+
+func offPage(m *Model) bool { return m.screen.Page() == nil }
+
+func onPrompt(m *Model) bool { return m.screen.OnPage(screen.PromptPage) }
+
+func canAsk(m *Model) bool { return m.screen.Page() == nil || m.screen.OnPage(screen.ConversationPage) }
+
+func onCommit(m *Model) bool { return m.change.Commit() > 0 }
+
+func inDiff(m *Model) bool { return m.trail.Focus() == chrome.Code && !m.trail.Visiting() }
+
+func isVisiting(m *Model) bool { return m.trail.Focus() == chrome.Code && m.trail.Visiting() }
+
+func isAway(m *Model) bool { return onPage(m) || !inDiff(m) || m.diff.Selecting() }
+
+func canOpen(m *Model) bool {
+	if m.screen.Page() != nil {
+		return m.screen.Page().CanOpen()
+	}
+	return m.trail.Focus() != chrome.Code || inDiff(m) && m.diff.Spot().File != nil && m.diff.Spot().Line == 0
+}
+
+func in(pane chrome.Pane) func(*Model) bool {
+	return func(m *Model) bool { return m.screen.Page() == nil && m.trail.Focus() == pane }
+}
+
+func has(state finding.State) func(*Model) bool {
+	return func(m *Model) bool { return m.findings.Count(state) > 0 }
+}

@@ -1,0 +1,117 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
+	"ripple/internal/data/text"
+	"ripple/tui/internal/card"
+	"ripple/tui/internal/intent"
+	"ripple/tui/internal/jobs"
+	"ripple/tui/internal/pager"
+	"ripple/tui/internal/picker"
+	"ripple/tui/internal/screen"
+	"ripple/tui/internal/ui"
+)
+
+// Current returns the finding under the cursor or, on a line of code, the first under that line. It may be nil.
+func (m *Model) Current() *finding.Finding {
+	if c := m.trail.View().Spot().Card; c != nil {
+		return c.Finding
+	}
+	cards := m.trail.View().Cards()
+	for _, wanted := range []func(*card.Card) bool{isOpen, func(c *card.Card) bool { return c.Finding != nil }} {
+		if i := slices.IndexFunc(cards, wanted); i >= 0 {
+			return cards[i].Finding
+		}
+	}
+	return nil
+}
+
+func isOpen(c *card.Card) bool { return c.Finding != nil && c.Finding.State == finding.Open }
+
+// Show goes to the finding or thread with that id, if it still exists.
+func (m *Model) Show(id string) {
+	for _, c := range slices.Concat(m.cards, m.threads) {
+		if c.ID == id {
+			m.ToCard(c)
+			return
+		}
+	}
+}
+
+// ToCard puts the cursor on a card. One that has no line in the diff is shown as a page.
+func (m *Model) ToCard(c *card.Card) {
+	file := m.change.File(c.At.File)
+	if file == nil || c.Finding != nil && c.Finding.State == finding.Outdated {
+		m.screen.ShowPage(pager.New(screen.CardPage, "No longer at a line of this change", func(width int) []pager.Row { return pager.Rows(c.Draw(width, true, nil)...) }))
+		return
+	}
+	if c.Finding != nil && c.Finding.State == finding.Dismissed {
+		m.showDismissed = true
+		m.PlaceCards()
+	}
+	m.change.WhenRead(file, jobs.Looking, func() {
+		m.trail.ToDiff()
+		if !m.diff.ToCard(c) {
+			m.change.FilterFiles("")
+			m.diff.ToCard(c)
+		}
+	})
+}
+
+// Step goes to the next or the previous open finding.
+func (m *Model) Step(delta int) {
+	if c := m.diff.NextCard(delta, isOpen); c != nil {
+		m.ToCard(c)
+		return
+	}
+	m.screen.Say(fmt.Sprintf("No finding is open. %s reviews this hunk, and %s lists all findings.", m.screen.Key("review.hunk"), m.screen.Key("finding.list")))
+}
+
+// List opens the list of all findings and threads.
+func (m *Model) List() {
+	var items []picker.Item
+	for _, c := range m.cards {
+		f := c.Finding
+		items = append(items, picker.Item{
+			Tag: ui.Line{ui.State(f.State)}.Fit(12).Then(card.Label(f)[:1].Fit(9)...), Text: f.Title,
+			Also:   fmt.Sprint(f.State, " ", f.Severity, " ", f.Source, " ", f.Rule, " ", f.File),
+			Detail: ui.Line{ui.Faint.Text(ui.Place(f.File, f.Line))}, Choose: intent.ShowCard{ID: c.ID},
+		})
+	}
+	for _, c := range m.threads {
+		items = append(items, picker.Item{
+			Tag: ui.Line{ui.Moved.Text("◆ thread")}.Fit(21), Text: c.Opening(), Also: "thread " + c.At.File,
+			Detail: ui.Line{ui.Faint.Text(ui.Place(c.At.File, c.At.Line))}, Choose: intent.ShowCard{ID: c.ID},
+		})
+	}
+	list := picker.New("Findings: type a state, severity, source, path or words", items, 0)
+	list.Strict = true
+	list.Empty = fmt.Sprintf("There are none yet. Close this list; then %s reviews a hunk, and %s writes a comment.", m.screen.Key("review.hunk"), m.screen.Key("comment"))
+	m.screen.OpenDialog(list)
+}
+
+// ToggleDismissed shows or hides the findings that verification dismissed.
+func (m *Model) ToggleDismissed() {
+	m.showDismissed = !m.showDismissed
+	m.PlaceCards()
+	m.screen.Say(fmt.Sprintf("%s that verification dismissed: %s.", text.Count(m.count[finding.Dismissed], "finding"), map[bool]string{true: "shown", false: "hidden"}[m.showDismissed]))
+}
+
+// OpenEvidence goes to a card's evidence, through a list if there is more than one place.
+func (m *Model) OpenEvidence(c *card.Card) {
+	var items []picker.Item
+	for _, e := range c.Evidence() {
+		show := intent.Show{Place: impact.Place{File: e.File, Line: e.Line, Side: e.Side}, Note: e.Note}
+		items = append(items, picker.Item{Text: ui.Place(e.File, e.Line), Detail: ui.Line{ui.Muted.Text(e.Note)}, Choose: show})
+	}
+	switch {
+	case len(items) > 1:
+		m.screen.OpenDialog(picker.New("Evidence", items, 0))
+	case len(items) == 1:
+		m.screen.Send(items[0].Choose)
+	}
+}

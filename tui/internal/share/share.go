@@ -1,0 +1,157 @@
+// Package share takes the review out of the explorer: to the clipboard, the editor, a forge, or the shell on exit.
+//
+// Invariant: nothing is posted until the user has seen a preview and chosen to send it.
+package share
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
+	"ripple/internal/data/text"
+	"ripple/tui/internal/drafts"
+	"ripple/tui/internal/findings"
+	"ripple/tui/internal/intent"
+	"ripple/tui/internal/jobs"
+	"ripple/tui/internal/screen"
+	"ripple/tui/internal/shown"
+	"ripple/tui/internal/terminal"
+	"ripple/tui/internal/trail"
+	"ripple/tui/internal/ui"
+)
+
+// Model is the ways out.
+type Model struct {
+	screen   *screen.Model
+	jobs     *jobs.Runner
+	change   *shown.Model
+	trail    *trail.Model
+	findings *findings.Model
+	drafts   *drafts.Model
+	// terminal takes the clipboard's text.
+	terminal io.Writer
+
+	// summary is the comment on the whole review that is being posted.
+	summary *drafts.Draft
+}
+
+// New returns a model that copies through a terminal.
+func New(s *screen.Model, c *shown.Model, t *trail.Model, f *findings.Model, d *drafts.Model, out io.Writer) *Model {
+	return &Model{screen: s, jobs: s.Jobs(), change: c, trail: t, findings: f, drafts: d, terminal: out}
+}
+
+// CopyAccepted copies the accepted findings. It is queued behind the writes, so it includes a decision made just before.
+func (m *Model) CopyAccepted() {
+	session, store, out := m.change.Session(), m.change.Review(), m.terminal
+	jobs.Queue(m.jobs, func(ctx context.Context) (int, error) {
+		accepted := store.Accepted()
+		if len(accepted) > 0 {
+			terminal.Copy(ctx, out, session.Style().Markdown(accepted...))
+		}
+		return len(accepted), nil
+	}, func(n int, _ error) {
+		if gone := store.Stranded(); len(gone) > 0 {
+			m.screen.Say(fmt.Sprintf("Copied %s. Left out, as the code is gone: %s. `%s` names them.", text.Count(n, "finding"), text.Count(len(gone), "finding"), m.exportCommand()))
+		} else if n == 0 {
+			m.screen.Say(fmt.Sprintf("Nothing is accepted yet. %s accepts a finding, and %s writes a comment.", m.screen.Key("finding.accept"), m.screen.Key("comment")))
+		} else {
+			m.screen.Say(fmt.Sprintf("Copied %s as Markdown. `%s` prints the same.", text.Count(n, "finding"), m.exportCommand()))
+		}
+	})
+}
+
+// CopyHere copies the finding under the cursor, or else the selected lines.
+func (m *Model) CopyHere() {
+	view, session := m.trail.View(), m.change.Session()
+	spot := view.Spot()
+	side, first, last := view.Range()
+	content, what := func() string { return spot.File.Path }, "the path"
+	switch doc := spot.File.Doc; {
+	case spot.Card != nil && spot.Card.Finding != nil && !view.Selecting():
+		content, what = func() string { return session.Style().Markdown(*spot.Card.Finding) }, "the finding as Markdown"
+	case first > 0:
+		content, what = func() string { return strings.Join((*doc.Lines.On(side))[first-1:last], "\n") + "\n" }, text.Count(last-first+1, "line")
+	}
+	view.Select(false)
+	m.Copy(what, content)
+}
+
+// Copy puts text on the clipboard, and then says what was copied.
+func (m *Model) Copy(what string, content func() string) {
+	out := m.terminal
+	jobs.Queue(m.jobs, func(ctx context.Context) (string, error) {
+		terminal.Copy(ctx, out, text.Block(content())) // it may be pasted into a terminal
+		return what, nil
+	}, func(what string, _ error) { m.screen.Say("Copied " + what + ".") })
+}
+
+// EditorClosed is the message that the editor has ended.
+type EditorClosed struct{ Err error }
+
+// OpenEditor opens the working file in the user's editor, at the cursor's line or the one that took its place.
+// While the impact pane's selection is previewed, it opens that instead.
+func (m *Model) OpenEditor(selected *intent.Show) tea.Cmd {
+	spot := m.trail.View().Spot()
+	file, line := spot.File.Path, m.trail.View().HeadLine()
+	if m.trail.Preview() != nil && selected != nil && selected.Side != change.Old {
+		file, line = selected.File, selected.Line
+	}
+	path := filepath.Join(m.change.Session().Repo.Root(), filepath.FromSlash(file))
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(filepath.FromSlash(file)) {
+		m.screen.Failed(errors.New(file + " is no file in the working tree; check out this change to edit it"))
+		return nil
+	}
+	command, err := terminal.Editor(path, line)
+	if m.screen.Failed(err) {
+		return nil
+	}
+	return tea.ExecProcess(command, func(err error) tea.Msg {
+		if err != nil {
+			err = fmt.Errorf("the editor failed: %w; check VISUAL and EDITOR", err)
+		}
+		return EditorClosed{err}
+	})
+}
+
+// ExitMessage waits for the last writes, and says what was accepted and how to export it. Text that was typed
+// and never saved comes first.
+func (m *Model) ExitMessage() string {
+	m.jobs.Flush()
+	store := m.change.Review()
+	if m.change.Commit() > 0 {
+		store, _ = store.Follow(m.change.Whole().Change)
+	}
+	_, _ = store.Refresh()
+	return m.drafts.Unsaved() + acceptedSummary(store.Findings(), m.exportCommand())
+}
+
+func (m *Model) exportCommand() string {
+	return strings.TrimSpace("ripple export " + m.change.Arguments())
+}
+
+func acceptedSummary(findings []finding.Finding, export string) string {
+	var list strings.Builder
+	count := map[finding.State]int{}
+	for _, f := range findings {
+		if count[f.State]++; f.State == finding.Accepted {
+			fmt.Fprintf(&list, "  %s  %s\n", text.Line(ui.Place(f.File, f.Line)), text.Line(f.Title))
+		}
+	}
+	switch {
+	case count[finding.Accepted] > 0:
+		return fmt.Sprintf("Accepted %s (%d open, %d rejected):\n%s`%s` prints them as Markdown, ready to paste.\n",
+			text.Count(count[finding.Accepted], "finding"), count[finding.Open], count[finding.Rejected], list.String(), text.Line(export))
+	case len(findings) > 0:
+		return fmt.Sprintf("No finding is accepted (%d open, %d rejected). Once some are, `%s` prints them.\n",
+			count[finding.Open], count[finding.Rejected], text.Line(export))
+	}
+	return ""
+}
