@@ -6,8 +6,8 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 )
 
-// leastContrast is WCAG's ratio for body text, or its ratio for marks where the role is meant to recede.
-func leastContrast(fg Role) float64 {
+// minContrast is WCAG's ratio for body text, or its ratio for marks where the role is meant to recede.
+func minContrast(fg Role) float64 {
 	switch fg {
 	case Border:
 		return 1.2

@@ -9,11 +9,11 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 )
 
-// Own holds a user's themes by name. Each maps the names of roles to colours such as "#1a2b3c", and may
+// Custom holds a user's themes by name. Each maps the names of roles to colours such as "#1a2b3c", and may
 // map "base" to the built-in theme that supplies the others.
-type Own map[string]map[string]string
+type Custom map[string]map[string]string
 
-// Error is a fault in one line of a user's theme.
+// Error is a mistake in one line of a user's theme.
 type Error struct {
 	Theme, Key, Problem string
 }
@@ -21,13 +21,13 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("theme %q: %s", e.Theme, e.Problem) }
 
 // Names lists the built-in themes, then the user's own.
-func Names(own Own) []string {
+func Names(custom Custom) []string {
 	var names []string
 	for _, p := range palettes {
 		names = append(names, p.name)
 	}
 	names = append(names, Terminal)
-	for _, name := range slices.Sorted(maps.Keys(own)) {
+	for _, name := range slices.Sorted(maps.Keys(custom)) {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -45,11 +45,11 @@ func Default(dark bool) *Theme {
 	return complete(name, colors)
 }
 
-// Load returns the theme with that name. A user's theme with a built-in one's name amends it.
-func Load(name string, own Own) (*Theme, error) {
-	given, isOwn := own[name]
-	if _, isBuiltin := builtin(name); !isBuiltin && !isOwn {
-		return nil, fmt.Errorf("no theme named %q; choose one of %s", name, strings.Join(Names(own), ", "))
+// Load returns the theme with that name. A user's theme with a built-in one's name overrides its colours.
+func Load(name string, custom Custom) (*Theme, error) {
+	given, isCustom := custom[name]
+	if _, isBuiltin := builtin(name); !isBuiltin && !isCustom {
+		return nil, fmt.Errorf("no theme named %q; choose one of %s", name, strings.Join(Names(custom), ", "))
 	}
 	chosen, err := parse(name, given)
 	if err != nil {

@@ -21,7 +21,7 @@ const (
 // Ink is a foreground on a background.
 type Ink struct {
 	Fg, Bg Role
-	// Lit lifts the background a little, as on the cursor's line.
+	// Lit brightens the background a little, as on the cursor's line.
 	Lit bool
 }
 
@@ -95,14 +95,14 @@ func (t *Theme) exact(ink Ink) (fg, bg colorful.Color) {
 	if ink.Lit {
 		bg = bg.BlendRgb(t.colors[Text], 0.09)
 	}
-	return legible(t.colors[ink.Fg], bg, leastContrast(ink.Fg), rounded), bg
+	return legible(t.colors[ink.Fg], bg, minContrast(ink.Fg), rounded), bg
 }
 
 func (t *Theme) indexed(ink Ink) (fg, bg int) {
 	_, behind := t.exact(ink)
 	bg = t.indexedBackground(ink.Bg, behind)
 	snap := func(c colorful.Color) colorful.Color { return xterm(nearest(c, firstCube, 255)) }
-	return nearest(legible(t.colors[ink.Fg], xterm(bg), leastContrast(ink.Fg), snap), firstCube, 255), bg
+	return nearest(legible(t.colors[ink.Fg], xterm(bg), minContrast(ink.Fg), snap), firstCube, 255), bg
 }
 
 // indexedBackground keeps a tint's hue. The nearest of 256 colours to a faint tint is always a grey,

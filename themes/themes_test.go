@@ -87,7 +87,7 @@ func TestColourBlindThemesSetBlueAgainstYellow(t *testing.T) {
 }
 
 func TestOwnThemeTakesTheRestFromItsBase(t *testing.T) {
-	own := Own{
+	own := Custom{
 		"paper": {"background": "#fff", "accent": "AA0000"},
 		"frost": {"base": "nord", "added-line": "#003300"},
 		"nord":  {"accent": "#ffffff"},
@@ -114,7 +114,7 @@ func TestFaultyThemesAreNamed(t *testing.T) {
 		`no colour role is named "keywrod"`: {"keywrod": "#000000"},
 		`base = "nort" is no built-in`:      {"base": "nort"},
 	} {
-		if _, err := Load("mine", Own{"mine": given}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load("mine", Custom{"mine": given}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -95,7 +95,8 @@ func (m *Model) FollowCursor() {
 	if i := m.impactPane.Untraced(); i >= 0 && i < len(m.subject.Trees) && !m.jobs.Running(jobs.Tracing) {
 		m.traceOne(m.subject, i)
 	}
-	if !m.asked && !m.jobs.Running(jobs.Tracing) && (spot.File == nil || spot.File.Loaded()) {
+	reading := spot.File != nil && !spot.File.Loaded()
+	if !m.asked && !m.jobs.Running(jobs.Tracing) && !reading {
 		m.startChecks()
 	}
 }

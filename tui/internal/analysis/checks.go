@@ -12,13 +12,16 @@ import (
 	"ripple/tui/internal/screen"
 )
 
-// checksOn lists the checks that a hunk causes or suffers, the breaks first.
+// checksOn lists the checks whose cause or place is in a hunk, the breaks first.
 func (m *Model) checksOn(spot diffpane.Spot) []impact.Check {
 	if m.report == nil {
 		return nil
 	}
 	here := func(p impact.Place) bool {
-		return p.File == spot.File.PathOn(p.Side) && (spot.Hunk < 0 || spot.File.Doc.Nearest(p.Side, p.Line) == spot.Hunk)
+		if p.File != spot.File.PathOn(p.Side) {
+			return false
+		}
+		return spot.Hunk < 0 || spot.File.Doc.Nearest(p.Side, p.Line) == spot.Hunk
 	}
 	var breaks, warnings []impact.Check
 	for _, check := range m.report.Checks {

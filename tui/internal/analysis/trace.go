@@ -58,7 +58,8 @@ func outermost(changed []impact.Changed) []impact.Changed {
 	var outer symbol.Symbol
 	return slices.DeleteFunc(changed, func(c impact.Changed) bool {
 		inside := c.Change == impact.Added && c.Kind != symbol.Field && outer.Start < c.Start && c.End <= outer.End
-		if !inside && c.Change == impact.Added && (c.Kind == symbol.Function || c.Kind == symbol.Method) {
+		callable := c.Kind == symbol.Function || c.Kind == symbol.Method
+		if !inside && c.Change == impact.Added && callable {
 			outer = c.Symbol
 		}
 		return inside

@@ -22,14 +22,14 @@ const maxWidth = 104
 
 // Card is a finding or a thread.
 type Card struct {
-	// ID stays the same when the card is made afresh.
+	// ID stays the same when the card is rebuilt.
 	ID string
-	// At is the line under which the card hangs. Line 0 is the file as a whole.
+	// At is the line under which the card is shown. Line 0 is the file as a whole.
 	At impact.Place
 	// Finding is nil for a thread.
 	Finding *finding.Finding
-	// Echoes is the id of a finding, if the card is a thread that holds nothing but that finding as it was posted.
-	Echoes string
+	// PostedFinding is the id of a finding, if the card is a thread that holds nothing but that finding as it was posted.
+	PostedFinding string
 
 	title, heading ui.Line
 	tone           ui.Style
@@ -63,7 +63,8 @@ func ForFinding(f finding.Finding, at impact.Place) *Card {
 		c.quiet = true // a mere warning must not push the code aside
 	}
 	c.title = Label(&f).Then(ui.Faint.Text(" · "), ui.State(f.State))
-	if f.File != at.File || f.Line > 0 && max(f.Line, f.EndLine) != at.Line {
+	onOtherLine := f.Line > 0 && max(f.Line, f.EndLine) != at.Line
+	if f.File != at.File || onOtherLine {
 		c.title = c.title.Then(ui.Faint.Text(" · at "), ui.Muted.Text(ui.Place(f.File, f.Line)))
 	} else if f.EndLine > f.Line {
 		c.title = c.title.Then(ui.Faint.Textf(" · lines %d–%d", f.Line, f.EndLine))
@@ -90,7 +91,7 @@ func withCode(title string, style ui.Style) ui.Line {
 	return line
 }
 
-// Label says how grave a finding is and who made it.
+// Label says how severe a finding is and who made it.
 func Label(f *finding.Finding) ui.Line {
 	if f.Source == finding.User {
 		return ui.Line{ui.Accent.Bolder().Text("comment")}
@@ -117,7 +118,7 @@ func ForThread(id string, posts []Post, resolved, outdated bool) *Card {
 	return c
 }
 
-// AtItsLine returns the card of a finding as it hangs in the finding's own file.
+// AtItsLine returns the card of a finding as it is shown in the finding's own file.
 func (c *Card) AtItsLine() *Card {
 	moved := *c
 	moved.At = impact.Place{File: c.Finding.File, Line: max(c.Finding.Line, c.Finding.EndLine), Side: c.Finding.Side}
@@ -139,7 +140,7 @@ func (c *Card) Evidence() []finding.Evidence {
 	if f == nil {
 		return nil
 	}
-	elsewhere := slices.DeleteFunc(slices.Clone(f.Evidence), c.hangsUnder)
+	elsewhere := slices.DeleteFunc(slices.Clone(f.Evidence), c.isAt)
 	if f.File == c.At.File && max(f.Line, f.EndLine) == c.At.Line {
 		return elsewhere
 	}
@@ -147,7 +148,7 @@ func (c *Card) Evidence() []finding.Evidence {
 	return append([]finding.Evidence{own}, elsewhere...)
 }
 
-func (c *Card) hangsUnder(e finding.Evidence) bool { return e.File == c.At.File && e.Line == c.At.Line }
+func (c *Card) isAt(e finding.Evidence) bool { return e.File == c.At.File && e.Line == c.At.Line }
 
 // smallDiff shows replaced and its replacement as deleted and added lines, less their common indentation.
 func smallDiff(file, replaced, replacement string) []ui.Line {
@@ -177,7 +178,7 @@ func signed(rows []ui.Line, sign ui.Span, bg themes.Role) []ui.Line {
 }
 
 // Draw returns the card's rows. The selected card shows hints, the keys that act on it.
-// A warning, or a finding that was turned down, takes one row until it is selected.
+// A warning, or a finding that was rejected, takes one row until it is selected.
 func (c *Card) Draw(width int, selected bool, hints ui.Line) []ui.Line {
 	width = max(min(width, maxWidth), 12)
 	if c.quiet && !selected {
@@ -230,7 +231,7 @@ func (c *Card) content(width int) []ui.Line {
 		}
 	}
 	for _, e := range c.Finding.Evidence {
-		if c.hangsUnder(e) {
+		if c.isAt(e) {
 			continue
 		}
 		line := ui.Line{ui.Accent.Text(ui.Place(e.File, e.Line)), ui.Muted.Text(" " + e.Note)}

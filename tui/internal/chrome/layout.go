@@ -2,7 +2,7 @@ package chrome
 
 import "ripple/tui/internal/ui"
 
-// Pane names a part of the screen that can have the keys.
+// Pane names a part of the screen that can have the focus.
 type Pane int
 
 // The panes, in the order in which Tab visits them.
@@ -46,8 +46,9 @@ func Arrange(w Wants) Layout {
 	if w.Split || w.FileRows < body.H*3/10 { // a few files need no column of their own
 		threeColumns = 230
 	}
+	tiny, small := body.H < 8 || body.W < 30, body.H < 15 && body.W < 110
 	switch {
-	case w.Zoom || body.H < 8 || body.H < 15 && body.W < 110 || body.W < 30:
+	case w.Zoom || tiny || small:
 		l.Pane[w.Focus] = body
 		if w.Preview && body.H >= 12 {
 			l.Pane[w.Focus], l.Preview = cutTop(body, body.H/2)

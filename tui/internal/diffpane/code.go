@@ -72,23 +72,23 @@ func rowOr(rows []ui.Line, i int) ui.Line {
 	return nil
 }
 
-// look is how the lines of one kind are marked.
-type look struct {
+// lineStyle is how the lines of one kind are marked.
+type lineStyle struct {
 	sign       string
 	tone       ui.Style
 	line, word themes.Role
 }
 
-func lookOf(row document.Row, side change.Side, moved bool) look {
-	l := look{"+", ui.Good, themes.AddedLine, themes.AddedWord}
+func styleOf(row document.Row, side change.Side, moved bool) lineStyle {
+	l := lineStyle{"+", ui.Good, themes.AddedLine, themes.AddedWord}
 	if side == change.Old {
-		l = look{"-", ui.Bad, themes.DeletedLine, themes.DeletedWord}
+		l = lineStyle{"-", ui.Bad, themes.DeletedLine, themes.DeletedWord}
 	}
 	switch {
 	case !row.Changed:
-		return look{sign: " ", tone: ui.Faint}
+		return lineStyle{sign: " ", tone: ui.Faint}
 	case moved:
-		return look{sign: l.sign, tone: ui.Moved, line: themes.MovedLine}
+		return lineStyle{sign: l.sign, tone: ui.Moved, line: themes.MovedLine}
 	}
 	return l
 }
@@ -100,7 +100,7 @@ func (m *Model) drawSide(s *section, row document.Row, side change.Side, width i
 		return []ui.Line{ui.Line{ui.Space(width)}.On(themes.Panel)}
 	}
 	move, moved := s.MoveAt(side, line)
-	look := lookOf(row, side, moved)
+	style := styleOf(row, side, moved)
 	number := func(n int) string {
 		if n == 0 {
 			return strings.Repeat(" ", s.digits()+1)
@@ -111,13 +111,13 @@ func (m *Model) drawSide(s *section, row document.Row, side change.Side, width i
 	if m.twoNumbers() {
 		numbers = number(int(row.Old)) + number(int(row.New))
 	}
-	gutter := ui.Line{look.tone.Text(numbers + look.sign), ui.Space(1)}
+	gutter := ui.Line{style.tone.Text(numbers + style.sign), ui.Space(1)}
 	if _, notRun := slices.BinarySearch(s.Uncovered, line); notRun && side == change.New {
 		gutter[1] = ui.Warning.Text(ui.NotRun)
 	}
 	room := width - gutter.Width()
 
-	code := m.styled(s, row, side, look.word, room)
+	code := m.styled(s, row, side, style.word, room)
 	if moved && line == move.First {
 		code = append(code, movedLabel(s, side, move))
 	}
@@ -126,7 +126,7 @@ func (m *Model) drawSide(s *section, row document.Row, side change.Side, width i
 		parts = code.Fold(room)
 	}
 	for i, part := range parts {
-		parts[i] = gutter.Then(part...).Fit(width).On(look.line)
+		parts[i] = gutter.Then(part...).Fit(width).On(style.line)
 		gutter = ui.Line{ui.Space(gutter.Width() - 2), ui.Faint.Text("↪ ")}
 	}
 	return parts
@@ -143,7 +143,7 @@ func movedLabel(s *section, side change.Side, move document.Move) ui.Span {
 	return ui.Style{Fg: themes.Moved, Italic: true}.Textf("   moved %s %s", direction, place)
 }
 
-// styled colours as much of a line as can come into sight, and marks its changed words and matches.
+// styled colours as much of a line as can come into view, and marks its changed words and matches.
 func (m *Model) styled(s *section, row document.Row, side change.Side, word themes.Role, room int) ui.Line {
 	line := row.On(side)
 	whole := s.Doc.Text(side, line)
@@ -174,7 +174,7 @@ func (m *Model) styled(s *section, row document.Row, side change.Side, word them
 	return code
 }
 
-// matchesIn marks the text being sought, and the name that a single file was opened to show.
+// matchesIn marks the query, and the name that a single file was opened to show.
 func (m *Model) matchesIn(text string, line int) []highlight.Mark {
 	const most = 64
 	var marks []highlight.Mark

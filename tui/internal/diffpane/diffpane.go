@@ -41,10 +41,10 @@ type Model struct {
 
 	search search
 	// resized is how the pane stood before its last resize, so that a passing preview leaves no trace.
-	resized sight
+	resized viewport
 }
 
-type sight struct {
+type viewport struct {
 	height int
 	cursor position
 	top    offset
@@ -77,7 +77,7 @@ func (m *Model) Resize(width, height int) {
 		return
 	}
 	was := m.resized
-	m.resized = sight{m.height, m.cursor, m.top}
+	m.resized = viewport{m.height, m.cursor, m.top}
 	first := m.height == 0
 	m.width, m.height = width, height
 	switch {
@@ -86,7 +86,7 @@ func (m *Model) Resize(width, height int) {
 	case was.height == height && was.cursor == m.cursor:
 		m.top = was.top
 	case m.cursor.card > 0 && m.screenRow() < 3:
-		m.top = m.backward(offset{m.cursor, 0}, 3) // the card's line comes into sight, if it now can
+		m.top = m.backward(offset{m.cursor, 0}, 3) // the card's line comes into view, if it now can
 	}
 	m.reveal()
 }
@@ -124,7 +124,8 @@ func (m *Model) spotAt(p position) Spot {
 		spot.Side = change.Old
 	}
 	if row, ok := m.codeAt(p); ok {
-		if row.New == 0 || m.preferOld && m.layout.Split && row.Old > 0 {
+		onLeft := m.preferOld && m.layout.Split && row.Old > 0
+		if row.New == 0 || onLeft {
 			spot.Side = change.Old
 		}
 		spot.Line = row.On(spot.Side)
@@ -180,7 +181,7 @@ func (m *Model) Visible() []*document.File {
 // Layout returns how hunks are laid out.
 func (m *Model) Layout() document.Layout { return m.layout }
 
-// SetLayout lays the hunks out afresh, and keeps the cursor on its line.
+// SetLayout lays the hunks out again, and keeps the cursor on its line.
 func (m *Model) SetLayout(layout document.Layout) {
 	m.keepingPlace(func() { m.layout = layout })
 }
@@ -205,7 +206,7 @@ func (m *Model) SetFiles(files []*document.File) {
 	})
 }
 
-// Refresh takes note that files were read, or that their viewed marks changed.
+// Refresh records that files were read, or that their viewed marks changed.
 func (m *Model) Refresh() {
 	if len(m.sections) == 0 {
 		return
@@ -218,11 +219,11 @@ func (m *Model) Refresh() {
 	m.reveal()
 }
 
-// SetCards hangs cards under their lines. The path in a card's place is that of a file in the pane.
+// SetCards puts cards under their lines. The path in a card's place is that of a file in the pane.
 func (m *Model) SetCards(cards []*card.Card) {
 	m.keepingPlace(func() {
 		for _, s := range m.sections {
-			s.cards, s.hung = nil, nil
+			s.cards, s.cardsByLine = nil, nil
 		}
 		for _, c := range cards {
 			if i, ok := m.byPath[c.At.File]; ok {

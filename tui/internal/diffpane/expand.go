@@ -65,7 +65,7 @@ func (m *Model) Widen() {
 
 // Narrow takes the cursor's file back to its hunks' own context.
 func (m *Model) Narrow() {
-	m.withHunk(func(s *section, _ int) { s.whole, s.extra, s.hung = false, nil, nil })
+	m.withHunk(func(s *section, _ int) { s.whole, s.extra, s.cardsByLine = false, nil, nil })
 }
 
 // ToggleWhole switches between the cursor's whole file and its hunks.

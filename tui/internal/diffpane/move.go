@@ -69,7 +69,9 @@ func (m *Model) StepHunk(delta int) bool {
 		}
 		for hunk = min(max(hunk, 0), len(s.hunks())-1); !s.closed() && hunk >= 0 && hunk < len(s.hunks()); hunk += delta {
 			ahead := m.changeOf(file, hunk).compare(m.cursor)*delta > 0
-			if within := file == m.cursor.file && hunk == m.cursor.hunk; ahead && (!within || delta < 0) && !m.collapsed(s, hunk) {
+			// From a hunk's leading context, "next" means the hunk after it, not its own first change.
+			current := file == m.cursor.file && hunk == m.cursor.hunk && delta >= 0
+			if ahead && !current && !m.collapsed(s, hunk) {
 				m.toHunk(file, hunk)
 				return true
 			}
@@ -165,7 +167,9 @@ func (m *Model) NextCard(delta int, wanted func(*card.Card) bool) *card.Card {
 			if outermost == nil || at.compare(outermostAt)*delta < 0 {
 				outermost, outermostAt = c, at
 			}
-			if at.compare(m.cursorOrder())*delta > 0 && (nearest == nil || at.compare(nearestAt)*delta < 0) {
+			ahead := at.compare(m.cursorOrder())*delta > 0
+			nearer := nearest == nil || at.compare(nearestAt)*delta < 0
+			if ahead && nearer {
 				nearest, nearestAt = c, at
 			}
 		}

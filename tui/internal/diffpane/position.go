@@ -34,7 +34,13 @@ func (p position) compare(q position) int {
 
 // collapsed reports whether a hunk's head stands for all of it.
 func (m *Model) collapsed(s *section, hunk int) bool {
-	return !s.opened[hunk] && (s.HunkViewed(hunk) || m.layout.HideSpace && s.Doc.Hunks[hunk].OnlySpace)
+	if s.opened[hunk] {
+		return false
+	}
+	if s.HunkViewed(hunk) {
+		return true
+	}
+	return m.layout.HideSpace && s.Doc.Hunks[hunk].OnlySpace
 }
 
 // span returns the first and last rows of code in a hunk that is not collapsed.
@@ -123,8 +129,9 @@ func (m *Model) previous(p position) (position, bool) {
 func (m *Model) settle(p position) position {
 	p.file = min(p.file, len(m.sections)-1)
 	s := m.sections[p.file]
+	headRowExists := p.row == 0 || s.closed()
 	switch {
-	case p.hunk == fileHead && (p.row == 0 || s.closed()):
+	case p.hunk == fileHead && headRowExists:
 	case p.hunk == fileHead || s.closed():
 		p = position{p.file, fileHead, 0, 0}
 	default:
@@ -160,19 +167,19 @@ func rowAt(hunk *document.Hunk, layout document.Layout, row int) document.Row {
 
 func (m *Model) cardsAt(p position) []*card.Card {
 	s := m.sections[p.file]
-	if s.hang(); len(s.hung) == 0 {
+	if s.indexCards(); len(s.cardsByLine) == 0 {
 		return nil
 	}
 	if p.hunk == fileHead && p.row == 0 {
-		return s.hung[lineKey{}]
+		return s.cardsByLine[lineKey{}]
 	}
 	var cards []*card.Card
 	row, _ := m.codeAt(p)
 	if row.Old > 0 {
-		cards = append(cards, s.hung[lineKey{true, int(row.Old)}]...)
+		cards = append(cards, s.cardsByLine[lineKey{true, int(row.Old)}]...)
 	}
 	if row.New > 0 {
-		cards = append(cards, s.hung[lineKey{false, int(row.New)}]...)
+		cards = append(cards, s.cardsByLine[lineKey{false, int(row.New)}]...)
 	}
 	return cards
 }

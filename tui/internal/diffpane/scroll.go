@@ -14,8 +14,10 @@ type offset struct {
 }
 
 func (o offset) before(other offset) bool {
-	order := o.compare(other.position)
-	return order < 0 || order == 0 && o.skip < other.skip
+	if order := o.compare(other.position); order != 0 {
+		return order < 0
+	}
+	return o.skip < other.skip
 }
 
 // forward returns the offset n rows below o, or the last one.
@@ -56,7 +58,7 @@ func (m *Model) clearance() (top, bottom int) {
 	return 0, 0
 }
 
-// tops returns the highest and the lowest top of the screen that keep the cursor in sight.
+// tops returns the highest and the lowest top of the screen that keep the cursor in view.
 // For a card taller than the screen, they are the tops that show its first and its last row.
 func (m *Model) tops() (highest, lowest offset, tall bool) {
 	top, bottom := m.clearance()
@@ -69,7 +71,7 @@ func (m *Model) tops() (highest, lowest offset, tall bool) {
 	return highest, lowest, spare < top
 }
 
-// reveal scrolls as little as keeps the cursor in sight.
+// reveal scrolls as little as keeps the cursor in view.
 func (m *Model) reveal() {
 	if len(m.sections) == 0 || m.height <= 0 {
 		return
@@ -133,7 +135,7 @@ func (m *Model) Page(rows int) {
 	m.Scroll(rows)
 }
 
-// Bookmark is a place in the pane that outlasts changes to its files and its layout.
+// Bookmark is a place in the pane that survives changes to its files and its layout.
 type Bookmark struct {
 	spot      Spot
 	position  position

@@ -10,7 +10,7 @@ import (
 	"ripple/tui/internal/document"
 )
 
-// search is the text being sought, and where it was found while the rows were as they are now.
+// search is the query, and where it was found while the rows were as they are now.
 type search struct {
 	query   string
 	pattern *regexp.Regexp
@@ -20,14 +20,14 @@ type search struct {
 
 func (s *search) stale() { s.version, s.found = s.version+1, nil }
 
-// Matches are the rows that hold the text being sought.
+// Matches are the rows that hold the query.
 type Matches struct {
 	version int
 	rows    []position
 }
 
-// Seek marks a text wherever it shows. Case matters only if the text has a capital. "" ends the search.
-func (m *Model) Seek(query string) {
+// SetQuery marks a query wherever it shows. Case matters only if the text has a capital. "" ends the search.
+func (m *Model) SetQuery(query string) {
 	m.search.stale()
 	m.search.query, m.search.pattern = query, nil
 	if query == "" {
@@ -40,8 +40,8 @@ func (m *Model) Seek(query string) {
 	m.search.pattern, _ = regexp.Compile(expression)
 }
 
-// Sought returns the text being sought.
-func (m *Model) Sought() string { return m.search.query }
+// Query returns the query.
+func (m *Model) Query() string { return m.search.query }
 
 // Finder returns the work of finding all matches, which may run away from the UI loop.
 // It returns nil when they are known already.
@@ -69,7 +69,7 @@ func (m *Model) Finder() func(context.Context) *Matches {
 			for h := 0; file.doc != nil && h < len(file.doc.Hunks) && ctx.Err() == nil; h++ {
 				hunk, extra := &file.doc.Hunks[h], file.extra[h]
 				for row := -extra.above; row < len(hunk.Rows(layout))+extra.below; row++ {
-					if holds(file.doc, rowAt(hunk, layout, row), pattern) {
+					if rowMatches(file.doc, rowAt(hunk, layout, row), pattern) {
 						found.rows = append(found.rows, position{i, h, row, 0})
 					}
 				}
@@ -79,9 +79,12 @@ func (m *Model) Finder() func(context.Context) *Matches {
 	}
 }
 
-func holds(doc *document.Doc, row document.Row, pattern *regexp.Regexp) bool {
-	return pattern.MatchString(doc.Text(change.New, int(row.New))) ||
-		(row.Changed || row.New == 0) && pattern.MatchString(doc.Text(change.Old, int(row.Old)))
+func rowMatches(doc *document.Doc, row document.Row, pattern *regexp.Regexp) bool {
+	if pattern.MatchString(doc.Text(change.New, int(row.New))) {
+		return true
+	}
+	oldDiffers := row.Changed || row.New == 0
+	return oldDiffers && pattern.MatchString(doc.Text(change.Old, int(row.Old)))
 }
 
 // SetMatches takes a finder's result, unless the rows have changed since.
@@ -111,7 +114,7 @@ func (m *Model) StepMatch(delta int) (number, total int) {
 	return i + 1, len(rows)
 }
 
-// scrollToMatch scrolls sideways if the match on the cursor's line is out of sight.
+// scrollToMatch scrolls sideways if the match on the cursor's line is off screen.
 func (m *Model) scrollToMatch() {
 	spot := m.Spot()
 	text := spot.File.Doc.Text(spot.Side, spot.Line)

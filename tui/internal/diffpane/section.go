@@ -18,8 +18,8 @@ type section struct {
 	opened map[int]bool
 
 	cards []*card.Card
-	// hung sorts the cards by their lines. It is made once the file is read.
-	hung map[lineKey][]*card.Card
+	// cardsByLine indexes the cards by their lines. It is made once the file is read.
+	cardsByLine map[lineKey][]*card.Card
 }
 
 // margin is the lines of context shown above and below a hunk, beyond its own.
@@ -60,7 +60,7 @@ func (s *section) fold(folded bool) { s.folded = &folded }
 
 // shown returns the extra context around a hunk, within what lies between it and its neighbours.
 func (s *section) shown(hunk int) margin {
-	s.hang()
+	s.indexCards()
 	return margin{s.above(hunk), min(s.extra[hunk].below, s.Doc.Gap(hunk+1)-s.above(hunk+1))}.orAll(s, hunk)
 }
 
@@ -121,18 +121,18 @@ func (s *section) uncover(side change.Side, line int) {
 	s.setExtra(i, extra)
 }
 
-// hang sorts the cards by line and uncovers those lines. A card whose line is not there hangs on the file.
-func (s *section) hang() {
-	if s.hung != nil || len(s.cards) == 0 || !s.Loaded() {
+// indexCards indexes the cards by line and uncovers those lines. A card whose line is not there goes under the file's header.
+func (s *section) indexCards() {
+	if s.cardsByLine != nil || len(s.cards) == 0 || !s.Loaded() {
 		return
 	}
-	s.hung = map[lineKey][]*card.Card{}
+	s.cardsByLine = map[lineKey][]*card.Card{}
 	for _, c := range s.cards {
 		key := s.keyOf(c)
 		if key.line > 0 {
 			s.uncover(c.At.Side, key.line)
 		}
-		s.hung[key] = append(s.hung[key], c)
+		s.cardsByLine[key] = append(s.cardsByLine[key], c)
 	}
 }
 

@@ -48,14 +48,15 @@ func (m *Model) withCursor(row ui.Line, p position, focused bool) ui.Line {
 		edge = edge.On(row[0].Style.Bg)
 	}
 	row = edge.Then(row.Fit(m.width - 1)...)
-	if p == m.cursor && focused || m.selected(p) {
+	if active := p == m.cursor && focused; active || m.selected(p) {
 		return row.Lit()
 	}
 	return row
 }
 
 func (m *Model) heightOf(p position) int {
-	if _, code := m.codeAt(p); p.card > 0 || code && m.wrap {
+	_, code := m.codeAt(p)
+	if wraps := code && m.wrap; p.card > 0 || wraps {
 		return len(m.draw(p))
 	}
 	return 1
@@ -189,22 +190,33 @@ func (m *Model) gap(s *section, hunk int) ui.Line {
 			mark = ui.Muted.Text("⋯   only whitespace")
 		}
 		line = ui.Line{lead, mark, ui.Faint.Textf(" · line %d", h.Start.New+h.FirstChange)}
-		if n := s.cardsIn(hunk); n > 0 {
-			line = append(line, ui.Faint.Text(" · "), ui.Warning.Text(text.Count(n, "finding")))
-		}
+		line = append(line, s.cardCounts(hunk)...)
 	}
-	if around, ok := s.Enclosing(change.New, h.Start.New+h.FirstChange); ok && (m.collapsed(s, hunk) || around.Line < h.Start.New-s.shown(hunk).above) {
+	around, ok := s.Enclosing(change.New, h.Start.New+h.FirstChange)
+	signatureHidden := m.collapsed(s, hunk) || around.Line < h.Start.New-s.shown(hunk).above
+	if ok && signatureHidden {
 		line = append(line, ui.Faint.Text(" · "), ui.Muted.Text(strings.TrimSpace(around.Signature)))
 	}
 	return line.Fit(m.width - 1).On(themes.Panel)
 }
 
-func (s *section) cardsIn(hunk int) int {
-	n := 0
+// cardCounts says how many findings and threads a collapsed hunk hides.
+func (s *section) cardCounts(hunk int) (line ui.Line) {
+	count := map[string]int{}
 	for _, c := range s.cards {
-		if s.keyOf(c).line > 0 && s.Doc.Nearest(c.At.Side, c.At.Line) == hunk {
-			n++
+		if s.keyOf(c).line == 0 || s.Doc.Nearest(c.At.Side, c.At.Line) != hunk {
+			continue
+		}
+		if c.Finding != nil {
+			count["finding"]++
+		} else {
+			count["thread"]++
 		}
 	}
-	return n
+	for _, noun := range [...]string{"finding", "thread"} {
+		if count[noun] > 0 {
+			line = append(line, ui.Faint.Text(" · "), ui.Warning.Text(text.Count(count[noun], noun)))
+		}
+	}
+	return line
 }

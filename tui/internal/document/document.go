@@ -80,15 +80,15 @@ type Doc struct {
 	Lines Sides[[]string]
 	Hunks []Hunk
 
-	// mates gives, for a changed line, the like line that replaces it or that it replaces.
-	mates Sides[map[int32]int32]
+	// counterparts gives, for a changed line, the similar line that replaces it or that it replaces.
+	counterparts Sides[map[int32]int32]
 	// showReturns is true when line endings are part of what changed.
 	showReturns bool
 }
 
 // New lays out a diff.
 func New(diff *change.Diff) *Doc {
-	d := &Doc{Diff: diff, mates: Sides[map[int32]int32]{map[int32]int32{}, map[int32]int32{}}}
+	d := &Doc{Diff: diff, counterparts: Sides[map[int32]int32]{map[int32]int32{}, map[int32]int32{}}}
 	if len(diff.Hunks) == 0 {
 		return d
 	}
@@ -189,7 +189,10 @@ func (d *Doc) Gap(hunk int) int {
 // Nearest returns the hunk that holds a line, else the one closest to it. The doc must have a hunk.
 func (d *Doc) Nearest(side change.Side, line int) int {
 	i := sort.Search(len(d.Hunks), func(i int) bool { return *d.Hunks[i].End.On(side) > line })
-	if i == len(d.Hunks) || i > 0 && line-*d.Hunks[i-1].End.On(side) < *d.Hunks[i].Start.On(side)-line {
+	if i == len(d.Hunks) {
+		return i - 1
+	}
+	if i > 0 && line-*d.Hunks[i-1].End.On(side) < *d.Hunks[i].Start.On(side)-line {
 		return i - 1
 	}
 	return i
@@ -201,7 +204,8 @@ func (d *Doc) Find(side change.Side, line int, before *Doc) int {
 	weights := [...]int{1, 1, 1, 4, 1, 1, 1}
 	const perfect = 10
 	best, most := line, 0
-	for distance := 0; most < perfect && (line-distance >= 1 || line+distance <= len(*d.Lines.On(side))); distance++ {
+	furthest := max(line-1, len(*d.Lines.On(side))-line)
+	for distance := 0; most < perfect && distance <= furthest; distance++ {
 		for _, n := range [...]int{line + distance, line - distance} {
 			score := 0
 			for i, weight := range weights {

@@ -8,7 +8,7 @@ import (
 	"ripple/tui/internal/highlight"
 )
 
-// File is all that the explorer knows about a file so far. It fills in as jobs end. Only the root model
+// File is all that the explorer knows about a file so far. It fills in as jobs end. Only package shown
 // writes to it, on the UI loop; the panes read it.
 type File struct {
 	*change.File
@@ -30,7 +30,7 @@ type File struct {
 	Uncovered []int
 }
 
-// Loaded reports whether reading the file has ended, well or badly.
+// Loaded reports whether reading the file has finished or failed.
 func (f *File) Loaded() bool { return f.Doc != nil || f.Err != nil }
 
 // HunkViewed reports whether a hunk is marked as viewed.
@@ -66,7 +66,8 @@ func (f *File) Enclosing(side change.Side, line int) (found symbol.Symbol, ok bo
 			continue
 		}
 		scope := s.Kind == symbol.Function || s.Kind == symbol.Method || s.Kind == symbol.Type
-		if !ok || scope && s.End-s.Start <= found.End-found.Start {
+		innerScope := scope && s.End-s.Start <= found.End-found.Start
+		if !ok || innerScope {
 			found, ok = *s, true
 		}
 	}

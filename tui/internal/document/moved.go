@@ -67,7 +67,7 @@ func changedLines(docs []*Doc, side change.Side) []changedLine {
 			continue
 		}
 		for h := range doc.Hunks {
-			// A line that was only indented afresh has not moved.
+			// A line that was only reindented has not moved.
 			for _, row := range doc.Hunks[h].Rows(Layout{HideSpace: true}) {
 				if n := row.On(side); row.Changed && n > 0 {
 					lines = append(lines, changedLine{doc: i, line: n, text: strings.TrimSpace(doc.Text(side, n))})

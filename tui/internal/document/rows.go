@@ -86,7 +86,7 @@ func (d *Doc) pair(out, deleted, added []Row) []Row {
 	for _, match := range d.align(deleted, added) {
 		out = zip(out, deleted[i:match.Old], added[j:match.New])
 		before, after := deleted[match.Old].Old, added[match.New].New
-		d.mates.Old[before], d.mates.New[after] = after, before
+		d.counterparts.Old[before], d.counterparts.New[after] = after, before
 		out = append(out, Row{before, after, true})
 		i, j = match.Old+1, match.New+1
 	}
@@ -110,11 +110,11 @@ func zip(out, deleted, added []Row) []Row {
 const (
 	// maxComparisons bounds the work on one run. In a longer one, lines pair up by their position.
 	maxComparisons = 2500
-	// leastLikeness is the share of their text that two lines must have in common to be one line, edited.
-	leastLikeness = 0.45
+	// minSimilarity is the share of their text that two lines must have in common to be one line, edited.
+	minSimilarity = 0.45
 )
 
-// align returns the indexes of the like lines of a run: the pairs, in order, with the most in common.
+// align returns the indexes of the similar lines of a run: the pairs, in order, with the most in common.
 func (d *Doc) align(deleted, added []Row) []Sides[int] {
 	var matches []Sides[int]
 	n, m := len(deleted), len(added)
@@ -130,7 +130,7 @@ func (d *Doc) align(deleted, added []Row) []Sides[int] {
 	for i := n - 1; i >= 0; i-- {
 		for j := m - 1; j >= 0; j-- {
 			best[at(i, j)] = max(best[at(i+1, j)], best[at(i, j+1)])
-			if like := likeness(before[i], after[j]); like >= leastLikeness {
+			if like := similarity(before[i], after[j]); like >= minSimilarity {
 				best[at(i, j)] = max(best[at(i, j)], like+best[at(i+1, j+1)])
 			}
 		}
@@ -159,8 +159,8 @@ func (d *Doc) sortedWords(rows []Row, side change.Side) [][]string {
 	return lists
 }
 
-// likeness returns the share of two sorted lists' bytes that lies in the words that both have.
-func likeness(a, b []string) float64 {
+// similarity returns the share of two sorted lists' bytes that lies in the words that both have.
+func similarity(a, b []string) float64 {
 	total, shared := length(a)+length(b), 0
 	for len(a) > 0 && len(b) > 0 {
 		switch strings.Compare(a[0], b[0]) {

@@ -9,7 +9,7 @@ import (
 	"ripple/internal/data/change"
 )
 
-// maxWordDiff is the length in bytes above which a line's changed words are not sought.
+// maxWordDiff is the length in bytes above which a line's changed words are not computed.
 const maxWordDiff = 1000
 
 // Range is the bytes of a line from Start up to End.
@@ -18,8 +18,8 @@ type Range struct{ Start, End int }
 // ChangedWords returns the parts of a changed line that its counterpart lacks. It returns none for a
 // line that was rewritten, since marking nearly every word says nothing.
 func (d *Doc) ChangedWords(side change.Side, line int) []Range {
-	mate, ok := (*d.mates.On(side))[int32(line)]
-	lines := Sides[int]{int(mate), int(mate)}
+	counterpart, ok := (*d.counterparts.On(side))[int32(line)]
+	lines := Sides[int]{int(counterpart), int(counterpart)}
 	*lines.On(side) = line
 	if !ok {
 		return nil
@@ -41,9 +41,12 @@ func ChangedWords(before, after string, side change.Side) []Range {
 		spans := Sides[Range]{Range{edit.Start, edit.End}, Range{edit.ReplStart, edit.ReplEnd}}
 		span := *spans.On(side)
 		start, end := length(mine[:span.Start]), length(mine[:span.End])
-		if n := len(ranges); n > 0 && end > start && (start-ranges[n-1].End <= 1 || blank(text[ranges[n-1].End:start])) {
+		if end <= start {
+			continue
+		}
+		if n := len(ranges); n > 0 && joins(text[ranges[n-1].End:start]) {
 			ranges[n-1].End = end
-		} else if end > start {
+		} else {
 			ranges = append(ranges, Range{start, end})
 		}
 	}
@@ -53,14 +56,19 @@ func ChangedWords(before, after string, side change.Side) []Range {
 	return ranges
 }
 
+// joins reports whether two changed words with this text between them are marked as one, as in "a.b" or "a  b".
+func joins(between string) bool { return len(between) <= 1 || blank(between) }
+
 // words splits a line into names, numbers and single other characters, so that they join to the line again.
 func words(line string) []string {
 	var list []string
 	start, inWord := 0, false
 	for i, r := range line {
 		// Chinese and Japanese put no spaces between words, so each of their characters counts as one.
-		word := r == '_' || r < 0x2e80 && (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r))
-		if i > 0 && (!word || !inWord) {
+		const firstCJK = 0x2e80
+		alphanumeric := r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+		word := alphanumeric && r < firstCJK
+		if continues := word && inWord; i > 0 && !continues {
 			list, start = append(list, line[start:i]), i
 		}
 		inWord = word

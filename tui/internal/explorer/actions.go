@@ -120,7 +120,7 @@ func (m *Model) actionItems() []picker.Item {
 	var items []picker.Item
 	for _, group := range m.keys.Groups {
 		for i := range group.Actions {
-			if a := &group.Actions[i]; a.Lacks(m) == "" {
+			if a := &group.Actions[i]; a.Missing(m) == "" {
 				items = append(items, picker.Item{
 					Text: a.Help, Also: a.Name, Detail: ui.Line{ui.Accent.Text(keymap.Labels(a.Keys, " "))}, Choose: intent.Run{Action: a.Name},
 				})
@@ -138,7 +138,7 @@ func (m *Model) cardHints(c *card.Card) ui.Line {
 	}
 	var pairs []string
 	for _, name := range []string{"finding.accept", "finding.reject", "finding.edit", "finding.apply", "ask"} {
-		if a := m.keys.Named(name); a.Lacks(m) == "" {
+		if a := m.keys.Named(name); a.Missing(m) == "" {
 			pairs = append(pairs, m.keys.Key(name), a.Hint)
 		}
 	}

@@ -38,7 +38,7 @@ func aLine(m *Model) string {
 }
 
 func aSearch(m *Model) string {
-	return unless(m.lookup.Searched().Sought() != "", "%s starts a search.", m, "search")
+	return unless(m.lookup.Searched().Query() != "", "%s starts a search.", m, "search")
 }
 
 func aFinding(m *Model) string {
@@ -84,7 +84,11 @@ func canOpen(m *Model) bool {
 	if m.screen.Page() != nil {
 		return m.screen.Page().CanOpen()
 	}
-	return m.trail.Focus() != chrome.Code || inDiff(m) && m.diff.Spot().File != nil && m.diff.Spot().Line == 0
+	if m.trail.Focus() != chrome.Code {
+		return true
+	}
+	spot := m.diff.Spot()
+	return inDiff(m) && spot.File != nil && spot.Line == 0 // a header, a gap or a collapsed hunk
 }
 
 func in(pane chrome.Pane) func(*Model) bool {

@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"encoding/base64"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -35,7 +36,7 @@ func TestFindingsAreDecidedUndoneEditedAndKept(t *testing.T) {
 		t.Errorf("copied %q", text)
 	}
 	if text := u.ExitMessage(); !strings.Contains(text, overflow.Title) || !strings.Contains(text, "ripple export") {
-		t.Errorf("the farewell is %q", text)
+		t.Errorf("the exit message is %q", text)
 	}
 	explore(t, repo, 100, 30).sees("✓ accepted", overflow.Title)
 }
@@ -70,6 +71,32 @@ func TestToolCallsShowAndEscCancels(t *testing.T) {
 	u.Update(keyMsg("]"))
 	u.isAt("cart/cart.go", 26).sees("100 tokens in", "Esc cancels")
 	u.press("esc").sees("cancelled").press("S").sees("→ callers", "It was cancelled")
+}
+
+func TestALargeReviewIsSentOnlyAfterAYes(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	before, after := testrepo.Files{}, testrepo.Files{}
+	for i := range 31 {
+		name := fmt.Sprintf("f%d.py", i)
+		before[name], after[name] = "x = 0\n", fmt.Sprintf("x = %d\n", i+1)
+	}
+	server := modeltest.New(t, modeltest.Always(modeltest.Review("Fine.", 1)))
+	u := explore(t, edited(t, before, after), 100, 30, func(c *config.Config) { c.Model = server.Endpoint("openai") })
+	for _, refusal := range []string{"enter", "esc"} {
+		u.press("R").sees("Review everything? 31 requests").press(refusal).seesNo("Review everything?")
+		if sent := len(server.Requests()); sent > 0 {
+			t.Fatalf("%d requests were sent after %s", sent, refusal)
+		}
+	}
+	u.press("R", "down", "enter").sees("0 findings")
+	if len(server.Requests()) == 0 {
+		t.Error("nothing was sent after a yes")
+	}
+}
+
+func TestACollapsedHunkCountsItsFindings(t *testing.T) {
+	u := explore(t, shop(t), 120, 30).press("c", "Why?", "enter", "space", "g", "g")
+	u.seesNo("Why?").sees("viewed · line 15 · 1 finding")
 }
 
 func TestDismissedFindingsStayViewable(t *testing.T) {

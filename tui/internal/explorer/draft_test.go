@@ -63,7 +63,7 @@ func TestTypedTextSurvivesAFailedSave(t *testing.T) {
 	}
 	u.press("enter").hasOneComment("cart/cart.go", 15, overflow.Quote)
 	if text := u.ExitMessage(); strings.Contains(text, "Not saved") {
-		t.Errorf("the farewell is %q", text)
+		t.Errorf("the exit message is %q", text)
 	}
 }
 

@@ -42,11 +42,14 @@ func (m *Model) isEscapeThen(key tea.KeyMsg) bool {
 	if m.screen.Dialog() == nil {
 		return !m.keys.Bound(keymap.Name(key))
 	}
-	return key.Type == tea.KeyEsc || key.Type == tea.KeyRunes && !slices.Contains([]rune("bfd"), key.Runes[0]) // these edit by words
+	if key.Type == tea.KeyRunes {
+		return !slices.Contains([]rune("bfd"), key.Runes[0]) // Alt-B, Alt-F and Alt-D edit by words
+	}
+	return key.Type == tea.KeyEsc
 }
 
 func (m *Model) repeat(action *action, times int) {
-	if missing := action.Lacks(m); missing != "" {
+	if missing := action.Missing(m); missing != "" {
 		m.screen.Say(missing)
 		return
 	}
@@ -135,8 +138,8 @@ func (m *Model) escape() {
 		m.change.FilterFiles("")
 	case m.trail.Focus() != chrome.Code:
 		m.trail.SetFocus(chrome.Code)
-	case view.Sought() != "":
-		view.Seek("")
+	case view.Query() != "":
+		view.SetQuery("")
 	case m.zoom:
 		m.zoom = false
 	case m.change.Filter() != "":

@@ -160,7 +160,7 @@ func (m *Model) awaitJobs() tea.Msg {
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		keys, pause := m.replies.Sift(msg, m.theme.SetBackground)
+		keys, pause := m.replies.Filter(msg, m.theme.SetBackground)
 		for _, key := range keys {
 			m.key(key)
 		}

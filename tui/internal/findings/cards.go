@@ -71,13 +71,16 @@ func (m *Model) PlaceCards() {
 		if state == finding.Open || state == finding.Accepted {
 			byFile[c.At.File]++
 		}
-		if state != finding.Outdated && (state != finding.Dismissed || m.showDismissed) {
+		hidden := state == finding.Dismissed && !m.showDismissed
+		if state != finding.Outdated && !hidden {
 			visible = append(visible, c)
 		}
 	}
 	m.change.SetFindingCounts(byFile)
 	if m.change.Commit() == 0 { // threads name the lines of the whole change
-		duplicate := func(thread *card.Card) bool { return thread.Echoes != "" && m.CardByID(thread.Echoes) != nil }
+		duplicate := func(thread *card.Card) bool {
+			return thread.PostedFinding != "" && m.CardByID(thread.PostedFinding) != nil
+		}
 		m.diff.SetCards(append(slices.DeleteFunc(slices.Clone(m.threads), duplicate), visible...))
 	} else {
 		m.diff.SetCards(visible)

@@ -45,7 +45,8 @@ func (m *Model) Show(id string) {
 // ToCard puts the cursor on a card. One that has no line in the diff is shown as a page.
 func (m *Model) ToCard(c *card.Card) {
 	file := m.change.File(c.At.File)
-	if file == nil || c.Finding != nil && c.Finding.State == finding.Outdated {
+	outdated := c.Finding != nil && c.Finding.State == finding.Outdated
+	if file == nil || outdated {
 		m.screen.ShowPage(pager.New(screen.CardPage, "No longer at a line of this change", func(width int) []pager.Row { return pager.Rows(c.Draw(width, true, nil)...) }))
 		return
 	}

@@ -51,7 +51,7 @@ func describe(request *app.Request, c *change.Change) (about *pages.Request, inl
 		}
 		made := card.ForThread(fmt.Sprint("thread ", i), posts, thread.Resolved, thread.Outdated)
 		if only := thread.Comments; len(only) == 1 && len(only[0].Findings) == 1 {
-			made.Echoes = only[0].Findings[0]
+			made.PostedFinding = only[0].Findings[0]
 		}
 		if file := shown.ChangedFile(c, thread.File, thread.Side); file != nil {
 			made.At = impact.Place{File: file.Path, Line: max(thread.Line, thread.EndLine), Side: thread.Side}

@@ -41,7 +41,7 @@ func Line(code string, tokens []Token, marks []Mark) ui.Line {
 	return line
 }
 
-// wholeCharacters lengthens a prefix of s so that it parts no letter from its accent, and splits no emoji.
+// wholeCharacters lengthens a prefix of s so that it separates no letter from its accent, and splits no emoji.
 func wholeCharacters(s string, length int) int {
 	if length == len(s) || s[length] < utf8.RuneSelf {
 		return length

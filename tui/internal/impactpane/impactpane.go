@@ -40,8 +40,8 @@ type Model struct {
 	fetched     map[string][]*node
 	requests    map[int]request
 	lastRequest int
-	// steered is true once the user has moved the cursor, which then stays on its row as others arrive.
-	steered bool
+	// userMoved is true once the user has moved the cursor, which then stays on its row as others arrive.
+	userMoved bool
 
 	rows          []row
 	scroll        ui.Scroll
@@ -57,13 +57,13 @@ func New() *Model {
 func (m *Model) Show(subject Subject) {
 	if subject.Key != m.subject.Key {
 		m.opened, m.fetched = map[string]bool{}, map[string][]*node{}
-		m.scroll, m.steered, m.current = ui.Scroll{}, false, 0
+		m.scroll, m.userMoved, m.current = ui.Scroll{}, false, 0
 	}
 	m.subject, m.current = subject, max(min(m.current, len(subject.Trees)-1), 0)
 	m.rebuild()
 }
 
-// Follow brings the innermost changed symbol around a line into sight.
+// Follow brings the innermost changed symbol around a line into view.
 func (m *Model) Follow(side change.Side, line int) {
 	if m.subject.Elsewhere != "" {
 		return
@@ -81,7 +81,7 @@ func (m *Model) Follow(side change.Side, line int) {
 		}
 	}
 	if current != m.current {
-		m.current, m.steered = current, false
+		m.current, m.userMoved = current, false
 		m.rebuild()
 	}
 }
@@ -110,14 +110,14 @@ func (m *Model) rebuild() {
 		key = m.rows[m.scroll.Cursor].key
 	}
 	m.rows = m.fit()
-	if at := slices.IndexFunc(m.rows, func(r row) bool { return r.key == key }); m.steered && at >= 0 {
+	if at := slices.IndexFunc(m.rows, func(r row) bool { return r.key == key }); m.userMoved && at >= 0 {
 		m.scroll.Cursor = at
 	} else {
 		m.toCurrent()
 	}
 }
 
-// toCurrent puts the cursor on the current symbol's first caller, with the symbol above it in sight.
+// toCurrent puts the cursor on the current symbol's first caller, with the symbol above it in view.
 func (m *Model) toCurrent() {
 	m.scroll = ui.Scroll{}
 	head := slices.IndexFunc(m.rows, func(r row) bool { return r.tree == m.current && r.node.label != nil })
@@ -148,7 +148,7 @@ func (m *Model) Selected() *intent.Show {
 // Move steps the cursor, over the rows that are only text.
 func (m *Model) Move(delta int) {
 	from := m.scroll.Cursor
-	m.steered = true
+	m.userMoved = true
 	m.scroll.Move(delta, len(m.rows))
 	step := delta / max(delta, -delta, 1)
 	for at := m.scroll.Cursor; step != 0 && at >= 0 && at < len(m.rows) && max(at-from, from-at) < m.height-2; at += step {
@@ -171,15 +171,15 @@ func (m *Model) Click(_, y int) bool {
 	if y < 1 || i >= len(m.rows) {
 		return false
 	}
-	again := m.scroll.Cursor == i && m.steered
-	m.scroll.Cursor, m.steered = i, true
+	again := m.scroll.Cursor == i && m.userMoved
+	m.scroll.Cursor, m.userMoved = i, true
 	return again || m.rows[i].node.show == nil
 }
 
 // Open shows the code under the cursor, or opens or closes the group there.
 func (m *Model) Open() intent.Intent {
 	if show := m.Selected(); show != nil {
-		m.steered = true
+		m.userMoved = true
 		return *show
 	}
 	if len(m.rows) > 0 && m.rows[m.scroll.Cursor].open {
@@ -194,7 +194,7 @@ func (m *Model) Sideways(delta int) intent.Intent {
 	if len(m.rows) == 0 {
 		return nil
 	}
-	m.steered = true
+	m.userMoved = true
 	r := m.rows[m.scroll.Cursor]
 	if delta < 0 && !r.open {
 		for r.depth > 0 && m.scroll.Cursor > 0 && m.rows[m.scroll.Cursor].depth >= r.depth {

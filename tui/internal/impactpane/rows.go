@@ -3,8 +3,8 @@ package impactpane
 import "ripple/tui/internal/ui"
 
 const (
-	// crowd is the most symbols that start open. In a hunk with more, only the current one does.
-	crowd = 6
+	// maxOpen is the most symbols that start open. In a hunk with more, only the current one does.
+	maxOpen = 6
 	// around is how many symbols are listed on each side of the current one.
 	around = 60
 )
@@ -28,8 +28,8 @@ type row struct {
 type budget struct {
 	// direct and further bound the callers shown of the symbol, and of each of its callers.
 	direct, further int
-	// roomy adds what is only good to have: an unchanged signature, the counts, blank rows.
-	roomy bool
+	// extras adds what is only good to have: an unchanged signature, the counts, blank rows.
+	extras bool
 	// sections lists the groups of every symbol, not only the current one's. lists opens the short ones.
 	sections, lists bool
 }
@@ -101,14 +101,14 @@ func (l *lister) checks() {
 }
 
 func (l *lister) blank() {
-	if l.roomy && len(l.rows) > 0 {
+	if l.extras && len(l.rows) > 0 {
 		l.rows = append(l.rows, row{node: &node{}, tree: l.tree})
 	}
 }
 
 func (l *lister) symbol(t *Tree) {
 	key, current := t.head.key, l.tree == l.current
-	open := l.isOpen(key, current || len(l.subject.Trees) <= crowd)
+	open := l.isOpen(key, current || len(l.subject.Trees) <= maxOpen)
 	if open {
 		l.blank()
 	}
@@ -117,10 +117,10 @@ func (l *lister) symbol(t *Tree) {
 		l.details(t, key)
 		l.children(grouped(t.head.children, l.direct), key, "", 1, true)
 	}
-	if current || len(l.subject.Trees) <= crowd {
+	if current || len(l.subject.Trees) <= maxOpen {
 		l.essential = len(l.rows)
 	}
-	if !open || !current && !l.sections {
+	if listsSections := current || l.sections; !open || !listsSections {
 		return
 	}
 	for i, s := range append(t.sections[:len(t.sections):len(t.sections)], t.reasons) {
@@ -139,15 +139,15 @@ func (l *lister) symbol(t *Tree) {
 
 func (l *lister) details(t *Tree, key string) {
 	for _, signature := range t.signatures {
-		if changed := len(t.signatures) > 1; l.roomy && changed {
+		if changed := len(t.signatures) > 1; l.extras && changed {
 			l.prose(signature, key, "  ", 4)
 		} else if l.lists {
 			l.prose(signature, key, "  ", 2)
-		} else if l.roomy || changed {
+		} else if l.extras || changed {
 			l.prose(signature, key, "  ", 1)
 		}
 	}
-	if l.roomy || !t.settled {
+	if l.extras || !t.allFound {
 		l.prose(t.summary, key, "  ", 3)
 	}
 }
@@ -187,7 +187,9 @@ func (l *lister) add(n *node, parent, guide, under string, depth int, branches b
 	if l.choices[key] {
 		children = append(children[:len(children):len(children)], n.sites...)
 	}
-	open := len(children) > 0 && l.isOpen(key, n.open || l.lists && !branches && len(children) <= 5)
+	shortList := l.lists && !branches && len(children) <= 5
+	startsOpen := n.open || shortList
+	open := len(children) > 0 && l.isOpen(key, startsOpen)
 	l.rows = append(l.rows, row{node: n, key: key, guide: guide, depth: depth, tree: l.tree, open: open, closed: !open && len(children) > 0})
 	switch {
 	case !open:

@@ -18,7 +18,7 @@ import (
 
 // node is one entry of the pane.
 type node struct {
-	// key tells the node from its siblings, and stays the same when the tree is built afresh.
+	// key tells the node from its siblings, and stays the same when the tree is rebuilt.
 	key string
 	// A row is label, tags and, if there is room, aside. It ends in figure or, when that is nil, the place of show.
 	label, tags, aside, figure ui.Line
@@ -46,7 +46,7 @@ type caller struct {
 	note string
 }
 
-// Tree is the pane's account of one changed symbol. Building it takes time in proportion to the callers,
+// Tree is what the pane shows for one changed symbol. Building it takes time in proportion to the callers,
 // so a job does that.
 type Tree struct {
 	changed impact.Changed
@@ -57,14 +57,14 @@ type Tree struct {
 	summary    *node
 	// reasons is nil when the risk is too low to need any.
 	reasons *node
-	// settled is true when the search is complete and found callers, so the summary only repeats the tree.
-	settled bool
-	// over is true once the search has ended, well or badly.
-	over bool
+	// allFound is true when the search is complete and found callers, so the summary only repeats the tree.
+	allFound bool
+	// ended is true once the search has finished or failed.
+	ended bool
 }
 
 // Traced reports whether the search for callers has ended.
-func (t *Tree) Traced() bool { return t.over }
+func (t *Tree) Traced() bool { return t.ended }
 
 // Changed returns the tree's symbol.
 func (t *Tree) Changed() impact.Changed { return t.changed }
@@ -80,7 +80,8 @@ type Facts struct {
 
 // Build arranges the facts.
 func Build(f Facts) *Tree {
-	t := &Tree{changed: f.Changed, over: f.Done || f.Err != nil, settled: f.Done && f.Err == nil && !f.Partial && len(f.Callers) > 0}
+	complete := f.Done && f.Err == nil && !f.Partial
+	t := &Tree{changed: f.Changed, ended: f.Done || f.Err != nil, allFound: complete && len(f.Callers) > 0}
 	t.head = &node{
 		key: fmt.Sprint(f.Side, f.Name, f.Kind, f.Signature), open: true,
 		label: ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name)}, tags: ui.Line{changeWord(f.Change)},
@@ -95,7 +96,7 @@ func Build(f Facts) *Tree {
 	}
 	t.sections = slices.DeleteFunc([]*node{
 		section("Callees", calleeNodes(f.Callees, f.Side)),
-		section("Hierarchy", kinNodes(f.Hierarchy, f.Side)),
+		section("Hierarchy", hierarchyNodes(f.Hierarchy, f.Side)),
 		section("Entry points", entryNodes(f.Entries, f.Side)),
 		tests,
 	}, func(n *node) bool { return n == nil })
@@ -227,13 +228,13 @@ func calleeNodes(edges []symbol.Edge, side change.Side) []*node {
 	return append(sure, possible...)
 }
 
-func kinNodes(h symbol.Hierarchy, side change.Side) []*node {
+func hierarchyNodes(h symbol.Hierarchy, side change.Side) []*node {
 	var nodes []*node
-	for _, kin := range h.Supers {
-		nodes = append(nodes, symbolNode(kin.Symbol, side, "above in the hierarchy", ui.Muted.Text(" ↑")))
+	for _, relative := range h.Supers {
+		nodes = append(nodes, symbolNode(relative.Symbol, side, "above in the hierarchy", ui.Muted.Text(" ↑")))
 	}
-	for _, kin := range h.Subs {
-		nodes = append(nodes, symbolNode(kin.Symbol, side, "below in the hierarchy", ui.Muted.Text(" ↓ "+string(kin.Relation))))
+	for _, relative := range h.Subs {
+		nodes = append(nodes, symbolNode(relative.Symbol, side, "below in the hierarchy", ui.Muted.Text(" ↓ "+string(relative.Relation))))
 	}
 	return nodes
 }

@@ -68,10 +68,11 @@ func NewPrompt(purpose intent.Field, label, text, fallback string) *Prompt {
 
 // Key edits the text, or ends the prompt.
 func (p *Prompt) Key(key tea.KeyMsg) intent.Intent {
+	backedOut := key.Type == tea.KeyBackspace && p.field.Value() == ""
 	switch {
 	case key.Type == tea.KeyEnter || key.Type == tea.KeyCtrlJ:
 		return intent.Close{Then: intent.Input{Field: p.purpose, Event: intent.Entered, Text: p.field.Value()}}
-	case key.Type == tea.KeyEsc || key.Type == tea.KeyBackspace && p.field.Value() == "":
+	case key.Type == tea.KeyEsc || backedOut:
 		return intent.Close{Then: intent.Input{Field: p.purpose, Event: intent.Cancelled, Text: p.fallback}}
 	case p.field.Key(key):
 		return intent.Input{Field: p.purpose, Event: intent.Edited, Text: p.field.Value()}

@@ -21,7 +21,7 @@ type Action[M any] struct {
 	// Keys are Bubble Tea's names of keys, with "space" for the space bar. "g d" is g, then d.
 	Keys []string
 	Help string
-	// Needs says what is lacking for the action to run now, or returns "". Nil needs nothing.
+	// Needs says what is missing for the action to run now, or returns "". Nil needs nothing.
 	Needs func(M) string
 	Run   func(M)
 	// Hint is the action's word in the footer, where those of the lowest Rank come first. "" keeps it out.
@@ -33,12 +33,20 @@ type Action[M any] struct {
 	Repeats bool
 }
 
-// Lacks says what is lacking for the action to run now, or returns "".
-func (a *Action[M]) Lacks(m M) string {
+// Missing says what is missing for the action to run now, or returns "".
+func (a *Action[M]) Missing(m M) string {
 	if a.Needs == nil {
 		return ""
 	}
 	return a.Needs(m)
+}
+
+func (a *Action[M]) showsHint(m M) bool {
+	if a.Hint == "" || len(a.Keys) == 0 {
+		return false
+	}
+	relevant := a.Hinted == nil || a.Hinted(m)
+	return relevant && a.Missing(m) == ""
 }
 
 // Group is some actions under a heading.
@@ -60,7 +68,7 @@ type Map[M any] struct {
 // maxCount bounds a count, and with it the work of one key press.
 const maxCount = 999
 
-// Error is a fault in the user's keys for an action.
+// Error is a mistake in the user's keys for an action.
 type Error struct{ Action, Problem string }
 
 func (e *Error) Error() string { return e.Problem }
@@ -165,7 +173,7 @@ func (k *Map[M]) Hints(m M) []*Action[M] {
 	for _, group := range k.Groups {
 		for i := range group.Actions {
 			a := &group.Actions[i]
-			if a.Hint != "" && len(a.Keys) > 0 && (a.Hinted == nil || a.Hinted(m)) && a.Lacks(m) == "" {
+			if a.showsHint(m) {
 				hints = append(hints, a)
 			}
 		}

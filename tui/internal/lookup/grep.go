@@ -18,7 +18,7 @@ import (
 
 // AskGrep asks for text to search the repository for.
 func (m *Model) AskGrep() {
-	m.screen.OpenDialog(input.NewPrompt(intent.GrepField, "Search the repository for: ", m.trail.View().Sought(), ""))
+	m.screen.OpenDialog(input.NewPrompt(intent.GrepField, "Search the repository for: ", m.trail.View().Query(), ""))
 }
 
 // pickWord offers a line's words to be searched for as text.

@@ -13,8 +13,8 @@ import (
 
 // Searchable is code or a page.
 type Searchable interface {
-	Seek(text string)
-	Sought() string
+	SetQuery(text string)
+	Query() string
 }
 
 // Searched returns what a search applies to.
@@ -31,17 +31,17 @@ func (m *Model) Search() {
 		m.AskFilter()
 		return
 	}
-	m.lastQuery = m.Searched().Sought()
+	m.lastQuery = m.Searched().Query()
 	m.screen.OpenDialog(input.NewPrompt(intent.SearchField, "/", "", m.lastQuery))
 }
 
 func (m *Model) searchInput(in intent.Input) {
 	if in.Event != intent.Entered {
-		m.Searched().Seek(in.Text)
+		m.Searched().SetQuery(in.Text)
 		return
 	}
 	if in.Text == "" { // Enter alone repeats the last search
-		m.Searched().Seek(m.lastQuery)
+		m.Searched().SetQuery(m.lastQuery)
 	}
 	m.StepMatch(0)
 }
@@ -56,12 +56,12 @@ func (m *Model) AskFilter() {
 
 // StepMatch goes to the next or the previous match of the search.
 func (m *Model) StepMatch(delta int) {
-	if m.Searched().Sought() == "" {
+	if m.Searched().Query() == "" {
 		return
 	}
 	if m.screen.Page() != nil {
 		if !m.screen.Page().StepMatch(delta) {
-			m.screen.Say(fmt.Sprintf("%q is not on this page.", m.screen.Page().Sought()))
+			m.screen.Say(fmt.Sprintf("%q is not on this page.", m.screen.Page().Query()))
 		}
 		return
 	}
@@ -80,9 +80,9 @@ func (m *Model) StepMatch(delta int) {
 func (m *Model) showMatch(view *diffpane.Model, delta int) {
 	m.trail.SetFocus(chrome.Code)
 	number, total := view.StepMatch(delta)
-	text := fmt.Sprintf("/%s  %d of %d", view.Sought(), number, total)
+	text := fmt.Sprintf("/%s  %d of %d", view.Query(), number, total)
 	if total == 0 {
-		text = fmt.Sprintf("%q is not in the lines shown. %s searches the whole repository.", view.Sought(), m.screen.Key("grep"))
+		text = fmt.Sprintf("%q is not in the lines shown. %s searches the whole repository.", view.Query(), m.screen.Key("grep"))
 	}
 	if m.jobs.Running(jobs.Reading) {
 		text += " (some files are still being read)"

@@ -37,10 +37,10 @@ type Model struct {
 	page      Content
 	rows      []Row
 	top       int
-	cursor    int // -1 when no row that can be opened is in sight
+	cursor    int // -1 when no row that can be opened is in view
 	following bool
-	// sought is the text that is marked, and match the row of the last one gone to.
-	sought        string
+	// query is the text that is marked, and match the row of the last one gone to.
+	query         string
 	match         int
 	width, height int
 }
@@ -67,12 +67,12 @@ func (m *Model) Resize(width, height int) {
 // Invalidate has the page asked for again at the next [Model.Resize], however often it changes until then.
 func (m *Model) Invalidate() { m.rows = nil }
 
-// Follow keeps the page's end in sight as it grows, until the user scrolls.
+// Follow keeps the page's end in view as it grows, until the user scrolls.
 func (m *Model) Follow() { m.following, m.rows = true, nil }
 
 func (m *Model) end() int { return min(m.top+m.height-1, len(m.rows)) }
 
-// Move steps to the next row in sight that can be opened, and scrolls when there is none.
+// Move steps to the next row in view that can be opened, and scrolls when there is none.
 func (m *Model) Move(delta int) {
 	if delta == 1 || delta == -1 {
 		for at := max(m.cursor+delta, m.top-1); m.cursor >= 0 && at >= 0 && at <= m.end() && at < len(m.rows); at += delta {
@@ -104,7 +104,8 @@ func (m *Model) settle(direction int) {
 	}
 	m.cursor = -1
 	for at := m.top; at < m.end(); at++ {
-		if m.rows[at].Open != nil && (m.cursor < 0 || direction < 0) {
+		better := m.cursor < 0 || direction < 0 // the first such row or, when scrolling up, the last
+		if m.rows[at].Open != nil && better {
 			m.cursor = at
 		}
 	}

@@ -25,7 +25,7 @@ func Tokens(u llm.Usage) string {
 	return fmt.Sprintf("%s%d tokens in, %d out", about, u.Input, u.Output)
 }
 
-// Log is the course of one review.
+// Log records one review.
 type Log struct {
 	Subject, Model string
 	Mode           llm.Mode
@@ -41,7 +41,7 @@ type Log struct {
 	err      error
 }
 
-// Add takes note of an event.
+// Add records an event.
 func (l *Log) Add(event llm.Event) {
 	l.usage, l.Remote = event.Usage, cmp.Or(event.Remote, l.Remote)
 	switch event.Kind {
@@ -54,7 +54,7 @@ func (l *Log) Add(event llm.Event) {
 	}
 }
 
-// End takes note of the outcome.
+// End records the outcome.
 func (l *Log) End(result llm.Result, err error) {
 	if l.result, l.err = &result, err; result.Usage != (llm.Usage{}) {
 		l.usage = result.Usage
@@ -170,7 +170,7 @@ func (t *Conversation) Begin(question string) (earlier []llm.Exchange) {
 	return earlier
 }
 
-// Add takes note of an event of the last answer.
+// Add records an event of the last answer.
 func (t *Conversation) Add(event llm.Event) {
 	switch last := t.turns[len(t.turns)-1]; event.Kind {
 	case llm.Text:
@@ -192,7 +192,7 @@ func (t *Conversation) End(answer string, usage llm.Usage, err error) {
 	last.Answer, last.answered, last.outcome = answer, true, ui.Line{ui.Faint.Text(Tokens(usage))}
 }
 
-// Page shows the talk so far.
+// Page shows the conversation so far.
 func (t *Conversation) Page(width int) []pager.Row {
 	s := sheet{width: min(width, 100)}
 	for _, turn := range t.turns {

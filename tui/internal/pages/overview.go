@@ -62,7 +62,7 @@ func (o *Overview) Page(width int) []pager.Row {
 		s.heading("Summary")
 		s.text(ui.Muted, o.ReviewKey+" asks a model to review and summarise the whole change.")
 	}
-	o.story(s)
+	o.description(s)
 	return s.rows
 }
 
@@ -165,8 +165,8 @@ func (s *sheet) linkTo(line ui.Line, to symbol.Symbol, open intent.Intent) {
 	s.link(ui.Spread(line, append(ui.Line{ui.Space(2)}, place...), s.width), open)
 }
 
-// story adds what the authors say of the change, and the commands that test it.
-func (o *Overview) story(s *sheet) {
+// description adds what the authors say of the change, and the commands that test it.
+func (o *Overview) description(s *sheet) {
 	if o.Request != nil {
 		s.heading("Description")
 		s.add(o.Request.Description.Render(s.width)...)

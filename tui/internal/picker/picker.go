@@ -41,7 +41,7 @@ type Model struct {
 	Source intent.Field
 	// Strict takes only the items that hold each typed word in one piece.
 	Strict bool
-	// Narrow leaves most of the screen in sight.
+	// Narrow leaves most of the screen in view.
 	Narrow bool
 	// Typed, if not nil, makes a last item of the query itself.
 	Typed func(query string) Item

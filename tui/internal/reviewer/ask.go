@@ -31,8 +31,11 @@ func (m *Model) Ask() {
 	if t.about = placeOf(t.job); t.finding != nil {
 		t.about = fmt.Sprintf("%q", t.finding.Title)
 	}
-	if before := m.conversation; before != nil && (m.screen.OnPage(screen.ConversationPage) || before.about == t.about && before.job.Hunk == t.job.Hunk) {
-		t = before
+	if before := m.conversation; before != nil {
+		sameSubject := before.about == t.about && before.job.Hunk == t.job.Hunk
+		if sameSubject || m.screen.OnPage(screen.ConversationPage) {
+			t = before
+		}
 	}
 	session := m.change.Session() // the one that the hunk belongs to, whatever is reloaded meanwhile
 	m.drafts.Write("question "+t.about, &drafts.Draft{Title: "Ask about " + t.about, Verb: "ask", Submit: func(d *drafts.Draft, question string) {

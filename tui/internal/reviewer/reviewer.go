@@ -129,15 +129,10 @@ func (m *Model) onEvent(event llm.Event) {
 // showResult goes to a review's first finding, and says how it went.
 func (m *Model) showResult(result llm.Result, err error) {
 	count := map[finding.State]int{}
-	var first *card.Card
 	for _, f := range result.Findings {
 		count[f.State]++
-		active := f.State == finding.Open || f.State == finding.Accepted
-		preferred := first == nil || f.State == finding.Open && first.Finding.State != finding.Open
-		if active && preferred {
-			first = m.findings.CardByID(f.ID)
-		}
 	}
+	first := cmp.Or(m.firstCard(result, finding.Open), m.firstCard(result, finding.Accepted))
 	if first != nil && m.screen.Dialog() == nil { // never while the user is typing about the place where they are
 		m.trail.Remember()
 		m.trail.ShowDiff()
@@ -159,6 +154,16 @@ func (m *Model) showResult(result llm.Result, err error) {
 	}
 	parts = append(parts, fmt.Sprintf("risk %d/10", result.Score), pages.Tokens(result.Usage), m.screen.Key("review.log")+" for more", strings.Join(strings.Fields(result.Summary), " "))
 	m.screen.Notify(chrome.Notice{Text: strings.TrimSuffix(strings.Join(parts, " · "), " · "), Brief: true})
+}
+
+// firstCard returns the card of a review's first finding in a state, or nil.
+func (m *Model) firstCard(result llm.Result, state finding.State) *card.Card {
+	for _, f := range result.Findings {
+		if c := m.findings.CardByID(f.ID); c != nil && f.State == state {
+			return c
+		}
+	}
+	return nil
 }
 
 // CancelReview stops a review, and reports whether there was one.

@@ -118,7 +118,10 @@ func (m *Model) HighlightVisible() {
 		if job := "read " + f.Path; !f.Loaded() && !m.jobs.Running(job) {
 			m.WhenRead(f, job, func() {})
 		}
-		if f.Doc != nil && (f.Doc.Diff.Folded == "" || f == m.diff.Spot().File) {
+		if f.Doc == nil {
+			continue
+		}
+		if f.Doc.Diff.Folded == "" || f == m.diff.Spot().File { // a folded file, such as a lock file, waits for the cursor
 			m.Highlight(f, "")
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/aymanbagabas/go-osc52/v2"
 )
 
-// patience is how long a clipboard program may take.
-const patience = 2 * time.Second
+// clipboardTimeout is how long a clipboard program may take.
+const clipboardTimeout = 2 * time.Second
 
 // Copy puts text on the clipboard by every way that might reach it, since a terminal never says whether
 // one did. It may take a moment.
@@ -39,7 +39,7 @@ func Copy(ctx context.Context, out io.Writer, text string) {
 		}()
 		select {
 		case <-done:
-		case <-time.After(patience): // such as xclip with a display that does not answer
+		case <-time.After(clipboardTimeout): // such as xclip with a display that does not answer
 		}
 	}
 }
@@ -47,7 +47,7 @@ func Copy(ctx context.Context, out io.Writer, text string) {
 // copyThroughTmux is needed because tmux ignores a program's OSC 52 by default.
 // With -w, which came in 3.2, it hands the text on to the outer terminal.
 func copyThroughTmux(ctx context.Context, text string) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, clipboardTimeout)
 	defer cancel()
 	for _, args := range [][]string{{"load-buffer", "-w", "-"}, {"load-buffer", "-"}} {
 		tmux := exec.CommandContext(ctx, "tmux", args...)

@@ -1,5 +1,5 @@
 // Package terminal deals with the terminal beyond drawing on it: its colours, its clipboard, the user's
-// editor, and putting it right after a crash.
+// editor, and restoring it after a crash.
 //
 // Invariant: nothing here waits for the terminal to answer.
 package terminal

@@ -22,7 +22,7 @@ rest=$(cat <&3)
 printf '\033[?1002l\033[?1006l\033[?2004l\033[0m\033[?1049l\033[?25h'
 [ -z "$first" ] || printf '%s\n%s\n' "$first" "$rest"`
 
-// Guard starts a small process that puts the terminal right if this one dies without doing so, as after a
+// Guard starts a small process that restores the terminal if this one dies without doing so, as after a
 // panic on any goroutine, a fault in C code or a kill. Call it before the terminal is changed, and call
 // release once the terminal is restored. Where it cannot start, there is no guard.
 func Guard(tty *os.File) (release func()) {

@@ -42,20 +42,19 @@ func (r *Replies) Ask(out io.Writer) {
 	}
 }
 
-// Sift takes a key, and returns those that are the user's own. When an answer ends, it calls heard.
+// Filter takes a key, and returns those that are the user's own. When an answer ends, it calls onAnswer.
 // If it holds keys back, the command sends a [Pause], for [Replies.Release].
-func (r *Replies) Sift(key tea.KeyMsg, heard func(dark bool)) (keys []tea.KeyMsg, pause tea.Cmd) {
+func (r *Replies) Filter(key tea.KeyMsg, onAnswer func(dark bool)) (keys []tea.KeyMsg, pause tea.Cmd) {
 	r.turn++
 	if r.seen == "" && !r.inColour && !strings.ContainsAny(spell(key), "\x1b]") {
 		return []tea.KeyMsg{key}, nil
 	}
 	for _, single := range split(key) {
-		if !r.inColour || !r.takeColour(spell(single), heard) {
+		if !r.inColour || !r.takeColour(spell(single), onAnswer) {
 			keys = append(keys, r.takeOpening(single)...)
 		}
 	}
-	mayBeAnswer := len(r.held) > 0 && r.seen[0] == '\x1b' && (r.awaited || r.held[0].Alt)
-	if !mayBeAnswer {
+	if !r.mayBeAnswer() {
 		return append(keys, r.release()...), nil
 	}
 	wait, turn := 500*time.Millisecond, r.turn
@@ -63,6 +62,15 @@ func (r *Replies) Sift(key tea.KeyMsg, heard func(dark bool)) (keys []tea.KeyMsg
 		wait = 100 * time.Millisecond
 	}
 	return keys, tea.Tick(wait, func(time.Time) tea.Msg { return Pause{turn} })
+}
+
+// mayBeAnswer reports whether the held keys could be the start of an answer.
+func (r *Replies) mayBeAnswer() bool {
+	startsWithEscape := len(r.held) > 0 && r.seen[0] == '\x1b'
+	if !startsWithEscape {
+		return false
+	}
+	return r.awaited || r.held[0].Alt
 }
 
 // Release returns the keys that were held back until a pause. If they did begin an answer, its rest is still picked out.
@@ -98,11 +106,11 @@ func (r *Replies) takeOpening(key tea.KeyMsg) (keys []tea.KeyMsg) {
 }
 
 // takeColour reports whether text belongs to the answer. What does not was typed while the answer was coming.
-func (r *Replies) takeColour(text string, heard func(dark bool)) bool {
+func (r *Replies) takeColour(text string, onAnswer func(dark bool)) bool {
 	switch {
 	case text == "\a" || text == "\x1b\\" || text == `\` || text == "\u009c":
 		if _, channels, ok := strings.Cut(r.colour, ":"); ok {
-			heard(brightness(channels) < 0.5)
+			onAnswer(brightness(channels) < 0.5)
 		}
 		*r = Replies{turn: r.turn}
 	case text != "" && colourSoFar.MatchString(r.colour+text):

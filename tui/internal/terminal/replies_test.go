@@ -26,8 +26,8 @@ func keysOf(read string) (keys []tea.KeyMsg) {
 	return keys
 }
 
-// sift feeds reads to a terminal's replies, with a pause for each "" and at the end. It returns the user's keys.
-func sift(reads ...string) (typed string, light bool) {
+// filter feeds reads to a terminal's replies, with a pause for each "" and at the end. It returns the user's keys.
+func filter(reads ...string) (typed string, light bool) {
 	r := Replies{awaited: true}
 	for _, read := range append(reads, "") {
 		var keys []tea.KeyMsg
@@ -35,7 +35,7 @@ func sift(reads ...string) (typed string, light bool) {
 			keys = r.Release(Pause{r.turn})
 		}
 		for _, key := range keysOf(read) {
-			own, _ := r.Sift(key, func(dark bool) { light = !dark })
+			own, _ := r.Filter(key, func(dark bool) { light = !dark })
 			keys = append(keys, own...)
 		}
 		for _, key := range keys {
@@ -49,7 +49,7 @@ func TestAnAnswerCutAnywhereIsNoKey(t *testing.T) {
 	for _, answer := range []string{"\x1b]11;rgb:ffff/fafa/eeee\a", "\x1b]11;rgba:ff/fa/ee/ff\x1b\\"} {
 		for i := 1; i < len(answer); i++ {
 			for j := i + 1; j <= len(answer); j++ {
-				if typed, light := sift("j"+answer[:i], answer[i:j], answer[j:]+"r"); typed != "jr" || !light {
+				if typed, light := filter("j"+answer[:i], answer[i:j], answer[j:]+"r"); typed != "jr" || !light {
 					t.Fatalf("%q cut at %d and %d: typed %q, light %v", answer, i, j, typed, light)
 				}
 			}
@@ -66,7 +66,7 @@ func TestTheUsersKeysGetThrough(t *testing.T) {
 		"a[11];r":   {"a[11];r"},
 		"r\x1b":     {"\x1b]11;rgb:ff", "r", "\x1b"},
 	} {
-		if typed, _ := sift(reads...); typed != want {
+		if typed, _ := filter(reads...); typed != want {
 			t.Errorf("%q: typed %q, want %q", reads, typed, want)
 		}
 	}

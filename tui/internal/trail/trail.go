@@ -65,10 +65,10 @@ func (m *Model) Visiting() bool { return m.view != m.diff }
 // ShowDiff puts the diff in view, and leaves the focus and the history as they are.
 func (m *Model) ShowDiff() { m.view = m.diff }
 
-// Focus returns the pane that takes the keys.
+// Focus returns the pane that has the focus.
 func (m *Model) Focus() chrome.Pane { return m.focus }
 
-// SetFocus gives the keys to a pane.
+// SetFocus gives the focus to a pane.
 func (m *Model) SetFocus(pane chrome.Pane) { m.focus = pane }
 
 // CycleFocus moves the focus to the next or the previous pane.

@@ -79,7 +79,7 @@ func Box(edge Style, title, hint Line, body []Line, width int) []Line {
 	return append(rows, rule(border.BottomLeft, border.BottomRight, hint))
 }
 
-// Title is the first row of a side pane. The pane that has the keys shows its name in the accent colour.
+// Title is the first row of a side pane. The pane that has the focus shows its name in the accent colour.
 func Title(name string, detail Line, width int, focused bool) Line {
 	left := Line{Space(1), Muted.Bolder().Text(name), Space(1)}
 	if focused {

@@ -2,7 +2,7 @@
 // the painter that turns them into terminal output.
 //
 // Invariant: text enters a [Span] only through [Style.Text], which cleans it. So nothing that a pane
-// shows can steer the terminal, and a span's width is the number of columns it takes.
+// shows can control the terminal, and a span's width is the number of columns it takes.
 package ui
 
 import (
@@ -212,7 +212,7 @@ func (l Line) On(bg themes.Role) Line {
 	})
 }
 
-// Lit lifts the line's backgrounds a little.
+// Lit brightens the line's backgrounds a little.
 func (l Line) Lit() Line { return l.Restyle(func(s *Style) { s.Lit = true }) }
 
 // WordAt returns the name that covers a column, or "".

@@ -8,7 +8,7 @@ type Scroll struct {
 // Move shifts the cursor within a list of n rows.
 func (s *Scroll) Move(delta, n int) { s.Cursor = max(min(s.Cursor+delta, n-1), 0) }
 
-// Window scrolls as little as keeps the cursor in sight, and returns the range of rows to show.
+// Window scrolls as little as keeps the cursor in view, and returns the range of rows to show.
 func (s *Scroll) Window(n, height int) (first, end int) {
 	s.Move(0, n)
 	margin := min(1, (height-1)/2)
