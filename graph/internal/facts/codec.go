@@ -8,7 +8,8 @@ import (
 // Encode returns the file's tables as they lie in memory. Only the same build of ripple can decode them.
 func (f *File) Encode() []byte {
 	tables := [...][]byte{
-		cast[byte]([]Header{f.Header}), cast[byte](f.Decls), cast[byte](f.Exprs), cast[byte](f.ByName), cast[byte](f.Regions),
+		cast[byte]([]Header{f.Header}), cast[byte](f.Decls), cast[byte](f.Exprs), cast[byte](f.Literals),
+		cast[byte](f.ByName), cast[byte](f.Regions),
 		cast[byte](f.Lines), cast[byte](f.Lists), cast[byte](f.Ends), unsafe.Slice(unsafe.StringData(f.Text), len(f.Text)),
 	}
 	size := 0
@@ -32,7 +33,8 @@ func Decode(data []byte) *File {
 		return table
 	}
 	f := &File{
-		Header: cast[Header](next())[0], Decls: cast[Decl](next()), Exprs: cast[Expr](next()), ByName: cast[DeclID](next()),
+		Header: cast[Header](next())[0], Decls: cast[Decl](next()), Exprs: cast[Expr](next()), Literals: cast[Literal](next()),
+		ByName: cast[DeclID](next()),
 		Regions: cast[Region](next()), Lines: cast[uint32](next()), Lists: cast[int32](next()), Ends: cast[uint32](next()),
 	}
 	text := next()

@@ -22,7 +22,7 @@ const (
 	OpTypeOf      // the type of the value X
 	OpClass       // the type X itself as a value, as in type[X]
 	OpBuiltin     // an instance of the language's type Name, with the type arguments List
-	OpString      // a string; Name is its text, if that is short
+	OpString      // a string; Name is its text. If it has holes, see [File.Written]
 	OpNull        // no value
 	OpTuple       // List
 	OpPick        // item N of the tuple X; of anything else, X.Name
@@ -37,6 +37,13 @@ const (
 	OpResult      // what the function X returns
 	OpSupplied    // what a framework supplies under Name
 	OpSpecial     // something that only its language can evaluate, told apart by Name; X and List are its operands
+
+	// These say how a literal is written, and have no type.
+
+	OpText     // the text Name
+	OpTemplate // the texts and the holes of List, joined
+	OpItems    // a list, a map or an object with the items List
+	OpPair     // the key Name with the value X, in OpItems, a struct tag or an assignment; List holds the key, if it is an expression
 )
 
 // Role says how an expression uses the name in it. Expressions with a role are a file's references.

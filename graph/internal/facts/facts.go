@@ -21,6 +21,8 @@ type File struct {
 	Header
 	Decls []Decl
 	Exprs []Expr
+	// Literals is sorted by expression.
+	Literals []Literal
 	// ByName lists the declarations that other code can name, sorted by name and then by position.
 	ByName []DeclID
 	// Regions lists the guards, and the other ranges that the checks must know about.

@@ -107,6 +107,7 @@ func (b *Builder) finish() *facts.File {
 	f := b.file // a copy, so that the builder's memory can go
 	f.Text = string(b.text)
 	f.Exprs = slices.Clone(f.Exprs)
+	slices.SortStableFunc(f.Literals, func(x, y facts.Literal) int { return cmp.Compare(x.Of, y.Of) })
 	f.Decls = make([]facts.Decl, len(b.decls))
 	for i, d := range b.decls {
 		f.Decls[i] = d.Decl

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// maxString is the length up to which a string's text is kept: enough for a route or a command's name.
-	maxString = 120
+	// maxString is the length up to which a string's text is kept: enough for a long query, but not for an embedded file.
+	maxString = 16 << 10
 	// maxUnion bounds the alternatives of a union, which a long literal table would otherwise fill.
 	maxUnion = 24
 	// maxNesting is how deep in other calls a call still knows its arguments. Each of them evaluates all below it.

@@ -86,7 +86,7 @@ func (b *Builder) Refine(name syntax.Node, from uint32, refine func(old facts.Ex
 
 // Assign records that a name is given a value. A variable with no type and no value of its own takes it on.
 func (b *Builder) Assign(target, value facts.ExprID) {
-	if value != 0 && b.At(target).Op == facts.OpName {
+	if b.Typed(value) && b.At(target).Op == facts.OpName {
 		b.assigned = append(b.assigned, assignment{target, value})
 	}
 }
@@ -156,7 +156,7 @@ func (b *Builder) settleAssignments() {
 		for _, id := range b.file.DeclList(b.At(a.target).List) {
 			d := b.decls[id]
 			variable := d.Kind == facts.Local || d.Kind == facts.Variable
-			if variable && d.Type == 0 && (d.Value == 0 || b.At(d.Value).Op == facts.OpNull) {
+			if variable && d.Type == 0 && (!b.Typed(d.Value) || b.At(d.Value).Op == facts.OpNull) {
 				d.Value, d.Returns = 0, append(d.Returns, a.value)
 				d.Flags |= facts.Inferred
 			}

@@ -13,7 +13,8 @@ type Tree struct {
 	// Tables are the spans of numbers that have no nodes.
 	Tables  []Span
 	grammar *Grammar
-	nodes   []node // in source order, parents first; slot 0 stands for an absent node
+	nodes   []node  // in source order, parents first; slot 0 stands for an absent node
+	notes   []int32 // for each node, once any has a note
 }
 
 type node struct {

@@ -12,6 +12,10 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID { return x.expected(n, nil)
 
 // expected lowers an expression, given the type that its context expects.
 func (x *extractor) expected(n syntax.Node, expect lower.Expectation) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n, expect))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node, expect lower.Expectation) facts.ExprID {
 	switch n.Kind() {
 	case "", "statement_identifier", "field_identifier", "primitive_type":
 		return 0

@@ -158,7 +158,7 @@ func (x *extractor) attribute(n syntax.Node) facts.ExprID {
 		}
 	}
 	x.SetArgs(call, args)
-	return call
+	return x.Keep(literals, n, call)
 }
 
 func (x *extractor) typeDeclaration(n syntax.Node) {

@@ -11,6 +11,10 @@ import (
 func (x *extractor) value(n syntax.Node) facts.ExprID { return x.expr(n, nil) }
 
 func (x *extractor) expr(n syntax.Node, expect lower.Expectation) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n, expect))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node, expect lower.Expectation) facts.ExprID {
 	switch n.Kind() {
 	case "":
 		return 0

@@ -213,7 +213,7 @@ func (x *extractor) field(t *lower.Decl, n syntax.Node) {
 		if typ == 0 {
 			x.Inside(d, func() { typ = x.typ(n.Field("type")) })
 		}
-		d.Type = typ
+		d.Type, d.Decorated = typ, x.tags(n.Field("tag"))
 	}
 }
 

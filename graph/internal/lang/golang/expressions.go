@@ -7,6 +7,10 @@ import (
 )
 
 func (x *extractor) expr(n syntax.Node) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "identifier":
 		if n.Text() == "_" {
@@ -76,12 +80,15 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 		return 0
 	case "<<", ">>":
 	default:
-		if left == 0 { // an untyped constant takes the type of the other side
+		if !x.Typed(left) { // an untyped constant takes the type of the other side
 			left = right
 		}
 	}
 	if kind := n.Parent().Kind(); kind == "argument_list" || kind == "literal_element" {
 		return 0 // no name is looked up in it
+	}
+	if !x.Typed(left) {
+		return 0
 	}
 	return x.sameType(left, true)
 }
@@ -170,7 +177,7 @@ func (x *extractor) elements(body syntax.Node, literal facts.ExprID, kind string
 			continue
 		}
 		if key := n.First().First(); key.Kind() == "identifier" && !container {
-			x.Member(literal, key, facts.Write, 0)
+			x.Keep(literals, key, x.Member(literal, key, facts.Write, 0))
 		} else {
 			element(n.First(), keyMember)
 		}

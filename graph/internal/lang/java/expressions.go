@@ -9,6 +9,10 @@ import (
 )
 
 func (x *extractor) expr(n syntax.Node, expect lower.Expectation) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n, expect))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node, expect lower.Expectation) facts.ExprID {
 	switch n.Kind() {
 	case "":
 		return 0

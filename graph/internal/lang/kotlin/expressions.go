@@ -15,6 +15,10 @@ func operand(n syntax.Node) syntax.Node { return n.Child("null").Or(n.Last()) }
 func (x *extractor) value(n syntax.Node) facts.ExprID { return x.expr(n, nil) }
 
 func (x *extractor) expr(n syntax.Node, expect lower.Expectation) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n, expect))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node, expect lower.Expectation) facts.ExprID {
 	switch n.Kind() {
 	case "":
 		return 0

@@ -10,6 +10,10 @@ import (
 )
 
 func (x *extractor) expr(n syntax.Node) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "variable_name":
 		return x.variable(n)

@@ -29,6 +29,10 @@ func (x *extractor) rescue(n syntax.Node) {
 }
 
 func (x *extractor) expr(n syntax.Node) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "":
 		return 0
@@ -163,6 +167,8 @@ func (x *extractor) literal(n syntax.Node) facts.ExprID {
 	}
 	parts := lower.Map(n, x.expr)
 	switch n.Kind() {
+	case "global_variable": // it has no declaration to bind to, but $0 shows that the file is a script
+		x.Name(n, 0, facts.Values)
 	case "nil":
 		return x.Group(facts.OpNull)
 	case "string", "heredoc_beginning":

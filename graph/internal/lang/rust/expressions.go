@@ -10,6 +10,10 @@ import (
 )
 
 func (x *extractor) expr(n syntax.Node) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "", "label", "attribute_item", "integer_literal", "float_literal", "metavariable":
 		return 0

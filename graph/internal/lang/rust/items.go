@@ -141,8 +141,8 @@ func (x *extractor) attribute(d *lower.Decl) {
 			d.Mark(facts.Open, derivesMembers(arguments))
 		case !lower.OneOf(text, inert):
 			decorator := x.Name(name, 0, macros)
-			if first := item.First().Field("arguments").First(); first.Kind() == "string_literal" { // as in #[get("/path")]
-				decorator = x.Of(facts.OpCall, decorator, x.expr(first))
+			if args := x.attributeStrings(item.First().Field("arguments")); len(args) > 0 {
+				decorator = x.Of(facts.OpCall, decorator, args...)
 			}
 			d.Decorated = append(d.Decorated, decorator)
 		}

@@ -196,11 +196,16 @@ func (x *extractor) objectItem(t *lower.Decl, n syntax.Node) {
 		value := n.Field("value")
 		d := x.member(kindFor(unwrapped(value), facts.Field), key, n)
 		x.define(d, value, func() facts.ExprID { return expected })
+		if d.Kind == facts.Function {
+			x.Keep(literals, value, x.Ref(d))
+		}
 	case "method_definition":
-		x.method(n).Context = expected
+		d := x.method(n)
+		d.Context = expected
+		x.Keep(literals, n, x.Ref(d))
 	case "shorthand_property_identifier":
 		d := x.member(facts.Field, n, n)
-		d.Flags, d.Value = d.Flags|facts.Implicit, x.Name(n, facts.Read, facts.Values)
+		d.Flags, d.Value = d.Flags|facts.Implicit, x.Keep(literals, n, x.Name(n, facts.Read, facts.Values))
 	case "spread_element":
 		t.Extends = slices.Insert(t.Extends, 0, x.Of(facts.OpTypeOf, x.expr(n.First(), nil))) // the later one wins
 	}

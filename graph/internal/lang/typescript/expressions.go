@@ -9,6 +9,10 @@ import (
 )
 
 func (x *extractor) expr(n syntax.Node, expect lower.Expectation) facts.ExprID {
+	return x.Keep(literals, n, x.lowerExpr(n, expect))
+}
+
+func (x *extractor) lowerExpr(n syntax.Node, expect lower.Expectation) facts.ExprID {
 	switch n.Kind() {
 	case "", "regex", "jsx_text", "jsx_closing_element":
 		return 0
