@@ -4,6 +4,9 @@ import (
 	"sync"
 
 	"ripple/graph/internal/eval"
+	"ripple/graph/internal/host"
+	"ripple/graph/internal/host/svelte"
+	"ripple/graph/internal/host/vue"
 	"ripple/graph/internal/lang/c"
 	"ripple/graph/internal/lang/csharp"
 	"ripple/graph/internal/lang/golang"
@@ -16,10 +19,11 @@ import (
 	"ripple/graph/internal/lang/typescript"
 )
 
-// languages is the one place that names the languages. Each is built on first use, so none slows the start.
+// languages is the one place that names the languages, and the files that host them.
+// Each is built on first use, so none slows the start.
 var languages = sync.OnceValue(func() []*eval.Language {
 	jvm := java.Language()
-	return []*eval.Language{
+	return host.Install([]*eval.Language{
 		golang.Language(),
 		typescript.Language(),
 		python.Language(),
@@ -30,5 +34,8 @@ var languages = sync.OnceValue(func() []*eval.Language {
 		php.Language(),
 		ruby.Language(),
 		c.Language(),
-	}
+	},
+		vue.Host,
+		svelte.Host,
+	)
 })

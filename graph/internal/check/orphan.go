@@ -40,7 +40,8 @@ func findOrphans(p *pass) (found []evidence, err error) {
 		d, deleted := candidates[i], deletedAt[candidates[i].Key()]
 		isUsed := slices.ContainsFunc(uses[i], func(hit query.Hit) bool {
 			if file := hit.Site.Unit.Source; hit.Role == facts.Import { // a third file may import it to pass it on
-				return file != d.Unit.Source && file.Path != deleted.File
+				isThird := file != d.Unit.Source && file.Path != deleted.File
+				return isThird || file.Hosted() // markup may use it
 			}
 			return !hit.Site.In().Within(d) // recursion is no use
 		})

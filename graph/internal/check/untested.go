@@ -50,6 +50,8 @@ func (p *pass) isGenerated(d eval.Def) bool {
 func (p *pass) mayRunImplicitly(d eval.Def) bool {
 	hook := d.Language().Checks.CalledImplicitly
 	switch {
+	case d.Unit.Source.Hosted(): // <button @click="save">
+		return true
 	case d.ID == 0: // importing a file runs its code, unless it is a script with a main block
 		return !slices.ContainsFunc(d.Unit.Regions, func(r facts.Region) bool { return r.Kind&facts.MainBlock != 0 })
 	case d.Kind() != facts.Function: // an initialiser runs when its file is loaded

@@ -38,6 +38,9 @@ func (f *File) Dir() string {
 // IsStub reports whether the file describes part of the language itself, and is no part of the repository.
 func (f *File) IsStub() bool { return f.stub != nil }
 
+// Hosted reports whether the file's code lies among other text, such as markup, that may use it unseen.
+func (f *File) Hosted() bool { return f.dialect.Hosted }
+
 // IsTest reports whether the file is test code.
 func (f *File) IsTest() bool { return f.Language.IsTest(f.Path) }
 

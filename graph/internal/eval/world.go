@@ -54,13 +54,20 @@ func (w *World) list() *listing {
 		if language == nil || !entry.Mode.IsFile() || strings.Contains(entry.Path, "node_modules/") {
 			continue
 		}
-		if len(block) == 0 {
-			block = make([]File, 256)
+		// A host's file is listed once for each language that it may hold.
+		for rest := w.languages; language != nil; language, dialect = Recognise(rest, entry.Path) {
+			if len(block) == 0 {
+				block = make([]File, 256)
+			}
+			f := &block[0]
+			block = block[1:]
+			f.Entry, f.Language, f.world, f.dialect = entry, language, w, dialect
+			l.files = append(l.files, f)
+			if !dialect.Hosted {
+				break
+			}
+			rest = rest[slices.Index(rest, language)+1:]
 		}
-		f := &block[0]
-		block = block[1:]
-		f.Entry, f.Language, f.world, f.dialect = entry, language, w, dialect
-		l.files = append(l.files, f)
 	}
 	return l
 }
@@ -111,7 +118,7 @@ func (w *World) search(path string) (int, bool) {
 	return slices.BinarySearchFunc(w.Files(), path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
 }
 
-// File returns the source file at a path, or nil.
+// File returns the source file at a path, or nil. If it holds several languages, that is the first.
 func (w *World) File(path string) *File {
 	if i, found := w.search(path); found {
 		return w.Files()[i]

@@ -28,6 +28,8 @@ type Dialect struct {
 	Skim func(src []byte) Outline
 	// KeysOnly says that Skim lists no plain names, so that a file may declare any word that it holds.
 	KeysOnly bool
+	// Hosted says that the code lies among other text, which is not read. Several dialects may then share an extension.
+	Hosted bool
 }
 
 // Outline is what skimming a file finds.

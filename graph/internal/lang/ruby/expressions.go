@@ -167,8 +167,6 @@ func (x *extractor) literal(n syntax.Node) facts.ExprID {
 	}
 	parts := lower.Map(n, x.expr)
 	switch n.Kind() {
-	case "global_variable": // it has no declaration to bind to, but $0 shows that the file is a script
-		x.Name(n, 0, facts.Values)
 	case "nil":
 		return x.Group(facts.OpNull)
 	case "string", "heredoc_beginning":

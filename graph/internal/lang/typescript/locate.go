@@ -61,7 +61,7 @@ func relative(w *eval.World, name string, folder bool) location {
 
 func hasAssetExtension(name string) bool {
 	switch path.Ext(name) {
-	case ".json", ".css", ".scss", ".less", ".svg", ".png", ".jpg", ".html", ".vue", ".svelte", ".wasm", ".node", ".md":
+	case ".json", ".css", ".scss", ".less", ".svg", ".png", ".jpg", ".html", ".wasm", ".node", ".md":
 		return true
 	}
 	return false
