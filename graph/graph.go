@@ -37,7 +37,7 @@ func New(snapshot change.Snapshot, cache Cache) *Graph {
 }
 
 func newGraph(snapshot change.Snapshot, store *source.Store) *Graph {
-	return &Graph{query: query.New(eval.NewWorld(snapshot, store, languages())), store: store}
+	return &Graph{query: query.New(eval.NewWorld(snapshot, store, languages()), frameworks), store: store}
 }
 
 // Parses reports whether src has no syntax errors, and whether the graph knows the language of its path at all.

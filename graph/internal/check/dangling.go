@@ -36,6 +36,11 @@ func findDangling(p *pass) ([]evidence, error) {
 	for _, e := range found {
 		reported[e.at] = true
 	}
+	links, err := p.danglingLinks()
+	if err != nil {
+		return nil, err
+	}
+	found = append(found, links...)
 	imports, err := p.danglingImports()
 	return append(found, slices.DeleteFunc(imports, func(e evidence) bool { return reported[e.at] })...), err
 }

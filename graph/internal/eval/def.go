@@ -7,7 +7,7 @@ import (
 	"ripple/graph/internal/facts"
 )
 
-// Def is a declaration in a world. With ID 0 it is its file. The zero Def is none.
+// Def is a node of the graph: a declaration in a world, or a link. With ID 0 it is its file. The zero Def is none.
 type Def struct {
 	Unit *Unit
 	ID   facts.DeclID
@@ -18,6 +18,8 @@ type Key struct {
 	File *File
 	Pos  uint32
 	Kind facts.Kind
+	// Link tells apart the links that one place declares.
+	Link uint32
 }
 
 // Ok reports whether there is a declaration.
@@ -31,7 +33,11 @@ func (d Def) Key() Key {
 	if !d.Ok() {
 		return Key{}
 	}
-	return Key{d.Unit.Source, d.Decl().Pos, d.Decl().Kind}
+	key := Key{File: d.Unit.Source, Pos: d.Decl().Pos, Kind: d.Kind()}
+	if key.Kind == facts.Link {
+		key.Link = d.Decl().SigHash
+	}
+	return key
 }
 
 // Same reports whether both are one declaration.
@@ -56,6 +62,16 @@ func (d Def) World() *World { return d.Unit.Source.world }
 
 // IsStub reports whether the declaration belongs to the language itself, and not to the repository.
 func (d Def) IsStub() bool { return d.Unit.Source.IsStub() }
+
+// IsTest reports whether the declaration is test code.
+func (d Def) IsTest() bool {
+	for ; d.ID != 0; d = d.Parent() {
+		if d.Is(facts.TestCode) {
+			return true
+		}
+	}
+	return d.Unit.Source.IsTest()
+}
 
 // Parent returns the declaration around this one, or its file.
 func (d Def) Parent() Def { return Def{d.Unit, d.Decl().Parent} }

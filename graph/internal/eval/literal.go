@@ -32,6 +32,15 @@ func (e *Eval) Written(at Site) Site {
 	return at
 }
 
+// Held returns what the variable that an expression names is made with, or else the expression.
+func (e *Eval) Held(at Site) Site {
+	if op := at.Expr().Op; op != facts.OpName && op != facts.OpMember {
+		return at
+	}
+	value, _ := e.initialiser(at)
+	return value
+}
+
 // initialiser returns the one value that the variable which an expression names is given.
 func (e *Eval) initialiser(at Site) (Site, bool) {
 	targets := e.Resolve(at).Targets

@@ -34,7 +34,7 @@ func Decode(data []byte) *File {
 	}
 	f := &File{
 		Header: cast[Header](next())[0], Decls: cast[Decl](next()), Exprs: cast[Expr](next()), Literals: cast[Literal](next()),
-		ByName: cast[DeclID](next()),
+		ByName:  cast[DeclID](next()),
 		Regions: cast[Region](next()), Lines: cast[uint32](next()), Lists: cast[int32](next()), Ends: cast[uint32](next()),
 	}
 	text := next()

@@ -20,6 +20,7 @@ const (
 	Alias          // an import or an export: another name for its Value. "*" stands for all names in it
 	Namespace      // a module that is declared inside a file
 	Test           // a block that a string names, as in it("adds", …)
+	Link           // a name that a framework declares, such as a route. Package link makes it, and no extractor does
 )
 
 // Space is a set of the kinds of name that a language keeps apart. Zero is all of them.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"ripple/graph/internal/changed"
-	"ripple/graph/internal/entry"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/link"
 	"ripple/graph/internal/query"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
@@ -29,10 +29,10 @@ func All(ctx context.Context, set *changed.Set, depth int) ([]impact.Flow, error
 		t.changed[s.After.Key()] = s.How != impact.Cosmetic
 	}
 	files := slices.DeleteFunc(slices.Clone(set.Head.Files()), func(f *eval.File) bool { return f.IsTest() || strings.Contains("/"+f.Path, "/vendor/") })
-	found := make([][]entry.Point, len(files))
+	found := make([][]*link.Link, len(files))
 	err = set.Head.Each(ctx, len(files), func(e *eval.Eval, i int) {
 		if u := files[i].Whole(); u != nil {
-			found[i] = entry.In(e, u)
+			found[i] = slices.DeleteFunc(slices.Clone(set.Head.Links.Declared(e, u)), func(l *link.Link) bool { return !l.IsEntry() })
 		}
 	})
 	points := slices.Concat(found...)
@@ -55,7 +55,7 @@ type tracer struct {
 }
 
 // explore fills in the uses of all that the points lead to, level by level.
-func (t tracer) explore(ctx context.Context, points []entry.Point) error {
+func (t tracer) explore(ctx context.Context, points []*link.Link) error {
 	var next []eval.Def
 	for _, p := range points {
 		next = append(next, p.Runs...)
@@ -120,10 +120,10 @@ type step struct {
 	listed        bool
 }
 
-func (t tracer) trace(p entry.Point) impact.Flow {
-	flow := impact.Flow{Entry: p.Describe()}
+func (t tracer) trace(p *link.Link) impact.Flow {
+	flow := impact.Flow{Entry: query.Entry(p)}
 	if f := t.File(flow.File, change.New); f != nil {
-		flow.Touched = f.New().Altered(p.Line, p.Line)
+		flow.Touched = f.New().Altered(p.Line(), p.Line())
 	}
 	var steps []step
 	seen := map[eval.Key]bool{}

@@ -89,6 +89,15 @@ func (b *Builder) Pair(name string, pos uint32, key, value facts.ExprID) facts.E
 	return b.Add(e)
 }
 
+// KeepAssignment records cmd.Run = serve as a pair, like the same field in a literal. Both sides must have passed [Builder.Keep].
+func (b *Builder) KeepAssignment(target, value syntax.Node) {
+	key, _ := target.Note()
+	given, _ := value.Note()
+	if field := b.At(facts.ExprID(key)); field.Op == facts.OpMember && given != 0 {
+		b.Add(facts.Expr{Op: facts.OpPair, Name: field.Name, Pos: field.Pos, X: facts.ExprID(given), List: b.List(facts.ExprID(key))})
+	}
+}
+
 func (b *Builder) written(in Notation, n syntax.Node, id facts.ExprID) facts.ExprID {
 	switch form := in[n.Kind()]; form.shape {
 	case quoted:

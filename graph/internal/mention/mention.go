@@ -61,7 +61,9 @@ func Find(ctx context.Context, head *query.Query, defs []eval.Def) ([][]Mention,
 			if lines == nil {
 				lines = strings.Split(string(content), "\n")
 			}
-			byFile[i][j] = inLines(files[i].Path, lines, defs[j], head.File(files[i].Path) != nil)
+			f := head.File(files[i].Path)
+			isSource := f != nil && !f.Hosted() // a component's markup is a template
+			byFile[i][j] = inLines(files[i].Path, lines, defs[j], isSource)
 		}
 	})
 	found := make([][]Mention, len(defs))

@@ -90,6 +90,9 @@ func (q *Query) Edges(e *eval.Eval, sites []eval.Site, locals bool, emit func(sy
 				emit(describe.Hit(Hit{Site: at, Role: use.Role, Confidence: confidence(use)}, t.Def))
 			}
 		}
+		for _, l := range q.linksNamed(e, at) {
+			emit(describe.Hit(linkHit(at), l.Def))
+		}
 		if path := q.modulePath(use.Value); path != "" && use.Role == facts.Import {
 			edge := describe.from(at, use.Role)
 			edge.To, edge.Confidence = place(path), symbol.Exact

@@ -16,17 +16,21 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ripple/graph/internal/eval"
+	"ripple/graph/internal/link"
 )
 
 // Query asks questions of one world, and remembers the answers. It is safe for concurrent use.
 type Query struct {
 	*eval.World
+	Links   *link.Index
 	uses    sync.Map // eval.Key to []Hit
 	members atomic.Pointer[memberIndex]
 }
 
 // New returns a Query of a world.
-func New(w *eval.World) *Query { return &Query{World: w} }
+func New(w *eval.World, frameworks []*link.Framework) *Query {
+	return &Query{World: w, Links: link.NewIndex(frameworks)}
+}
 
 // Each calls do for each number below n, on all cores, until ctx is cancelled.
 func (q *Query) Each(ctx context.Context, n int, do func(e *eval.Eval, i int)) error {

@@ -134,6 +134,13 @@ func (q *Query) Costs(ctx context.Context, defs []eval.Def) ([]int, error) {
 			costs[index[p.target]]++
 		}
 	}
+	for i, d := range defs {
+		if l := q.Links.Link(d); l != nil && err == nil {
+			var files []*eval.File
+			files, err = q.spelling(ctx, l.Declares)
+			costs[i] = len(files)
+		}
+	}
 	return costs, err
 }
 

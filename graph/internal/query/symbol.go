@@ -27,14 +27,7 @@ func Symbol(d eval.Def) symbol.Symbol {
 }
 
 // IsTest reports whether a declaration is test code.
-func IsTest(d eval.Def) bool {
-	for ; d.ID != 0; d = d.Parent() {
-		if d.Is(facts.TestCode) {
-			return true
-		}
-	}
-	return d.Unit.Source.IsTest()
-}
+func IsTest(d eval.Def) bool { return d.IsTest() }
 
 func isPublic(d eval.Def) bool {
 	for outer := d; outer.ID != 0; outer = outer.Parent() {
@@ -86,6 +79,8 @@ func kindOf(d eval.Def) symbol.Kind {
 		return symbol.Type
 	case facts.Field:
 		return symbol.Field
+	case facts.Link:
+		return symbol.Link
 	case facts.Constant:
 		return symbol.Constant
 	}
@@ -99,6 +94,9 @@ func (q *Query) Def(s symbol.Symbol) (eval.Def, bool) {
 		return eval.Def{}, false
 	}
 	u := f.Whole()
+	if u != nil && s.Kind == symbol.Link {
+		return q.linkAt(u, s)
+	}
 	for id := 0; u != nil && id < len(u.Decls); id++ {
 		if d := (eval.Def{Unit: u, ID: facts.DeclID(id)}); int(d.Decl().Pos) == s.Offset && Name(d) == s.Name && kindOf(d) == s.Kind {
 			return d, true

@@ -18,7 +18,7 @@ type Hit struct {
 	Site       eval.Site
 	Role       facts.Role
 	Confidence symbol.Confidence
-	// Via is the interface or base method that the reference names, if it reaches the definition by dispatch.
+	// Via is the interface, base method or link that the reference names, if it reaches the definition by dispatch.
 	Via eval.Def
 }
 
@@ -68,14 +68,13 @@ type search struct {
 	next []lookup
 }
 
-// Uses returns every reference to each definition, sorted by place. Searching for several at once is
-// cheaper than one by one. found, if not nil, is told of the hits as they turn up, one call at a time.
-func (q *Query) Uses(ctx context.Context, defs []eval.Def, found func(d eval.Def, hits []Hit)) ([][]Hit, error) {
+// references returns the references that name each definition, sorted by place.
+func (q *Query) references(ctx context.Context, defs []eval.Def, found func(d eval.Def, hits []Hit)) ([][]Hit, error) {
 	s := &search{Query: q, found: found}
 	targets := map[eval.Key]*target{}
 	e := q.NewEval()
 	for _, d := range defs {
-		if _, known := q.uses.Load(d.Key()); known || targets[d.Key()] != nil || d.ID == 0 || d.Kind() == facts.Test {
+		if _, known := q.uses.Load(d.Key()); known || targets[d.Key()] != nil || d.ID == 0 || d.Kind() == facts.Test || d.Kind() == facts.Link {
 			continue
 		}
 		t := &target{def: d, aliases: map[eval.Key]bool{}, planned: map[lookupKey]bool{}}

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"ripple/graph/internal/changed"
-	"ripple/graph/internal/entry"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/link"
 	"ripple/graph/internal/query"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
@@ -29,6 +29,7 @@ type Above struct {
 // upwardSearch is the search above one symbol.
 type upwardSearch struct {
 	*Reach
+	links    *link.Index
 	frontier []eval.Def
 	seen     map[eval.Key]bool
 }
@@ -39,7 +40,7 @@ func searchAbove(ctx context.Context, set *changed.Set, q *query.Query, all []*R
 	e := q.NewEval()
 	paid := map[eval.Key]bool{} // the definitions whose uses are known
 	for _, r := range all {
-		a := &upwardSearch{Reach: r, seen: map[eval.Key]bool{}}
+		a := &upwardSearch{Reach: r, links: q.Links, seen: map[eval.Key]bool{}}
 		a.Complete, paid[r.Def().Key()] = true, true
 		for _, step := range r.Trail.Steps {
 			paid[step.Of.Key()] = true
@@ -107,7 +108,7 @@ func (a *upwardSearch) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, tigh
 				a.Tested = a.Tested || query.IsTest(hit.Site.In())
 				a.Complete = a.Complete && query.IsTest(hit.Site.In())
 			default:
-				a.enter(entry.Through(e, hit.Site, d))
+				a.enter(a.links.Through(e, hit.Site, d))
 				a.visit(e, query.Around(hit.Site))
 			}
 		}
@@ -122,7 +123,7 @@ func (a *upwardSearch) visit(e *eval.Eval, d eval.Def) {
 		return
 	}
 	a.seen[d.Key()] = true
-	a.enter(entry.Declared(e, d))
+	a.enter(a.links.Own(e, d))
 	test := query.IsTest(d)
 	a.Tested, a.Passed = a.Tested || test, append(a.Passed, d)
 	switch {
@@ -138,10 +139,14 @@ func (a *upwardSearch) visit(e *eval.Eval, d eval.Def) {
 	}
 }
 
-func (a *upwardSearch) enter(points []entry.Point) {
-	for _, p := range points {
-		if described := p.Describe(); !slices.Contains(a.Entries, described) {
-			a.Entries = append(a.Entries, described)
+// enter notes the entry points among some links, and goes on to whatever asks for them.
+func (a *upwardSearch) enter(links []*link.Link) {
+	for _, l := range links {
+		if l.IsEntry() && !slices.Contains(a.Entries, query.Entry(l)) {
+			a.Entries = append(a.Entries, query.Entry(l))
+		}
+		if a.links.IsUsed(l.Declares.Namespace) && !a.seen[l.Key()] {
+			a.seen[l.Key()], a.frontier = true, append(a.frontier, l.Def)
 		}
 	}
 }
@@ -153,8 +158,8 @@ func (a *upwardSearch) enterInline(e *eval.Eval, set *changed.Set) {
 	if f == nil {
 		return
 	}
-	a.enter(slices.DeleteFunc(slices.Clone(entry.Registered(e, d.Unit)), func(p entry.Point) bool {
-		return !slices.ContainsFunc(p.Runs, func(run eval.Def) bool {
+	a.enter(slices.DeleteFunc(slices.Clone(a.links.Declared(e, d.Unit)), func(l *link.Link) bool {
+		return !l.Registered || !slices.ContainsFunc(l.Runs, func(run eval.Def) bool {
 			return run.Within(d) && f.On(a.Side()).Altered(d.Unit.Line(run.Decl().Start), d.Unit.Line(run.Decl().End-1))
 		})
 	}))

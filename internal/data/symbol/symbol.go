@@ -16,6 +16,8 @@ const (
 	Constant Kind = "constant"
 	Variable Kind = "variable"
 	File     Kind = "file"
+	// Link is a name that a framework declares, such as a route.
+	Link Kind = "link"
 )
 
 // Symbol is one definition in a snapshot.

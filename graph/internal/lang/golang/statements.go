@@ -28,6 +28,9 @@ func (x *extractor) statement(n syntax.Node) {
 	case "assignment_statement":
 		x.assign(n.Field("left"))
 		x.values(n.Field("right"), n.Field("left").Count())
+		if n.Has("=") && n.Field("left").Count() == 1 {
+			x.KeepAssignment(n.Field("left").First(), n.Field("right").First())
+		}
 	case "inc_statement", "dec_statement":
 		x.assign(n)
 	case "receive_statement":

@@ -1,6 +1,7 @@
 package ruby
 
 import (
+	"regexp"
 	"strings"
 
 	"ripple/graph/internal/eval"
@@ -23,6 +24,8 @@ var conditionals = lower.Conditionals{
 	Exits:     " return next break ",
 }
 
+var runsAsMain = regexp.MustCompile(`^\(?\s*(__FILE__\s*==\s*\$(0|PROGRAM_NAME)|\$(0|PROGRAM_NAME)\s*==\s*__FILE__)`)
+
 // regions notes the guards and the reflection of a file.
 func (x *extractor) regions(root syntax.Node) {
 	for n := range root.Descendants() {
@@ -33,6 +36,10 @@ func (x *extractor) regions(root syntax.Node) {
 				x.Guard(conditionals, facts.MemberGuard|facts.NameGuard, strings.Trim(n.Field("arguments").First().Text(), `:"'`), n)
 			case "define_method":
 				x.Region(facts.Reflection, n)
+			}
+		case "if", "if_modifier":
+			if n.Parent() == root && runsAsMain.MatchString(n.Field("condition").Text()) {
+				x.Region(facts.MainBlock, n)
 			}
 		case "unary":
 			if n.Has("defined?") {

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"regexp"
 	"strings"
 
 	"ripple/graph/internal/eval"
@@ -29,12 +30,18 @@ var conditionals = lower.Conditionals{
 	Exits:     " return_statement throw_statement continue_statement break_statement ",
 }
 
+var runsAsMain = regexp.MustCompile(`^\(\s*(require\.main\s*===?\s*module|import\.meta\.main)`)
+
 // regions notes the guards and the reflection of a file.
 func (x *extractor) regions(root syntax.Node) {
 	for n := range root.Descendants() {
 		switch n.Kind() {
 		case "comment":
 			x.directive(n, root)
+		case "if_statement":
+			if n.Parent() == root && runsAsMain.MatchString(n.Field("condition").Text()) {
+				x.Region(facts.MainBlock, n)
+			}
 		case "unary_expression":
 			x.typeofGuard(n)
 		case "subscript_expression": // Cart.prototype[name] = …

@@ -1,0 +1,108 @@
+// Package link finds the names that hold an application together and that no compiler checks, such as routes.
+//
+// A [Framework] is rows that say which calls, decorators, fields and functions declare or use a name in a [Namespace].
+// Each declaration becomes a [Link], which is an [eval.Def] of the kind [facts.Link]. So queries, the radius and the
+// checks take one type of node, and what works for a function works for a link:
+//
+//   - query.Uses of a link gives the uses whose names match it;
+//   - query.Uses of a function includes the uses of the links that run it, so a request counts as a caller of its handler;
+//   - changed.Set.Links pairs the links of base and head by [Name.Key], and a use that loses its link is a break;
+//   - a link that runs something, in a namespace with a Way, is an entry point.
+//
+// To add a framework, write framework/NAME and list it in graph/frameworks.go. framework/django is a short example.
+// To add a kind of name, declare a Namespace: here if several frameworks share it, else beside its rows.
+//
+// Invariants: links are computed for a snapshot, above the evaluator, and are never cached by blob, since a name may be
+// folded from other files. Test code uses links but declares none. This package names no framework.
+package link
+
+import (
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+)
+
+// Name is a name in a namespace. Its text has an [eval.Hole] for each part that is known only at run time.
+type Name struct {
+	Namespace *Namespace
+	Text      string
+}
+
+// Link is one declaration of a name.
+type Link struct {
+	// Def is the link as a node of the graph.
+	eval.Def
+	Declares Name
+	// Runs lists what the framework runs for it, middleware first: functions, lambdas, classes, or a file's top level.
+	Runs []eval.Def
+	// Registered is true if code hands Runs to the framework, and false if they are marked or named as its own.
+	Registered bool
+}
+
+// Use is one place that asks for a name.
+type Use struct {
+	Name
+	Site eval.Site
+}
+
+// Key is the same for two spellings of one name, such as /carts/{id} and /carts/:pk.
+func (n Name) Key() string {
+	if n.Namespace.Normalise != nil {
+		return n.Namespace.Name + " " + n.Namespace.Normalise(n.Text)
+	}
+	return n.Namespace.Name + " " + n.Text
+}
+
+// Label returns the name as users see it.
+func (n Name) Label() string {
+	return strings.TrimSpace(n.Namespace.Prefix + strings.ReplaceAll(n.Text, eval.Hole, "{…}"))
+}
+
+// Serves reports whether a use asks for this link.
+func (l *Link) Serves(use Name) bool {
+	switch in := l.Declares.Namespace; {
+	case in != use.Namespace, l.Declares.Text == eval.Hole, use.Text == eval.Hole:
+		return false
+	case in.Matches != nil:
+		return in.Matches(l.Declares.Text, use.Text)
+	}
+	return l.Declares.Key() == use.Key()
+}
+
+// Open reports whether a part of the name cannot be read, as in a route that a loop makes.
+// Such a link may serve any use, so nothing in its namespace is provably broken.
+func (l *Link) Open() bool { return strings.Contains(l.Declares.Text, eval.Hole) }
+
+// IsEntry reports whether the program is entered through the link.
+func (l *Link) IsEntry() bool {
+	return l.Declares.Namespace.Way != "" && len(l.Runs) > 0 && l.Declares.Text != eval.Hole
+}
+
+// Line returns the line that declares the link.
+func (l *Link) Line() int { return l.Unit.Line(l.Decl().Pos) }
+
+// Reaches reports whether the link runs d itself, or an inline handler that holds a reference.
+func (l *Link) Reaches(d eval.Def, at eval.Site) bool {
+	return slices.ContainsFunc(l.Runs, func(run eval.Def) bool {
+		inline := !run.Is(facts.Listed)
+		return run.Same(d) || inline && at.In().Within(run)
+	})
+}
+
+// node returns a definition for a name that a file declares at an offset.
+// Facts are shared and frozen, so it gets a unit of its own, which has the file's lines and nothing else.
+func node(u *eval.Unit, name Name, pos uint32) eval.Def {
+	label := name.Label()
+	decl := facts.Decl{
+		Kind: facts.Link, Flags: facts.Listed, Name: 1, Pos: pos, Start: pos, Body: pos, End: pos + 1,
+		SigHash: crc32.ChecksumIEEE([]byte(name.Key())),
+	}
+	file := &facts.File{
+		Decls: []facts.Decl{{End: u.Decls[0].End}, decl}, Exprs: make([]facts.Expr, 1), Lists: []int32{0},
+		Lines: u.Lines, Text: label, Ends: []uint32{0, uint32(len(label))},
+	}
+	return eval.Def{Unit: &eval.Unit{File: file, Source: u.Source}, ID: 1}
+}

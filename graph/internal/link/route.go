@@ -1,0 +1,117 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+)
+
+// Verbs lists the methods of HTTP.
+const Verbs Words = "get post put patch delete head options trace"
+
+// Path reads a name for [Route]: a method, which may be "", and the parts of a path, joined by slashes.
+func Path(method Reader, parts ...Reader) Reader {
+	return func(m Match) string {
+		joined := ""
+		for _, read := range parts {
+			if part := read(m); part != "" {
+				joined = strings.TrimSuffix(joined, "/") + "/" + strings.TrimPrefix(part, "/")
+			}
+		}
+		if joined == "" {
+			joined = "/"
+		}
+		return strings.TrimSpace(strings.ToUpper(method(m)) + " " + joined)
+	}
+}
+
+// Verb reads the method of HTTP in the place's own name, as in GetMapping, HttpGet, MapGet or do_GET.
+func Verb(m Match) string {
+	word := strings.ToLower(m.Word)
+	for verb := range strings.FieldsSeq(string(Verbs + " websocket all")) {
+		if strings.Contains(word, verb) {
+			return strings.ToUpper(verb)
+		}
+	}
+	return ""
+}
+
+// Methods reads an option such as methods=["GET", "POST"] or method = RequestMethod.POST.
+func Methods(m Match) string {
+	value, ok := m.Keyword("method methods")
+	if !ok {
+		return ""
+	}
+	if listed := m.Texts(value); len(listed) > 0 {
+		return strings.Join(listed, "|")
+	}
+	var named []string
+	for _, item := range append(m.Items(value), value) {
+		if Verbs.Has(item.Name()) {
+			named = append(named, item.Name())
+		}
+	}
+	return strings.Join(named, "|")
+}
+
+// HandlersFrom finds the functions among the arguments from a position on. A negative one counts from the end.
+func HandlersFrom(position int) func(Match) []eval.Def {
+	return func(m Match) []eval.Def {
+		args, from := m.Args(), position
+		if from < 0 {
+			from = max(len(args)+from, 0)
+		}
+		return m.Handlers(args[min(from, len(args)):]...)
+	}
+}
+
+// FieldValue finds the function that a field is given.
+func FieldValue(m Match) []eval.Def { return m.Handlers(m.Site.X()) }
+
+// Handlers returns the functions among some expressions, with those that wrap them: auth(create) gives both.
+func (m Match) Handlers(sites ...eval.Site) (runs []eval.Def) {
+	for _, at := range sites {
+		switch x := at.Expr(); {
+		case x.Op == facts.OpNamed:
+			runs = append(runs, m.Handlers(at.X())...)
+		case x.Op == facts.OpDecl:
+			if d := (eval.Def{Unit: at.Unit, ID: facts.DeclID(x.N())}); d.Kind() == facts.Function {
+				runs = append(runs, d)
+			}
+		case x.IsCall():
+			runs = slices.Concat(runs, m.functions(at), m.Handlers(at.List()...))
+			if chained := at.Head().X(); chained.Expr().IsCall() { // get(list).post(create)
+				runs = append(runs, m.Handlers(chained)...)
+			}
+		case x.Op == facts.OpName, x.Op == facts.OpMember:
+			runs = append(runs, m.functions(at)...)
+		}
+	}
+	return runs
+}
+
+// functions returns the function that a reference names, or that the variable which it names holds.
+func (m Match) functions(at eval.Site) (defs []eval.Def) {
+	for _, t := range m.Resolve(at.Head()).Targets {
+		if t.IsStub() || t.Kind() == facts.Type {
+			continue
+		}
+		if t.Kind() == facts.Function {
+			return []eval.Def{t.Def}
+		}
+		if v := m.DeclValue(t.Def); v.Kind == eval.KindFunc && hasBody(v.Def) {
+			defs = append(defs, v.Def)
+		} else if wrapsLambda(t.Site(t.Decl().Value)) { // const list = catchErrors(() => {…})
+			defs = append(defs, t.Def)
+		}
+	}
+	return defs
+}
+
+func hasBody(fn eval.Def) bool { return !fn.IsStub() && fn.Decl().Body < fn.Decl().End }
+
+func wrapsLambda(value eval.Site) bool {
+	return value.Expr().IsCall() && slices.ContainsFunc(value.List(), func(arg eval.Site) bool { return arg.Expr().Op == facts.OpDecl })
+}
