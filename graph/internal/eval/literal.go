@@ -19,6 +19,11 @@ func (e *Eval) Written(at Site) Site {
 		switch at.Expr().Op {
 		case facts.OpNamed, facts.OpPair:
 			at = at.X()
+		case facts.OpUnion: // of one item, it is how extractors spell a copy
+			if len(at.List()) != 1 {
+				return at
+			}
+			at = at.List()[0]
 		case facts.OpName, facts.OpMember:
 			value, ok := e.initialiser(at)
 			if !ok {
@@ -41,7 +46,7 @@ func (e *Eval) Held(at Site) Site {
 	return value
 }
 
-// initialiser returns the one value that the variable which an expression names is given.
+// initialiser returns the value that the variable which an expression names starts with. Later assignments are not followed.
 func (e *Eval) initialiser(at Site) (Site, bool) {
 	targets := e.Resolve(at).Targets
 	if len(targets) != 1 || targets[0].Decl().Value == 0 {

@@ -25,6 +25,7 @@ const (
 	quoted
 	content
 	delimiter
+	interpolation
 	concatenation
 	collection
 	pair
@@ -36,6 +37,8 @@ var (
 	Quoted    = Form{shape: quoted}
 	Content   = Form{shape: content}
 	Delimiter = Form{shape: delimiter}
+	// Interpolation is a hole that starts with its expression, as {id:>4} does.
+	Interpolation = Form{shape: interpolation}
 	// Collection is a list, a map or an object, whose children are its items.
 	Collection = Form{shape: collection}
 	// Pair is an item of a collection that starts with its key and ends with its value.
@@ -89,6 +92,16 @@ func (b *Builder) Pair(name string, pos uint32, key, value facts.ExprID) facts.E
 	return b.Add(e)
 }
 
+// Initialise gives a variable its value. If it has a type, which says all that the evaluator needs,
+// the value is kept only for folding, as in const ROOT: &str = "/api".
+func (b *Builder) Initialise(d *Decl, value facts.ExprID) {
+	if d.Type == 0 {
+		d.Value = value
+	} else if value != 0 && !b.At(value).IsCall() {
+		d.Value = b.Group(facts.OpUnion, value) // a copy, and no other name for it
+	}
+}
+
 // KeepAssignment records cmd.Run = serve as a pair, like the same field in a literal. Both sides must have passed [Builder.Keep].
 func (b *Builder) KeepAssignment(target, value syntax.Node) {
 	key, _ := target.Note()
@@ -117,6 +130,9 @@ func (b *Builder) written(in Notation, n syntax.Node, id facts.ExprID) facts.Exp
 
 // part returns what a node inside a literal was lowered to.
 func (b *Builder) part(in Notation, n syntax.Node) facts.ExprID {
+	if in[n.Kind()].shape == interpolation {
+		n = n.First()
+	}
 	if id, lowered := n.Note(); lowered {
 		return facts.ExprID(id)
 	}

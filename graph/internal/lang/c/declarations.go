@@ -145,9 +145,7 @@ func (x *extractor) initialise(d *lower.Decl, n, declarator syntax.Node, base fa
 	case constructs && !value.Ok() && d.Kind != facts.Field && !d.Is(facts.Forward) && n.Kind() == "declaration":
 		x.At(x.Call(facts.OpNew, base)).Role = facts.Construct
 	default:
-		if held := x.expected(value, x.Expect(d.Type)); d.Type == 0 {
-			d.Value = held
-		}
+		x.Initialise(d, x.expected(value, x.Expect(d.Type)))
 	}
 }
 

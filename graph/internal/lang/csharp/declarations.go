@@ -354,7 +354,7 @@ func (x *extractor) fields(n syntax.Node) {
 				typ = x.typ(list.Field("type"))
 			}
 			d.Type = typ
-			x.expr(declarator.Child("=").Next(), x.Expect(typ))
+			x.Initialise(d, x.expr(declarator.Child("=").Next(), x.Expect(typ)))
 		})
 	}
 }

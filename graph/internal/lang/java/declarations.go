@@ -199,7 +199,7 @@ func (x *extractor) fields(n syntax.Node) {
 				typ = x.typ(n.Field("type"))
 			}
 			d.Type = x.dimensions(typ, declarator.Field("dimensions"))
-			x.expr(declarator.Field("value"), x.Expect(d.Type))
+			x.Initialise(d, x.expr(declarator.Field("value"), x.Expect(d.Type)))
 		})
 	}
 }

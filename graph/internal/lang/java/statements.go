@@ -78,9 +78,7 @@ func (x *extractor) variable(name syntax.Node, typ facts.ExprID) *lower.Decl {
 
 func (x *extractor) local(n syntax.Node, typ facts.ExprID) {
 	d := x.variable(n.Field("name"), x.dimensions(typ, n.Field("dimensions")))
-	if value := x.expr(n.Field("value"), x.Expect(d.Type)); d.Type == 0 {
-		d.Value = value
-	}
+	x.Initialise(d, x.expr(n.Field("value"), x.Expect(d.Type)))
 }
 
 // chain lowers a call of a constructor of the class itself, or of its superclass, that a token stands for.

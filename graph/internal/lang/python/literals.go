@@ -12,6 +12,7 @@ var literals = lower.Notation{
 	"set":                 lower.Collection,
 	"tuple":               lower.Collection,
 	"dictionary":          lower.Collection,
+	"interpolation":       lower.Interpolation,
 	"pair":                lower.Pair,
 	"binary_operator":     lower.Concatenation("+"),
 }

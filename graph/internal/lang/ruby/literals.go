@@ -19,6 +19,7 @@ var literals = lower.Notation{
 	"hash":             lower.Collection,
 	"string_array":     lower.Collection,
 	"symbol_array":     lower.Collection,
+	"interpolation":    lower.Interpolation,
 	"pair":             lower.Pair,
 	"binary":           lower.Concatenation("+"),
 }

@@ -290,7 +290,7 @@ func (x *extractor) constant(n syntax.Node) {
 	d.SetBody(n.Field("value"))
 	x.Inside(d, func() {
 		d.Type = x.typ(n.Field("type"))
-		x.expr(n.Field("value"))
+		x.Initialise(d, x.expr(n.Field("value")))
 	})
 }
 

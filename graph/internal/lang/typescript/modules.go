@@ -59,6 +59,8 @@ func moduleMember(e *eval.Eval, _ eval.Site, module *eval.Value, name string, sp
 	switch {
 	case len(found.defs) > 0:
 		return e.Bind(found.defs, space)
+	case name == defaultExport && module.File.Hosted(): // the component, which its compiler makes
+		return eval.Is(eval.External)
 	case name == defaultExport && (found.commonJS || strings.HasSuffix(module.File.Path, "js")):
 		return whole(e, module.File)
 	}
