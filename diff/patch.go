@@ -8,9 +8,9 @@ import (
 	"io"
 	"slices"
 
-	"ripple/diff/internal/parallel"
 	"ripple/diff/internal/patch"
 	"ripple/internal/data/change"
+	"ripple/internal/data/parallel"
 )
 
 // patched loads a patch, with the working tree as whichever of its sides fits.

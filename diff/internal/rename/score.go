@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sort"
 
-	"ripple/diff/internal/parallel"
+	"ripple/internal/data/parallel"
 	"ripple/internal/data/text"
 )
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hbollon/go-edlib"
 )
 
 // unknown is the error for a name that is no revision, with the likeliest remedy.
@@ -54,10 +56,12 @@ func (h *History) near(name string) []string {
 	for _, full := range append(h.Refs.Names("refs/"), "HEAD") {
 		short := Shorten(full)
 		lower := strings.ToLower(short)
-		switch _, tail, _ := strings.Cut(lower, "/"); {
-		case distance(typed, lower, allowed) <= allowed:
-			guesses = append(guesses, guess{short, distance(typed, lower, allowed)})
-		case tail != "" && distance(typed, tail, allowed) <= allowed, len(typed) > 2 && strings.Contains(lower, typed),
+		_, branch, hasPrefix := strings.Cut(lower, "/")
+		switch typos := edlib.OSADamerauLevenshteinDistance(typed, lower); {
+		case typos <= allowed:
+			guesses = append(guesses, guess{short, typos})
+		case hasPrefix && edlib.OSADamerauLevenshteinDistance(typed, branch) <= allowed, // "topic" for "origin/topic"
+			len(typed) > 2 && strings.Contains(lower, typed), // "login" for "fix-login-form"
 			typed == "master" && lower == "main", typed == "main" && lower == "master":
 			guesses = append(guesses, guess{short, allowed + 1})
 		}
@@ -70,30 +74,4 @@ func (h *History) near(name string) []string {
 		}
 	}
 	return names
-}
-
-// distance counts the insertions, deletions, changes and swaps that turn a into b, or returns more than limit.
-func distance(a, b string, limit int) int {
-	if max(len(a)-len(b), len(b)-len(a)) > limit {
-		return limit + 1
-	}
-	var twoBack, oneBack []int
-	for i := 0; i <= len(a); i++ {
-		row := make([]int, len(b)+1)
-		for j := range row {
-			switch {
-			case i == 0 || j == 0:
-				row[j] = i + j
-			case a[i-1] == b[j-1]:
-				row[j] = oneBack[j-1]
-			default:
-				row[j] = 1 + min(oneBack[j-1], oneBack[j], row[j-1])
-				if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-					row[j] = min(row[j], 1+twoBack[j-2])
-				}
-			}
-		}
-		twoBack, oneBack = oneBack, row
-	}
-	return oneBack[len(b)]
 }

@@ -11,10 +11,10 @@ import (
 
 	"ripple/diff/internal/gitdir"
 	"ripple/diff/internal/index"
-	"ripple/diff/internal/parallel"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
 	"ripple/internal/data/change"
+	"ripple/internal/data/parallel"
 )
 
 // hastyFiles is the number of files that a hasty scan will hash.

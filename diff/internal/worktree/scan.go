@@ -13,10 +13,10 @@ import (
 
 	"ripple/diff/internal/gitdir"
 	"ripple/diff/internal/index"
-	"ripple/diff/internal/parallel"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
 	"ripple/internal/data/change"
+	"ripple/internal/data/parallel"
 )
 
 // Status is how the working tree differs from the index.

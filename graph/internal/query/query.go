@@ -7,16 +7,15 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/link"
+	"ripple/internal/data/parallel"
 )
 
 // Query asks questions of one world, and remembers the answers. It is safe for concurrent use.
@@ -34,24 +33,14 @@ func New(w *eval.World, frameworks []*link.Framework) *Query {
 
 // Each calls do for each number below n, on all cores, until ctx is cancelled.
 func (q *Query) Each(ctx context.Context, n int, do func(e *eval.Eval, i int)) error {
-	group, running := errgroup.WithContext(ctx)
-	var next atomic.Int64
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		group.Go(func() (err error) {
-			defer func() {
-				if fault := recover(); fault != nil {
-					err = fmt.Errorf("the graph failed on this code (%v); please report it", fault)
-				}
-			}()
-			e := q.NewEval()
-			for i := int(next.Add(1)) - 1; i < n && running.Err() == nil; i = int(next.Add(1)) - 1 {
-				do(e, i)
+	err := parallel.EachWith(ctx, n, q.NewEval, func(e *eval.Eval, i int) (err error) {
+		defer func() {
+			if fault := recover(); fault != nil {
+				err = fmt.Errorf("the graph failed on this code (%v); please report it", fault)
 			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+		}()
+		do(e, i)
+		return nil
+	})
+	return cmp.Or(err, ctx.Err())
 }

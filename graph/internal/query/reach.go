@@ -77,9 +77,6 @@ func (q *Query) Reach(ctx context.Context, roots []eval.Def, walk Walk) ([]*Trai
 	return trails, nil
 }
 
-// Exhausted reports whether no use lies beyond the trail's steps.
-func (t *Trail) Exhausted() bool { return len(t.frontier) == 0 && !t.Partial }
-
 func frontierOf(trails []*Trail) (level []eval.Def) {
 	seen := map[eval.Key]bool{}
 	for _, trail := range trails {

@@ -3,14 +3,14 @@
 package main
 
 import (
-	"bufio"
 	"context"
+	"io"
 	"os"
-	"runtime"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
-	"golang.org/x/sync/errgroup"
+
+	"ripple/internal/data/parallel"
 )
 
 // bareParseMode is the argument with which the benchmark starts itself, so that the parse is a process like the others.
@@ -35,27 +35,14 @@ func (b *bench) parse(t *tree) job {
 
 // bareParse parses the files that standard input lists.
 func bareParse() error {
-	paths := make(chan string)
-	group, ctx := errgroup.WithContext(context.Background())
-	for range runtime.GOMAXPROCS(0) {
-		group.Go(func() error {
-			parser := sitter.NewParser()
-			for path := range paths {
-				if err := parseFile(parser, path); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	list, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return err
 	}
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		select {
-		case paths <- lines.Text():
-		case <-ctx.Done():
-		}
-	}
-	close(paths)
-	return group.Wait()
+	paths := strings.Split(string(list), "\n")
+	return parallel.EachWith(context.Background(), len(paths), sitter.NewParser, func(parser *sitter.Parser, i int) error {
+		return parseFile(parser, paths[i])
+	})
 }
 
 func parseFile(parser *sitter.Parser, path string) error {
