@@ -65,7 +65,8 @@ type hunkLine struct {
 	text string // with its newline
 }
 
-// parser reads headers and text hunks itself, as go-gitdiff takes only git's usual prefixes.
+// parser reads headers and text hunks. go-gitdiff reads binary data and commit messages, but refuses or misreads
+// common patches, such as those made under diff.noprefix or by `diff -u f.c /tmp/copy.c` (TestWhatGoGitDiffMisreads).
 type parser struct {
 	lines []string
 	at    int
@@ -267,7 +268,8 @@ func (p *parser) hunkLine(h *hunk, left *[2]int) bool {
 		left[newSide]--
 	}
 	h.lines = append(h.lines, hunkLine{op, line[1:]})
-	return (op == change.Keep || op == change.Add || op == change.Delete) && min(left[oldSide], left[newSide]) >= 0
+	isKnown := op == change.Keep || op == change.Add || op == change.Delete
+	return isKnown && min(left[oldSide], left[newSide]) >= 0
 }
 
 func (p *parser) binary(f *file) error {

@@ -13,8 +13,10 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 )
 
-// disk finds objects in the object folders. go-git's own storage would do, but it loads every pack's
-// whole index before its first read, once for each goroutine, and overlooks the packs of `git maintenance`.
+// disk finds objects in the object folders, and leaves their decoding to go-git. It stands in place of go-git's storage, which
+//   - loads every pack's whole index before its first read, once for each goroutine (BenchmarkFirstObject);
+//   - in a shared clone, loads those indexes again for each object (BenchmarkAllBlobs);
+//   - overlooks the loose-*.pack files of `git maintenance` (TestGoGitMissesThePacksOfMaintenance).
 type disk struct {
 	root   string
 	idSize int

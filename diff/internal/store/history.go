@@ -52,6 +52,7 @@ type Commit struct {
 }
 
 // Commit reads a commit, or the commit that a tag points to.
+// go-git's commit parser takes only SHA-1 ids (TestGoGitCannotParseSHA256).
 func (h *History) Commit(id ID) (*Commit, error) {
 	if c, ok := h.commits.Load(id); ok {
 		return c.(*Commit), nil

@@ -17,7 +17,8 @@ const maxDeltaDepth = 5000
 
 var errBadDelta = errors.New("bad delta in a pack")
 
-// pack reads one pack file, with a go-git scanner for each goroutine.
+// pack reads one pack file, with a go-git scanner for each goroutine. go-git inflates entries and applies deltas.
+// Its Packfile type would follow the deltas too, but needs the whole index in memory and serves one goroutine.
 type pack struct {
 	stem     string
 	file     *os.File

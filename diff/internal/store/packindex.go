@@ -18,6 +18,7 @@ const (
 )
 
 // packIndex looks ids up in a pack's index, reading only the parts that are asked for.
+// go-git's idxfile reads all of it, at a cost that grows with the history (BenchmarkFirstObject).
 type packIndex struct {
 	file   *os.File
 	idSize int

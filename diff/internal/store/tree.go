@@ -20,24 +20,34 @@ func (s *Store) Tree(id ID) ([]change.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]change.Entry, 0, len(o.data)/(s.IDSize+16))
-	for rest := string(o.data); rest != ""; rest = rest[s.IDSize:] {
+	entries, ok := parseTree(string(o.data), s.IDSize)
+	if !ok {
+		return nil, fmt.Errorf("tree %s is damaged; run `git fsck`", Short(id))
+	}
+	return entries, nil
+}
+
+// parseTree reads entries of the form "MODE NAME\x00ID".
+// go-git's tree parser takes only SHA-1 ids (TestGoGitCannotParseSHA256).
+func parseTree(data string, idSize int) (entries []change.Entry, ok bool) {
+	entries = make([]change.Entry, 0, len(data)/(idSize+16))
+	for rest := data; rest != ""; rest = rest[idSize:] {
 		var mode, name string
 		mode, rest, _ = strings.Cut(rest, " ")
 		name, rest, _ = strings.Cut(rest, "\x00")
-		if len(rest) < s.IDSize || name == "" {
-			return nil, fmt.Errorf("tree %s is damaged; run `git fsck`", Short(id))
+		if len(rest) < idSize || name == "" {
+			return nil, false
 		}
-		e := change.Entry{Path: name, ID: ID(rest[:s.IDSize]), Mode: parseMode(mode)}
+		e := change.Entry{Path: name, ID: ID(rest[:idSize]), Mode: parseMode(mode)}
 		if e.Mode == Folder {
 			e.Path += "/"
 		}
 		entries = append(entries, e)
 	}
-	return entries, nil
+	return entries, true
 }
 
-// parseMode also mends the modes, such as 100664, that early versions of git wrote.
+// parseMode also normalises the modes, such as 100664, that early versions of git wrote.
 func parseMode(octal string) change.Mode {
 	var mode change.Mode
 	for _, digit := range []byte(octal) {
