@@ -30,7 +30,7 @@ func BenchmarkPatch(b *testing.B) {
 func BenchmarkFirstHunk(b *testing.B) {
 	dir := benchRepo(b)
 	for b.Loop() {
-		_, err := load(b, dir, diff.Target{Hasty: true}).Files[0].Diff()
+		_, err := load(b, dir, diff.Target{Quick: true}).Files[0].Diff()
 		must(b, err)
 	}
 }

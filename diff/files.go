@@ -14,8 +14,8 @@ import (
 	"ripple/internal/data/text"
 )
 
-// hastyRenames is the number of files that a hasty load will read to find renames.
-const hastyRenames = 100
+// maxQuickRenames is the number of files that a quick load will read to find renames.
+const maxQuickRenames = 100
 
 // listFiles narrows a comparison to the target's paths, finds its renames and fills in its Files.
 func (l *loader) listFiles(ctx context.Context, c *comparison, t Target) error {
@@ -31,7 +31,10 @@ func (l *loader) listFiles(ctx context.Context, c *comparison, t Target) error {
 		return err
 	}
 	renames := rename.New(pairs)
-	if c.Provisional = c.Provisional || l.hasty && renames.Candidates() > hastyRenames; !c.Provisional {
+	if l.quick && renames.Candidates() > maxQuickRenames {
+		c.Provisional = true
+	}
+	if !c.Provisional {
 		complete, err := renames.PairSimilar(ctx, l.source)
 		if err != nil {
 			return err

@@ -43,17 +43,17 @@ func (l *loader) lineage(ctx context.Context, c *comparison, t Target) *change.L
 		lineage.Stamp = t.Request.Project
 		lineage.Match = func(saved change.Saved) change.Match { return l.matchRequest(ctx, c, t.Request, saved) }
 	case "branch":
-		life := l.parents().Life(ctx, l.branchNamed(name))
-		lineage.Stamp = life.Stamp()
-		lineage.Match = func(saved change.Saved) change.Match { return l.matchBranch(ctx, c, life, saved) }
-		for _, former := range life.FormerNames() {
+		reflog := l.parents().Reflog(ctx, l.branchNamed(name))
+		lineage.Stamp = reflog.Stamp()
+		lineage.Match = func(saved change.Saved) change.Match { return l.matchBranch(ctx, c, reflog, saved) }
+		for _, former := range reflog.FormerNames() {
 			lineage.FormerKeys = append(lineage.FormerKeys, "branch/"+former)
 		}
-		l.relate(ctx, lineage, name, life)
+		l.relate(ctx, lineage, name, reflog)
 	case "commit":
 		lineage.FromCommits = true
 		if detached := l.currentBranch() == "" && c.head == l.history.Refs.ID("HEAD"); detached && t.Commit == "" {
-			l.relate(ctx, lineage, "", parent.Life{})
+			l.relate(ctx, lineage, "", parent.Reflog{})
 		}
 	}
 	return lineage
@@ -67,8 +67,8 @@ func (l *loader) branchNamed(name string) string {
 	return "refs/heads/" + name
 }
 
-func (l *loader) relate(ctx context.Context, lineage *change.Lineage, branch string, life parent.Life) {
-	for _, source := range l.parents().Sources(ctx, branch, store.Shorten(l.currentBranch()), life) {
+func (l *loader) relate(ctx context.Context, lineage *change.Lineage, branch string, reflog parent.Reflog) {
+	for _, source := range l.parents().Sources(ctx, branch, store.Shorten(l.currentBranch()), reflog) {
 		if store.ParseID(source) != "" {
 			lineage.FromCommits = true
 		} else {
@@ -77,25 +77,26 @@ func (l *loader) relate(ctx context.Context, lineage *change.Lineage, branch str
 	}
 }
 
-func (l *loader) matchBranch(ctx context.Context, c *comparison, life parent.Life, saved change.Saved) change.Match {
+func (l *loader) matchBranch(ctx context.Context, c *comparison, reflog parent.Reflog, saved change.Saved) change.Match {
 	name, head := strings.TrimPrefix(saved.Key, "branch/"), store.ParseID(saved.Head)
-	owns := func(life parent.Life) bool {
+	owns := func(reflog parent.Reflog) bool {
 		if saved.Stamp == "" {
-			return life.Covers(saved.Written, head, name)
+			return reflog.MatchesTime(saved.Written, head, name)
 		}
-		return life.Made(saved.Stamp, name)
+		return reflog.MatchesStamp(saved.Stamp, name)
 	}
 	if renamed := saved.Key != c.Key; renamed {
-		bearer := "refs/heads/" + name // another branch may have the former name by now
-		if !owns(life) || l.history.Refs.ID(bearer) != "" && owns(l.parents().Life(ctx, bearer)) {
+		other := "refs/heads/" + name // another branch may have the former name by now
+		otherOwns := l.history.Refs.ID(other) != "" && owns(l.parents().Reflog(ctx, other))
+		if !owns(reflog) || otherOwns {
 			return change.Foreign
 		}
 	}
-	if owns(life) {
+	if owns(reflog) {
 		return change.Own
 	}
-	start, _ := life.Start()
-	// The branch was made anew. If it starts with unmerged commits, as `git checkout topic` does after
+	start, _ := reflog.Start()
+	// The branch was deleted and created again. If it starts with unmerged commits, as `git checkout topic` does after
 	// `git branch -D topic`, it may be the same work. If it starts on the trunk, only uncommitted work can be.
 	merged := false
 	if trunk := l.history.Refs.ID(l.parents().Trunk()); trunk != "" {

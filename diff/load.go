@@ -17,7 +17,7 @@ type loader struct {
 	*Repo
 	history *store.History
 	source  *snapshot.Source
-	hasty   bool
+	quick   bool
 }
 
 // comparison is a change before its paths are narrowed and its renames are found.
@@ -46,7 +46,7 @@ func (r *Repo) Load(ctx context.Context, t Target) (*change.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.hasty = t.Hasty && t.Patch == nil // a patch is fitted, and named, by ids
+	l.quick = t.Quick && t.Patch == nil // a patch is fitted, and named, by ids
 	c, err := l.compare(ctx, t)
 	if err != nil {
 		return nil, err

@@ -127,7 +127,9 @@ func (m *merger) mergeFile(base, ours, theirs change.Entry) (err error) {
 			return err
 		}
 	}
-	if _, taken := m.trunk.Lookup(result.Path); !ok || taken && result.Path != theirs.Path {
+	_, taken := m.trunk.Lookup(result.Path)
+	overwrites := taken && result.Path != theirs.Path // we renamed a.go to b.go, and the trunk added its own b.go
+	if !ok || overwrites {
 		m.conflicts = append(m.conflicts, store.Pair{Old: base, New: ours}.Path())
 		return nil
 	}

@@ -68,7 +68,7 @@ func (o origins) Encrypted(path string) bool {
 
 // survivesFilter reports whether some line of a working file is stored as it is, as under nbstripout but not under a cipher.
 func (o origins) survivesFilter(path string) bool {
-	const telling = 8 // bytes; "}" or "---" proves nothing
+	const minDistinctive = 8 // bytes; "}" or "---" proves nothing
 	work, _ := o.source.Work()
 	if work == nil {
 		return true
@@ -81,7 +81,7 @@ func (o origins) survivesFilter(path string) bool {
 	shown, _ := change.ReadFile(o.c.Head, path)
 	lines := map[string]bool{}
 	for line := range strings.Lines(string(stored)) {
-		lines[line] = len(strings.TrimSpace(line)) >= telling
+		lines[line] = len(strings.TrimSpace(line)) >= minDistinctive
 	}
 	return string(stored) == string(shown) || slices.ContainsFunc(slices.Collect(strings.Lines(string(shown))), func(line string) bool { return lines[line] })
 }
@@ -133,7 +133,11 @@ func (o origins) uncommittedVersion(path string) ([]change.Version, error) {
 		return nil, nil
 	}
 	file := filepath.Join(o.layout.Root, filepath.FromSlash(path))
-	if info, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) || err == nil && (!info.Mode().IsRegular() || info.Size() > change.MaxSize) {
+	switch info, err := os.Lstat(file); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil: // the read below reports it
+	case !info.Mode().IsRegular(), info.Size() > change.MaxSize:
 		return nil, nil
 	}
 	data, err := os.ReadFile(file)

@@ -23,9 +23,9 @@ type Target struct {
 	Paths []string
 	// KeepEmpty keeps the zero Target from showing the last commit when nothing is pending.
 	KeepEmpty bool
-	// Hasty skips the hashing of edited files and the search for renames, where there are so many that
+	// Quick skips the hashing of edited files and the search for renames, where there are so many that
 	// they would hold up a first frame. The change then says that it is Provisional.
-	Hasty bool
+	Quick bool
 	// Title, if set, replaces the change's own.
 	Title string
 	// PartOf, if set, is the change whose key and lineage this one takes, so that the two share their findings.
@@ -34,7 +34,8 @@ type Target struct {
 
 func (t Target) validate() error {
 	chosen := 0
-	for _, given := range []bool{t.Revision != "" && (!t.Staged || t.isRange()), t.Commit != "", t.Staged, t.Unstaged, t.Patch != nil, t.Request != nil} {
+	baseOfStaged := t.Staged && !t.isRange() // `--staged main` is one target
+	for _, given := range []bool{t.Revision != "" && !baseOfStaged, t.Commit != "", t.Staged, t.Unstaged, t.Patch != nil, t.Request != nil} {
 		if given {
 			chosen++
 		}

@@ -127,7 +127,7 @@ func (l *loader) indexAlone() (*comparison, error) {
 // addEdits moves a comparison's head from the index on to the working tree.
 func (l *loader) addEdits(ctx context.Context, c *comparison, untracked bool) error {
 	work, _ := l.source.Work()
-	status, err := work.Scan(ctx, worktree.Options{Untracked: untracked, Hasty: l.hasty})
+	status, err := work.Scan(ctx, worktree.Options{Untracked: untracked, Quick: l.quick})
 	if err != nil {
 		return err
 	}

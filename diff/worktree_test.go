@@ -215,7 +215,7 @@ func TestFolding(t *testing.T) {
 	}
 }
 
-func TestAHastyLoadLeavesEditedRenamesForLater(t *testing.T) {
+func TestAQuickLoadLeavesEditedRenamesForLater(t *testing.T) {
 	r := testrepo.New(t)
 	before, after := files{}, files{}
 	for i := range 60 {
@@ -224,11 +224,11 @@ func TestAHastyLoadLeavesEditedRenamesForLater(t *testing.T) {
 	r.Commit("Start", before)
 	r.Remove("old")
 	r.Write(after)
-	hasty, full := load(t, r.Dir, diff.Target{Hasty: true}), check(t, r, diff.Target{}, "HEAD", workingTree)
-	equal(t, "files", fmt.Sprint(hasty.Provisional, len(hasty.Files), full.Provisional, len(full.Files)), "true 120 false 60")
+	quick, full := load(t, r.Dir, diff.Target{Quick: true}), check(t, r, diff.Target{}, "HEAD", workingTree)
+	equal(t, "files", fmt.Sprint(quick.Provisional, len(quick.Files), full.Provisional, len(full.Files)), "true 120 false 60")
 }
 
-func TestAHastyLoadReadsEditsOnlyWhileTheyLast(t *testing.T) {
+func TestAQuickLoadReadsEditsOnlyWhileTheyLast(t *testing.T) {
 	r := testrepo.New(t)
 	before, after := files{}, files{}
 	for i := range 301 {
@@ -236,7 +236,7 @@ func TestAHastyLoadReadsEditsOnlyWhileTheyLast(t *testing.T) {
 	}
 	r.Commit("Start", before)
 	r.Write(after)
-	c := load(t, r.Dir, diff.Target{Hasty: true})
+	c := load(t, r.Dir, diff.Target{Quick: true})
 	r.Write(files{"1": "newest\n"})
 	d, err := c.Files[0].Diff()
 	must(t, err)
@@ -244,4 +244,13 @@ func TestAHastyLoadReadsEditsOnlyWhileTheyLast(t *testing.T) {
 	if data, err := change.ReadFile(c.Head, "1"); err == nil {
 		t.Errorf("a later edit, %q, passed for the loaded one", data)
 	}
+}
+
+func TestAnIndexWithADamagedPath(t *testing.T) {
+	r := testrepo.New(t)
+	r.Commit("Start", files{"src/a": "", "src/b": "", "src/c": "", "src/d": "", "src/e": ""})
+	data, err := os.ReadFile(r.Path(".git/index"))
+	must(t, err)
+	r.Write(files{".git/index": strings.Replace(string(data), "src/b", "sr\x00/b", 1)})
+	wantError(t, r.Dir, diff.Target{Unstaged: true}, "it is damaged")
 }

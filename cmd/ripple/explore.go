@@ -55,7 +55,7 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 			}
 			return impactFlags{depth: *depth, coverage: *profiles, json: new(false)}.run(cmd, session)
 		}
-		target.Hasty = true
+		target.Quick = true
 		session, err := target.load(cmd, args)
 		if err != nil {
 			return err

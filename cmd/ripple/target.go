@@ -18,7 +18,7 @@ import (
 // maxPatchSize is the size in bytes above which a patch is refused.
 const maxPatchSize = 256 << 20
 
-// targetFlags holds the flags that choose a change. A command may set KeepEmpty or Hasty before it opens one.
+// targetFlags holds the flags that choose a change. A command may set KeepEmpty or Quick before it opens one.
 type targetFlags struct {
 	diff.Target
 	patchFile, base string

@@ -28,9 +28,11 @@ func (s *Session) cause(report *impact.Report, f finding.Finding) (cause []findi
 	for _, changed := range report.Symbols {
 		for _, call := range changed.Callers {
 			away := max(f.Line-call.Line, call.Line-max(f.Line, f.EndLine), 0)
-			within := away == 0 || call.From.Kind != symbol.File && call.From.Start <= f.Line && f.Line <= call.From.End
+			sameFunction := call.From.Kind != symbol.File && call.From.Start <= f.Line && f.Line <= call.From.End
+			within := away == 0 || sameFunction
+			callsFromFile := call.File == f.File && call.Side != change.Old && call.Confidence != symbol.Possible
 			nearer := cause == nil || cmp.Or(away-distance, call.Depth-depth) < 0
-			if call.File != f.File || call.Side == change.Old || call.Confidence == symbol.Possible || !within || !nearer {
+			if !callsFromFile || !within || !nearer {
 				continue
 			}
 			if e := s.changedLine(changed.File, changed.Side, changed.Start, changed.End); e != nil {

@@ -42,7 +42,9 @@ func (s *Session) CheckedFindings(ctx context.Context) (*review.Review, error) {
 // what [review.Review.Shared] returns.
 func (s *Session) FindingsToShare(ctx context.Context, open bool) (*review.Review, error) {
 	saved, err := s.Findings()
-	if err != nil || !open && !slices.ContainsFunc(saved.Findings(), func(f finding.Finding) bool { return f.Source == finding.Graph }) {
+	fromGraph := func(f finding.Finding) bool { return f.Source == finding.Graph }
+	checksMatter := open || slices.ContainsFunc(saved.Findings(), fromGraph)
+	if err != nil || !checksMatter {
 		return saved, err
 	}
 	return saved, s.check(ctx, saved)

@@ -12,7 +12,7 @@ import (
 // Style returns how Markdown is written for the forge that the repository is on.
 func (s *Session) Style() export.Style { return s.StyleFor("") }
 
-// StyleFor is like [Session.Style], but for the given make of forge, unless that is "".
+// StyleFor is like [Session.Style], but for the given type of forge, unless that is "".
 func (s *Session) StyleFor(kind forge.Kind) export.Style {
 	var project forge.Project
 	if s.request != nil {

@@ -13,7 +13,7 @@ import (
 	"ripple/internal/app/review"
 )
 
-// Plan is a post that waits for the user's word: show its Preview, then Send it.
+// Plan is a post that waits for the user to confirm it: show its Preview, then Send it.
 type Plan struct {
 	*forge.Plan
 	// Moved is true when the request has commits that the review has not seen. The preview says so.

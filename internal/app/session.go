@@ -33,7 +33,7 @@ func Load(ctx context.Context, repo *diff.Repo, t diff.Target) (*Session, error)
 // Reload loads the same target as it is now, in full.
 func (s *Session) Reload(ctx context.Context) (*Session, error) {
 	t := s.Target
-	t.Hasty = false
+	t.Quick = false
 	if t.Request != nil && s.request != nil {
 		return loadRequest(ctx, s.Repo, s.request.remote, s.request.number, t)
 	}

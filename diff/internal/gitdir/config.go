@@ -113,7 +113,8 @@ func (r *configReader) read(path string, depth int) {
 			value = "true"
 		}
 		key := r.set(section, sub, name, value)
-		if key == "include.path" || key == "includeif."+sub+".path" && r.holds(sub, filepath.Dir(path)) {
+		conditionMet := key == "includeif."+sub+".path" && r.evaluate(sub, filepath.Dir(path))
+		if key == "include.path" || conditionMet {
 			r.read(absolute(filepath.Dir(path), expandHome(value)), depth+1)
 		}
 		return nil
@@ -130,8 +131,8 @@ func (r *configReader) set(section, sub, name, value string) (key string) {
 	return key
 }
 
-// holds evaluates the condition of an includeIf section in a file that lies in dir.
-func (r *configReader) holds(condition, dir string) bool {
+// evaluate tests the condition of an includeIf section in a file that lies in dir.
+func (r *configReader) evaluate(condition, dir string) bool {
 	kind, pattern, _ := strings.Cut(condition, ":")
 	if strings.HasSuffix(pattern, "/") {
 		pattern += "**"

@@ -27,7 +27,7 @@ type Layout struct {
 	found string
 }
 
-// Find returns the repository that holds dir, honouring GIT_DIR and its kin.
+// Find returns the repository that holds dir, honouring GIT_DIR and the related variables.
 func Find(dir string) (*Layout, error) {
 	start, err := filepath.Abs(dir)
 	if err == nil {

@@ -44,13 +44,13 @@ func (l *Layout) GitWithInput(ctx context.Context, input string, args ...string)
 	cmd.Stdin = strings.NewReader(input)
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return "", fmt.Errorf("git says: %s", complaint(string(exit.Stderr)))
+		return "", fmt.Errorf("git says: %s", errorLine(string(exit.Stderr)))
 	}
 	return string(out), err
 }
 
-// complaint picks the line of git's standard error that gives the cause.
-func complaint(stderr string) string {
+// errorLine picks the line of git's standard error that gives the cause.
+func errorLine(stderr string) string {
 	for line := range strings.Lines(stderr) {
 		if cause, ok := strings.CutPrefix(line, "fatal: "); ok {
 			return strings.TrimSpace(cause)

@@ -39,8 +39,11 @@ func (m *matcher) match(p, n int) bool {
 		if c == '*' {
 			return m.star(p, n)
 		}
-		if n == len(m.name) || m.slashes && m.name[n] == '/' && (c == '?' || c == '[') {
+		if n == len(m.name) {
 			return false
+		}
+		if isWildcard := c == '?' || c == '['; isWildcard && m.slashes && m.name[n] == '/' {
+			return false // "a?b" does not match "a/b"
 		}
 		ok := true
 		switch c {
@@ -68,7 +71,10 @@ func (m *matcher) star(p, n int) bool {
 		return false
 	}
 	rest := len(m.pattern) - len(strings.TrimLeft(m.pattern[p:], "*"))
-	folders := rest-p > 1 && (p == 0 || m.pattern[p-1] == '/') && (rest == len(m.pattern) || m.pattern[rest] == '/')
+	startsSegment := p == 0 || m.pattern[p-1] == '/'
+	endsSegment := rest == len(m.pattern) || m.pattern[rest] == '/'
+	folders := rest-p > 1 && startsSegment && endsSegment // "a/**/b", but not "a**b"
+	stopsAtSlash := m.slashes && !folders
 	if folders && m.slashes && rest < len(m.pattern) && m.match(rest+1, n) {
 		return true // "a/**/b" also matches "a/b"
 	}
@@ -76,7 +82,7 @@ func (m *matcher) star(p, n int) bool {
 		if m.match(rest, i) {
 			return true
 		}
-		if i == len(m.name) || m.slashes && !folders && m.name[i] == '/' {
+		if i == len(m.name) || stopsAtSlash && m.name[i] == '/' {
 			break
 		}
 	}

@@ -32,6 +32,13 @@ type Time struct{ Seconds, Nanos uint32 }
 // TimeOf converts a time.
 func TimeOf(t time.Time) Time { return Time{uint32(t.Unix()), uint32(t.Nanosecond())} }
 
+func (t Time) before(u Time) bool {
+	if t.Seconds != u.Seconds {
+		return t.Seconds < u.Seconds
+	}
+	return t.Nanos < u.Nanos
+}
+
 // Flags qualifies an entry.
 type Flags uint8
 
@@ -76,6 +83,9 @@ func Read(objects *store.Store) (*Index, error) {
 		if shared, err = readFile(filepath.Join(objects.Layout.GitDir, "sharedindex."+store.Hex(f.shared)), objects.IDSize); err == nil {
 			err = f.join(shared)
 		}
+	}
+	if err == nil && !slices.IsSortedFunc(f.Entries, func(a, b change.Entry) int { return strings.Compare(a.Path, b.Path) }) {
+		err = errDamaged // the checksum is not verified, and every search relies on the order
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the index %s: %w; see what `git status` says", path, err)
@@ -158,8 +168,8 @@ func CountUnder(entries []change.Entry, prefix string) int {
 	return sort.Search(len(entries), func(i int) bool { return !strings.HasPrefix(entries[i].Path, prefix) })
 }
 
-// Vouches reports whether a working file with this stat is sure to hold the content of entry i.
-func (x *Index) Vouches(i int, now Stat) bool {
+// IsUpToDate reports whether a working file with this stat is sure to hold the content of entry i.
+func (x *Index) IsUpToDate(i int, now Stat) bool {
 	d := x.Details[i]
 	if d.Stat.Modified.Nanos == 0 && d.Stat.Changed.Nanos == 0 { // some builds of git keep whole seconds
 		now.Modified.Nanos, now.Changed.Nanos = 0, 0
@@ -169,8 +179,7 @@ func (x *Index) Vouches(i int, now Stat) bool {
 	}
 	// A file written in the same tick as the index may have changed again unseen. Git marks such an
 	// entry by a size of 0 once the index is rewritten.
-	racy := now.Modified.Seconds > x.written.Seconds || now.Size == 0 ||
-		now.Modified.Seconds == x.written.Seconds && now.Modified.Nanos >= x.written.Nanos
+	racy := now.Size == 0 || !now.Modified.before(x.written)
 	return d.Stat == now && !racy && d.Flags&(Intended|Conflicted) == 0
 }
 

@@ -140,7 +140,7 @@ func (s *search) compare(r box) {
 // band is the range of diagonals that one direction has reached; every second one is live.
 type band struct{ low, high int }
 
-func (d band) holds(k int) bool { return d.low <= k && k <= d.high }
+func (d band) contains(k int) bool { return d.low <= k && k <= d.high }
 
 // widen moves each edge one diagonal out, or in where the box ends, and fences the new edges.
 func (d band) widen(limit band, reach []int, fence int) band {
@@ -171,7 +171,7 @@ func (s *search) middle(r box) (x, y int) {
 			for y = x - k + s.zero; x < r.x1 && y < r.y1 && a[x] == b[y]; {
 				x, y = x+1, y+1
 			}
-			if forward[k] = x; odd && behind.holds(k) && backward[k] <= x {
+			if forward[k] = x; odd && behind.contains(k) && backward[k] <= x {
 				return x, y
 			}
 		}
@@ -181,7 +181,7 @@ func (s *search) middle(r box) (x, y int) {
 			for y = x - k + s.zero; x > r.x0 && y > r.y0 && a[x-1] == b[y-1]; {
 				x, y = x-1, y-1
 			}
-			if backward[k] = x; !odd && ahead.holds(k) && x <= forward[k] {
+			if backward[k] = x; !odd && ahead.contains(k) && x <= forward[k] {
 				return x, y
 			}
 		}

@@ -143,7 +143,8 @@ func (f Finder) isCopy(ctx context.Context, ref string, names []string, own []st
 	// Under another name, a copy is known by the push of a commit that was made on this branch.
 	pushes := f.Refs.Log(ctx, ref)
 	pushed := slices.ContainsFunc(pushes, func(m store.Move) bool { return m.Message == "update by push" && madeOn(own, m.To) })
-	return slices.Contains(names, f.bareName(ref)) || pushed && f.Refs.ID(local+f.bareName(ref)) == ""
+	pushedUnderOtherName := pushed && f.Refs.ID(local+f.bareName(ref)) == "" // git push origin topic:review
+	return slices.Contains(names, f.bareName(ref)) || pushedUnderOtherName
 }
 
 // madeOn reports whether a branch's log shows that a commit was made on it.
@@ -190,7 +191,9 @@ func createdFrom(names []string, own, head []store.Move) string {
 	for i, move := range head {
 		// `git checkout -b` moves HEAD to the commit that it is at already.
 		from, to, ok := move.Checkout()
-		if ok && slices.Contains(names, to) && move.To == own[0].To && (start != "HEAD" || i == 0 || head[i-1].To == move.To) {
+		checksOutBranch := ok && slices.Contains(names, to) && move.To == own[0].To
+		stayed := i == 0 || head[i-1].To == move.To
+		if checksOutBranch && (stayed || start != "HEAD") {
 			return detachedAt(from, head[:i])
 		}
 	}

@@ -45,10 +45,10 @@ func (p *Patch) Fit(source *snapshot.Source, tree change.Snapshot, start string)
 		return nil, err
 	}
 	best := slices.MinFunc([]*attempt{forward, backward}, func(a, b *attempt) int {
-		return cmp.Or(len(a.misfits)-len(b.misfits), b.sameIDs-a.sameIDs, a.drift-b.drift, b.matched-a.matched)
+		return cmp.Or(len(a.rejects)-len(b.rejects), b.sameIDs-a.sameIDs, a.offset-b.offset, b.matched-a.matched)
 	})
-	if len(best.misfits) > 0 {
-		return nil, fmt.Errorf("the patch fits the working tree neither applied nor unapplied: %s; check out the commit that it was made from", best.misfits[0])
+	if len(best.rejects) > 0 {
+		return nil, fmt.Errorf("the patch fits the working tree neither applied nor unapplied: %s; check out the commit that it was made from", best.rejects[0])
 	}
 	fit := &Fit{Applied: best == backward, Loose: best.loose, Omitted: slices.Concat(best.omitted, p.Omitted, p.submodules)}
 	for _, path := range slices.Sorted(maps.Keys(best.entries)) {
@@ -71,11 +71,11 @@ type attempt struct {
 	omitted []string
 	err     error
 
-	misfits []string
+	rejects []string
 	loose   bool
-	// sameIDs counts files whose id is the one in the patch, drift the lines by which hunks had
+	// sameIDs counts files whose id is the one in the patch, offset the lines by which hunks had
 	// moved, and matched the lines that were found.
-	sameIDs, drift, matched int
+	sameIDs, offset, matched int
 }
 
 func (p *Patch) attempt(source *snapshot.Source, tree change.Snapshot, from int) *attempt {
@@ -98,8 +98,8 @@ func (a *attempt) lookup(path string) change.Entry {
 	return e
 }
 
-func (a *attempt) misfit(path string, line int, why string) {
-	a.misfits = append(a.misfits, fmt.Sprintf("%s:%d %s", path, line, why))
+func (a *attempt) reject(path string, line int, why string) {
+	a.rejects = append(a.rejects, fmt.Sprintf("%s:%d %s", path, line, why))
 }
 
 func (a *attempt) apply(f *file) {
@@ -107,13 +107,15 @@ func (a *attempt) apply(f *file) {
 	have := a.input(f)
 	switch {
 	case from.absent && have.Mode != 0:
-		a.misfit(from.name, 1, "exists, with other content")
+		a.reject(from.name, 1, "exists, with other content")
 	case !from.absent && have.Mode == 0 && !f.startsEmpty(a.from):
-		a.misfit(from.name, f.firstLine(a.from), "is in a file that does not exist")
+		a.reject(from.name, f.firstLine(a.from), "is in a file that does not exist")
 	case from.name != to.name && !f.copied && a.lookup(to.name).Mode != 0:
-		a.misfit(to.name, 1, "exists already")
+		a.reject(to.name, 1, "exists already")
 	default:
-		if hasID(have, from.id) && from.id != to.id || from.mode == have.Mode && from.mode != to.mode && from.id == "" {
+		idMatches := hasID(have, from.id) && from.id != to.id
+		modeMatches := from.id == "" && from.mode == have.Mode && from.mode != to.mode // a patch of `chmod +x` alone has no ids
+		if idMatches || modeMatches {
 			a.sameIDs++
 		}
 		a.transform(f, have)
@@ -161,7 +163,7 @@ func (a *attempt) transform(f *file, have change.Entry) {
 			result.ID = store.ParseID(strings.TrimPrefix(strings.TrimSpace(string(data)), "Subproject commit "))
 		}
 		if to.absent && len(data) > 0 && !f.omitsContent() {
-			a.misfit(from.name, 1, "is in a file that holds more than the patch says")
+			a.reject(from.name, 1, "is in a file that holds more than the patch says")
 		}
 	}
 	if !f.copied || a.from == newSide {
@@ -194,7 +196,7 @@ func (a *attempt) binaryContent(f *file, have change.Entry, data []byte) ([]byte
 	from, to := f.sides[a.from], f.sides[a.to]
 	switch {
 	case have.Mode != 0 && from.id != "" && !hasID(have, from.id):
-		a.misfit(from.name, 1, "is in a binary file with other content")
+		a.reject(from.name, 1, "is in a binary file with other content")
 		return nil, false
 	case to.absent:
 		return nil, true
@@ -203,7 +205,7 @@ func (a *attempt) binaryContent(f *file, have change.Entry, data []byte) ([]byte
 	}
 	var out bytes.Buffer
 	if err := gitdiff.Apply(&out, bytes.NewReader(data), &gitdiff.File{IsBinary: true, BinaryFragment: to.data}); err != nil {
-		a.misfit(from.name, 1, "is in a binary file that the patch's data does not fit")
+		a.reject(from.name, 1, "is in a binary file that the patch's data does not fit")
 		return nil, false
 	}
 	return out.Bytes(), true

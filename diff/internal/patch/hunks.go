@@ -9,10 +9,10 @@ import (
 	"ripple/internal/data/change"
 )
 
-// The drift charged for a hunk that has no lines to match, and for one that matches only loosely.
+// The penalties, in lines of offset, for a hunk that has no lines to match, and for one that matches only loosely.
 const (
-	blindDrift = 1 << 20
-	looseDrift = 1 << 10
+	noContextOffset = 1 << 20
+	looseOffset     = 1 << 10
 )
 
 // onlyIn gives the mark of the lines that one side alone has.
@@ -36,7 +36,7 @@ func (a *attempt) textContent(f *file, text string) (data []byte, ok bool) {
 		want := h.side(a.from)
 		at, loose := h.find(lines, want, done, h.start[a.from]+shift)
 		if at < 0 {
-			a.misfit(f.sides[a.from].name, h.start[a.from]+1, "starts a hunk that "+firstDifference(lines, want, h.start[a.from]+shift))
+			a.reject(f.sides[a.from].name, h.start[a.from]+1, "starts a hunk that "+firstDifference(lines, want, h.start[a.from]+shift))
 			ok = false
 			continue
 		}
@@ -49,13 +49,13 @@ func (a *attempt) textContent(f *file, text string) (data []byte, ok bool) {
 }
 
 func (a *attempt) account(moved, matched int, loose, hasLines bool) {
-	a.drift += max(moved, -moved)
+	a.offset += max(moved, -moved)
 	a.matched += matched
 	if loose {
-		a.drift, a.loose = a.drift+looseDrift, true
+		a.offset, a.loose = a.offset+looseOffset, true
 	}
 	if matched == 0 && hasLines {
-		a.drift += blindDrift
+		a.offset += noContextOffset
 	}
 }
 

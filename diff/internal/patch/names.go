@@ -88,8 +88,12 @@ func (p *Patch) prefixes(exists func(string) bool) [2]string {
 	for _, f := range slices.Concat(slices.DeleteFunc(slices.Clone(p.files), (*file).isOneSided), p.files) {
 		before, after := f.sides[oldSide].name, f.sides[newSide].name
 		common := commonPath(before, after)
-		if odd := commonSuffix(before, after); f.fromGit && !strings.HasPrefix(odd, "/") && (common == "" || !exists(common) && exists(odd)) {
-			common = odd // the prefixes end in no slash
+		// Prefixes need not end in a slash: "diff --git 1:src/f.c 2-src/f.c" is of src/f.c, not of f.c.
+		if suffix := commonSuffix(before, after); f.fromGit && !strings.HasPrefix(suffix, "/") {
+			onlySuffixExists := !exists(common) && exists(suffix)
+			if common == "" || onlySuffixExists {
+				common = suffix
+			}
 		}
 		if common != "" && !f.moved {
 			prefixes := [2]string{strings.TrimSuffix(before, common), strings.TrimSuffix(after, common)}

@@ -28,7 +28,9 @@ type Version struct {
 
 // Write appends the patch for one file.
 func Write(out *bytes.Buffer, before, after Version) {
-	if before.Mode != 0 && after.Mode != 0 && before.Mode != after.Mode && (!before.Mode.IsFile() || !after.Mode.IsFile()) {
+	modeChanged := before.Mode != 0 && after.Mode != 0 && before.Mode != after.Mode
+	bothFiles := before.Mode.IsFile() && after.Mode.IsFile()
+	if modeChanged && !bothFiles {
 		Write(out, before, Version{}) // a change of kind, such as from file to link, has no notation of its own
 		Write(out, Version{}, after)
 		return

@@ -76,7 +76,11 @@ func (f *Finder) pairIdentical() {
 		var best *file
 		for _, old := range olds[:min(len(olds), mostTried)] {
 			sameKind := old.Mode == added.Mode || old.Mode.IsFile() && added.Mode.IsFile()
-			if !old.paired && sameKind && (best == nil || sameName(old, added) && !sameName(best, added)) {
+			if old.paired || !sameKind {
+				continue
+			}
+			// Of several deleted copies of LICENSE, prefer the first that has the added file's name.
+			if best == nil || sameName(old, added) && !sameName(best, added) {
 				best = old
 			}
 		}
@@ -112,7 +116,7 @@ func (f *Finder) PairSimilar(ctx context.Context, blobs Blobs) (complete bool, e
 	if f.Candidates() == 0 {
 		return true, nil
 	}
-	matches, err := scoreNamesakes(ctx, blobs, open(f.deleted), open(f.added))
+	matches, err := scoreSameNames(ctx, blobs, open(f.deleted), open(f.added))
 	if err != nil {
 		return false, err
 	}

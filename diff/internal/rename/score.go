@@ -83,8 +83,8 @@ func (f *file) read(blobs Blobs) ([]chunk, error) {
 	return chunksOf(data), err
 }
 
-// scoreNamesakes scores each deleted and added file that are alone in having their name.
-func scoreNamesakes(ctx context.Context, blobs Blobs, deleted, added []*file) ([]match, error) {
+// scoreSameNames scores each deleted and added file that are alone in having their name.
+func scoreSameNames(ctx context.Context, blobs Blobs, deleted, added []*file) ([]match, error) {
 	byName := func(files []*file) map[string][]*file {
 		names := map[string][]*file{}
 		for _, f := range files {

@@ -28,7 +28,8 @@ var expandedIdent = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // clean turns a working file's bytes into what `git add` would store, by the steps of gitattributes(5).
 func (t *Tree) clean(path string, a rules.Values, data []byte) []byte {
 	if t.usesLFS(a) {
-		if len(data) > 0 && (len(data) >= lfsPointerMax || !bytes.HasPrefix(data, []byte(lfsVersion))) {
+		isPointer := len(data) < lfsPointerMax && bytes.HasPrefix(data, []byte(lfsVersion)) // as before `git lfs pull`
+		if len(data) > 0 && !isPointer {
 			data, _ = lfsPointer(bytes.NewReader(data))
 		}
 		return data

@@ -17,21 +17,21 @@ import (
 	"ripple/internal/data/parallel"
 )
 
-// hastyFiles is the number of files that a hasty scan will hash.
-const hastyFiles = 300
+// maxQuickFiles is the number of files that a quick scan will hash.
+const maxQuickFiles = 300
 
-// examine hashes the suspects, and keeps those that differ.
-func (s *scanner) examine(ctx context.Context, hasty bool) (*Status, error) {
-	slices.SortFunc(s.suspects, func(a, b suspect) int { return strings.Compare(a.Path(), b.Path()) })
+// examine hashes the candidates, and keeps those that differ.
+func (s *scanner) examine(ctx context.Context, quick bool) (*Status, error) {
+	slices.SortFunc(s.candidates, func(a, b candidate) int { return strings.Compare(a.Path(), b.Path()) })
 	var guessed atomic.Bool
-	err := parallel.Each(ctx, len(s.suspects), func(i int) (err error) {
-		switch p := &s.suspects[i]; p.New.Mode {
+	err := parallel.Each(ctx, len(s.candidates), func(i int) (err error) {
+		switch p := &s.candidates[i]; p.New.Mode {
 		case 0:
 		case change.Submodule:
 			p.New.ID = s.submoduleHead(ctx, p.Old)
 		default:
-			if hasty && s.sureToDiffer(p) {
-				p.New.ID = s.standIn(p.New, p.now)
+			if quick && s.sizeDiffers(p) {
+				p.New.ID = s.placeholderID(p.New, p.now)
 				guessed.Store(true)
 				return nil
 			}
@@ -45,7 +45,7 @@ func (s *scanner) examine(ctx context.Context, hasty bool) (*Status, error) {
 		return err
 	})
 	result := &Status{Folders: s.folders, Provisional: guessed.Load()}
-	for _, p := range s.suspects {
+	for _, p := range s.candidates {
 		if p.New.Mode != 0 && p.New.ID == "" {
 			result.Unreadable = append(result.Unreadable, p.New.Path)
 		} else if p.Old != p.New {
@@ -55,18 +55,22 @@ func (s *scanner) examine(ctx context.Context, hasty bool) (*Status, error) {
 	return result, err
 }
 
-// sureToDiffer reports whether a file's size alone shows that it is not the staged one.
-func (s *scanner) sureToDiffer(p *suspect) bool {
+// sizeDiffers reports whether a file's size alone shows that it is not the staged one.
+func (s *scanner) sizeDiffers(p *candidate) bool {
 	attributes := s.Attributes(p.New.Path)
 	if !p.New.Mode.IsFile() || rules.IsNamed(attributes.Filter) {
 		return false
 	}
 	i, tracked := s.Index.Find(p.New.Path)
-	return !tracked || s.Index.Details[i].Stat.Size != 0 && s.Index.Details[i].Stat.Size != p.now.Size
+	if !tracked {
+		return true
+	}
+	staged := s.Index.Details[i].Stat.Size // 0 is git's mark for a racy entry, whose size is unknown
+	return staged != 0 && staged != p.now.Size
 }
 
-// standIn gives a working file a random id, under which it is read for as long as it stays untouched.
-func (t *Tree) standIn(e change.Entry, now status) store.ID {
+// placeholderID gives a working file a random id, under which it is read for as long as it stays untouched.
+func (t *Tree) placeholderID(e change.Entry, now status) store.ID {
 	id := make([]byte, t.objects.IDSize)
 	_, _ = rand.Read(id) // never fails
 	t.edited.Store(store.ID(id), edit{entry: e, size: now.size, unhashed: &now.Stat})

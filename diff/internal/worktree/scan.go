@@ -27,7 +27,7 @@ type Status struct {
 	Folders []string
 	// Unreadable lists the untracked files that were left out because they could not be read.
 	Unreadable []string
-	// Provisional is true if some new ids only stand in for those of the content.
+	// Provisional is true if some new ids are placeholders, and no hashes of the content.
 	Provisional bool
 }
 
@@ -35,8 +35,8 @@ type Status struct {
 type Options struct {
 	// Untracked includes the files that git neither tracks nor ignores.
 	Untracked bool
-	// Hasty spares the hashing of files that are sure to differ, if there are many.
-	Hasty bool
+	// Quick spares the hashing of files that are sure to differ, if there are many.
+	Quick bool
 }
 
 // place is a folder to visit.
@@ -49,8 +49,8 @@ type place struct {
 	ignores *rules.Ignores
 }
 
-// suspect is a file that the index does not vouch for.
-type suspect struct {
+// candidate is a file whose stat differs from the index's, so that its content may too.
+type candidate struct {
 	store.Pair
 	now status
 }
@@ -59,10 +59,10 @@ type scanner struct {
 	*Tree
 	fileMode, symlinks, sparse, foldCase, precompose bool
 
-	mu       sync.Mutex
-	next     []place
-	suspects []suspect
-	folders  []string
+	mu         sync.Mutex
+	next       []place
+	candidates []candidate
+	folders    []string
 }
 
 // Scan compares the working tree with the index, on every core.
@@ -83,13 +83,13 @@ func (t *Tree) Scan(ctx context.Context, options Options) (*Status, error) {
 		}
 	}
 	slices.Sort(s.folders)
-	return s.examine(ctx, options.Hasty && len(s.suspects) > hastyFiles)
+	return s.examine(ctx, options.Quick && len(s.candidates) > maxQuickFiles)
 }
 
-func (s *scanner) suspect(staged, working change.Entry, now status) {
+func (s *scanner) addCandidate(staged, working change.Entry, now status) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.suspects = append(s.suspects, suspect{store.Pair{Old: staged, New: working}, now})
+	s.candidates = append(s.candidates, candidate{store.Pair{Old: staged, New: working}, now})
 }
 
 func (s *scanner) visit(p place) {
@@ -149,14 +149,15 @@ func (s *scanner) visitTracked(dir folder, p place) (known []string, below []pla
 func (s *scanner) compare(i int, now status) bool {
 	staged, flags := s.Index.Entries[i], s.Index.Details[i].Flags
 	working := change.Entry{Path: staged.Path, Mode: s.modeOf(now.mode, staged.Mode)}
+	restored := s.sparse && now.mode != 0 // git compares a file that lies outside a sparse checkout but exists
 	switch {
-	case flags&index.Assumed != 0, flags&index.Skipped != 0 && (now.mode == 0 || !s.sparse):
+	case flags&index.Assumed != 0, flags&index.Skipped != 0 && !restored:
 		return now.mode != 0
 	case now.mode == 0, now.mode == change.Submodule && staged.Mode != change.Submodule:
-		s.suspect(staged, change.Entry{}, now)
+		s.addCandidate(staged, change.Entry{}, now)
 		return false
-	case working.Mode != staged.Mode, working.Mode == change.Submodule, !s.Index.Vouches(i, now.Stat):
-		s.suspect(staged, working, now)
+	case working.Mode != staged.Mode, working.Mode == change.Submodule, !s.Index.IsUpToDate(i, now.Stat):
+		s.addCandidate(staged, working, now)
 	}
 	return true
 }
@@ -194,7 +195,7 @@ func (s *scanner) visitUntracked(dir folder, p place, names, known []string) (be
 		case now.mode == change.Submodule:
 			below = append(below, place{path: path + "/", ignores: p.ignores})
 		default:
-			s.suspect(change.Entry{}, change.Entry{Path: path, Mode: s.modeOf(now.mode, 0)}, now)
+			s.addCandidate(change.Entry{}, change.Entry{Path: path, Mode: s.modeOf(now.mode, 0)}, now)
 		}
 	}
 	return below

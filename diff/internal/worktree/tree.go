@@ -48,7 +48,7 @@ type edit struct {
 	entry change.Entry
 	size  int64
 	data  []byte // nil if not kept
-	// unhashed is the file's stat, if its id is only a stand-in.
+	// unhashed is the file's stat, if its id is only a placeholder.
 	unhashed *index.Stat
 }
 
@@ -99,7 +99,10 @@ func (t *Tree) Read(e change.Entry, buf []byte) (data []byte, ok bool) {
 	}
 	data = t.clean(e.Path, attributes, raw)
 	untouched := len(data) == len(raw) && !rules.IsNamed(attributes.Encoding) && !t.mayHaveGainedCR(data, attributes)
-	return data, untouched && t.Index.Vouches(i, now.Stat) || t.objects.BlobID(data) == e.ID
+	if untouched && t.Index.IsUpToDate(i, now.Stat) {
+		return data, true
+	}
+	return data, t.objects.BlobID(data) == e.ID
 }
 
 func (t *Tree) readEdit(id store.ID, ed edit, buf []byte) (data []byte, ok bool) {

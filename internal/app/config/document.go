@@ -76,9 +76,9 @@ func unknownKey(t reflect.Type, key []string) string {
 
 var goType = regexp.MustCompile(`(\[\d*\])?(string|int)$`)
 
-// wantedKind turns the decoder's complaint, which ends in a Go type, into the words of the file's author.
-func wantedKind(complaint string) string {
-	switch match := goType.FindStringSubmatch(complaint); {
+// wantedKind turns the decoder's message, which ends in a Go type, into the words of the file's author.
+func wantedKind(message string) string {
+	switch match := goType.FindStringSubmatch(message); {
 	case match == nil:
 		return "another kind of value; a repeated table is written [[name]]"
 	case match[1] != "":

@@ -34,7 +34,9 @@ func (p Profile) Mark(report *impact.Report, head change.Snapshot) {
 	var unknown []string
 	changed := map[string]bool{}
 	for _, s := range report.Symbols {
-		changed[s.File] = changed[s.File] || !s.Test && s.Side == change.New && s.Change != impact.Cosmetic
+		if !s.Test && s.Side == change.New && s.Change != impact.Cosmetic {
+			changed[s.File] = true
+		}
 	}
 	for i := range report.Files {
 		f := &report.Files[i]
@@ -114,15 +116,15 @@ func (p Profile) byFile(head change.Snapshot) map[string][]span {
 	return spans
 }
 
-// locate returns the one of some namesakes that a profile means, or "".
-func locate(spelt string, modules map[string]string, namesakes []string) (found string) {
+// locate returns the one of the files of one name that a profile means, or "".
+func locate(spelt string, modules map[string]string, sameName []string) (found string) {
 	for prefix := path.Dir(spelt); path.Ext(spelt) == ".go" && prefix != path.Dir(prefix); prefix = path.Dir(prefix) {
 		if dir, ok := modules[prefix]; ok {
 			return path.Join(dir, spelt[len(prefix):])
 		}
 	}
 	var inside []string
-	for _, file := range namesakes {
+	for _, file := range sameName {
 		if strings.HasSuffix("/"+spelt, "/"+file) && len(file) > len(found) {
 			found = file
 		} else if strings.HasSuffix(file, "/"+spelt) {

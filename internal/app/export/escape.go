@@ -155,7 +155,7 @@ func defuse(markup string) string {
 	case '@':
 		return "@" + zeroWidthSpace
 	case '<':
-		return "&lt;" + defused(markup[1:]) // <![ holds the start of an image
+		return "&lt;" + escapeMarkup(markup[1:]) // <![ holds the start of an image
 	case '&':
 		return "&amp;" + markup[1:]
 	case '~':

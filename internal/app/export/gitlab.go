@@ -55,7 +55,7 @@ func (s Style) GitLabNotes(findings []finding.Finding, diffs Diffs, version GitL
 		if at, ok := diffs.place(f); ok {
 			notes = append(notes, GitLabNote{Body: s.comment(f, at), Position: gitLabPosition(at, version)})
 		} else {
-			notes = append(notes, GitLabNote{Body: marked(s.apart(f), f.ID)})
+			notes = append(notes, GitLabNote{Body: marked(s.standalone(f), f.ID)})
 		}
 	}
 	overview, _, err := s.overview(submission, nil)
@@ -65,7 +65,7 @@ func (s Style) GitLabNotes(findings []finding.Finding, diffs Diffs, version GitL
 	return notes, err
 }
 
-func gitLabPosition(at spot, version GitLabVersion) *GitLabPosition {
+func gitLabPosition(at hunkRange, version GitLabVersion) *GitLabPosition {
 	last := at.hunk.Lines[at.last]
 	position := &GitLabPosition{
 		GitLabVersion: version, PositionType: "text",
@@ -78,7 +78,7 @@ func gitLabPosition(at spot, version GitLabVersion) *GitLabPosition {
 }
 
 // gitLabLine names a line as GitLab's diff parser does: on the side that lacks it, it has the number of the next.
-func gitLabLine(at spot, index int) GitLabLine {
+func gitLabLine(at hunkRange, index int) GitLabLine {
 	onOld, onNew := at.hunk.OldStart, at.hunk.NewStart
 	for _, l := range at.hunk.Lines[:index] {
 		if l.Op != change.Add {

@@ -41,7 +41,7 @@ type DroppedJSON struct {
 	Code   string `json:"code"`
 }
 
-// EvidenceJSON is the JSON form of a place that bears a finding out.
+// EvidenceJSON is the JSON form of a place that supports a finding.
 type EvidenceJSON struct {
 	File string      `json:"file"`
 	Line int         `json:"line"`

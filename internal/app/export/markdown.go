@@ -121,10 +121,12 @@ func (s Style) suggestion(f finding.Finding, offer bool) string {
 	code, above := strings.TrimSuffix(f.Suggestion, "\n"), max(f.EndLine-f.Line, 0)
 	// A control character shows as a visible mark, which the forge would write into the file.
 	offer = offer && text.Block(code) == code
+	onNewLines := f.Side != change.Old && f.Line != 0
+	tooLong := s.Dialect == GitLab && above > gitLabReach
 	switch {
 	case f.Suggestion == "":
 		return ""
-	case !offer || f.Side == change.Old || f.Line == 0 || s.Dialect == GitLab && above > gitLabReach:
+	case !offer || !onNewLines || tooLong:
 		return "Suggested:\n\n" + fenced(languageOf(f.File), code)
 	case s.Dialect == GitLab:
 		return fenced(fmt.Sprintf("suggestion:-%d+0", above), code)

@@ -40,8 +40,8 @@ func DiffsOf(c *change.Change, findings []finding.Finding) (Diffs, error) {
 	return diffs, nil
 }
 
-// spot is a run of lines in one hunk, as indexes into its Lines.
-type spot struct {
+// hunkRange is a run of lines in one hunk, as indexes into its Lines.
+type hunkRange struct {
 	file        *FileDiff
 	hunk        *change.Hunk
 	first, last int
@@ -51,33 +51,36 @@ type spot struct {
 
 // place chooses where a finding's comment goes: on its own lines, else on as many of them as one hunk
 // holds, else on the first piece of evidence in the diff, which is its cause. With none, ok is false.
-func (d Diffs) place(f finding.Finding) (s spot, ok bool) {
+func (d Diffs) place(f finding.Finding) (s hunkRange, ok bool) {
 	if s, ok = d.lines(f.File, f.Side, f.Line, max(f.Line, f.EndLine)); ok {
 		return s, true
 	}
 	return d.cause(f)
 }
 
-func (d Diffs) cause(f finding.Finding) (s spot, ok bool) {
+func (d Diffs) cause(f finding.Finding) (s hunkRange, ok bool) {
 	for _, e := range f.Evidence {
 		if s, ok = d.lines(e.File, e.Side, e.Line, e.Line); ok {
 			s.exact = false
 			return s, true
 		}
 	}
-	return spot{}, false
+	return hunkRange{}, false
 }
 
 // lines finds the first hunk that shows any of the lines from line to end.
-func (d Diffs) lines(path string, side change.Side, line, end int) (spot, bool) {
+func (d Diffs) lines(path string, side change.Side, line, end int) (hunkRange, bool) {
 	i := slices.IndexFunc(d, func(file FileDiff) bool {
-		return side == change.Old && file.OldPath == path || side != change.Old && file.Path == path
+		if side == change.Old {
+			return file.OldPath == path
+		}
+		return file.Path == path
 	})
 	if i < 0 || line == 0 {
-		return spot{}, false
+		return hunkRange{}, false
 	}
 	for h := range d[i].Hunks {
-		s := spot{file: &d[i], hunk: &d[i].Hunks[h]}
+		s := hunkRange{file: &d[i], hunk: &d[i].Hunks[h]}
 		count := 0
 		for j, l := range s.hunk.Lines {
 			if n := numberOn(side, l); n >= line && n <= end {
@@ -92,7 +95,7 @@ func (d Diffs) lines(path string, side change.Side, line, end int) (spot, bool) 
 			return s, true
 		}
 	}
-	return spot{}, false
+	return hunkRange{}, false
 }
 
 func numberOn(side change.Side, l change.Line) int {
@@ -102,9 +105,9 @@ func numberOn(side change.Side, l change.Line) int {
 	return l.New
 }
 
-// nearestNew returns the line of the new side that best stands for the spot: the nearest added line
+// nearestNew returns the line of the new side that best stands for the range: the nearest added line
 // of its hunk, else the nearest that is kept. It is 0 if the hunk has neither.
-func (s spot) nearestNew() int {
+func (s hunkRange) nearestNew() int {
 	for _, op := range []change.Op{change.Add, change.Keep} {
 		for distance := range len(s.hunk.Lines) {
 			for _, i := range []int{s.first + distance, s.first - distance} {
@@ -150,7 +153,7 @@ func (d Diffs) locate(f finding.Finding) location {
 	return own
 }
 
-func (s spot) changed() bool {
+func (s hunkRange) changed() bool {
 	return slices.ContainsFunc(s.hunk.Lines[s.first:s.last+1], func(l change.Line) bool { return l.Op != change.Keep })
 }
 

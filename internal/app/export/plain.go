@@ -44,7 +44,7 @@ func (e *escaper) plain(s string, afterSpan, beforeSpan bool) string {
 		if beforeSpan && after == "" {
 			after = "`"
 		}
-		out.WriteString(defused(s[done:at[0]]))
+		out.WriteString(escapeMarkup(s[done:at[0]]))
 		e.countBrackets(s[done:at[1]])
 		switch done = at[1]; {
 		case match[0] == ']' || match[0] == '<':
@@ -59,7 +59,7 @@ func (e *escaper) plain(s string, afterSpan, beforeSpan bool) string {
 		}
 	}
 	e.countBrackets(s[done:])
-	return out.String() + defused(s[done:])
+	return out.String() + escapeMarkup(s[done:])
 }
 
 // bareAddress leaves an address as it is where a forge links it. Elsewhere its @ could mention someone,
@@ -71,7 +71,7 @@ func (e *escaper) bareAddress(before, address string) string {
 		return address
 	}
 	if !strings.HasPrefix(address, "http") {
-		return defused(address)
+		return escapeMarkup(address)
 	}
 	trimmed := strings.TrimRight(address, ".,:;!?*'") // these end the sentence
 	return "<" + trimmed + ">" + address[len(trimmed):]
@@ -86,8 +86,8 @@ func underscoredName(before, name, after string) string {
 	return "`" + name + "`"
 }
 
-// defused escapes markup in text that holds no link and no code span.
-func defused(s string) string {
+// escapeMarkup escapes markup in text that holds no link and no code span.
+func escapeMarkup(s string) string {
 	var out strings.Builder
 	done := 0
 	for _, at := range inlineMarkup().FindAllStringIndex(s, -1) {

@@ -62,15 +62,15 @@ func Unmark(body string) (text string, keys []string) {
 }
 
 // comment writes the body of a finding's inline comment.
-func (s Style) comment(f finding.Finding, at spot) string {
+func (s Style) comment(f finding.Finding, at hunkRange) string {
 	if at.exact {
 		return marked(fit(f, s.onItsLines), f.ID)
 	}
-	return marked(s.apart(f), f.ID)
+	return marked(s.standalone(f), f.ID)
 }
 
-// apart writes a finding for a comment that is not on its lines.
-func (s Style) apart(f finding.Finding) string {
+// standalone writes a finding for a comment that is not on its lines.
+func (s Style) standalone(f finding.Finding) string {
 	return fit(f, func(f finding.Finding) string { return s.section(f, false) })
 }
 
@@ -106,7 +106,7 @@ func (s Style) overview(submission Submission, loose []finding.Finding) (body st
 		return "", nil, fmt.Errorf("the comment on the review has %d bytes; keep it under %d", len(body), maxBody)
 	}
 	for _, f := range loose {
-		longer := s.apart(f)
+		longer := s.standalone(f)
 		if body != "" {
 			longer = body + "\n\n---\n\n" + longer
 		}

@@ -96,7 +96,11 @@ func (g *gitHub) hasVoted(ctx context.Context, p *Plan, reviews []*github.PullRe
 	user, _, err := g.api.Users.Get(ctx, "") // a job's token may not ask, and then ripple's marker has to tell
 	for _, vote := range slices.Backward(votes) {
 		_, keys := export.Unmark(vote.GetBody())
-		if err == nil && vote.GetUser().GetLogin() == user.GetLogin() || err != nil && len(keys) > 0 {
+		isOwn := len(keys) > 0
+		if err == nil {
+			isOwn = vote.GetUser().GetLogin() == user.GetLogin()
+		}
+		if isOwn {
 			return verdicts[vote.GetState()] == p.post.Verdict && vote.GetCommitID() == p.post.Head
 		}
 	}

@@ -17,10 +17,10 @@ import (
 	"ripple/internal/app/export"
 )
 
-// Kind is a make of forge. It is "" where the host does not tell.
+// Kind is a type of forge. It is "" where the host does not tell.
 type Kind = export.Dialect
 
-// The makes of forge.
+// The types of forge.
 const (
 	GitHub = export.GitHub
 	GitLab = export.GitLab

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// toolPatience is how long gh or glab may take to name a token, which can mean unlocking a keyring.
-const toolPatience = 15 * time.Second
+// toolTimeout is how long gh or glab may take to name a token, which can mean unlocking a keyring.
+const toolTimeout = 15 * time.Second
 
 // Env reads an environment variable.
 type Env func(name string) string
@@ -110,7 +110,7 @@ func (e Env) credential(ctx context.Context, p Project) credential {
 // askTool asks gh or glab for the token that the user logged in to the host with.
 // Both would answer with a variable's token for any host at all, so they do not get to see those.
 func askTool(ctx context.Context, p Project) string {
-	ctx, cancel := context.WithTimeout(ctx, toolPatience)
+	ctx, cancel := context.WithTimeout(ctx, toolTimeout)
 	defer cancel()
 	tool := exec.CommandContext(ctx, "gh", "auth", "token", "--hostname", p.Host())
 	if p.Kind == GitLab {

@@ -43,7 +43,7 @@ func Listen(address string) (net.Listener, error) {
 	return listener, nil
 }
 
-// ServeStreamable serves streamable HTTP on a listener, at any path, to clients that bear the token, until ctx ends.
+// ServeStreamable serves streamable HTTP on a listener, at any path, to clients that send the token, until ctx ends.
 func (s *Server) ServeStreamable(ctx context.Context, listener net.Listener, token string) error {
 	// The SDK refuses a foreign Host, but leaves a foreign Origin to us.
 	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.protocol },

@@ -108,7 +108,7 @@ func (p *Picture) Add(e symbol.Edge) error {
 	return nil
 }
 
-// OfRadius returns the picture of a change: its symbols, their callers and their kin.
+// OfRadius returns the picture of a change: its symbols, their callers and their supertypes and subtypes.
 func OfRadius(report *impact.Report) *Picture {
 	p, breaks := &Picture{}, map[impact.Place]bool{}
 	for _, c := range report.Checks {

@@ -111,8 +111,21 @@ func entities(s string) string {
 	for i, r := range runes {
 		// After a digit, a dot or a bracket could start a list, and after www a link.
 		listed := i > 0 && (unicode.IsDigit(runes[i-1]) || strings.HasSuffix(string(runes[:i]), "www"))
-		inner := isWord(i-1) && isWord(i+1) && strings.ContainsRune("_.-", r) && (!listed || r == '_')
-		if isWord(i) || inner || r == '/' || r == '(' || r == ')' && !listed || r == ' ' && i > 0 || r == '_' && !closes {
+		insideWord := isWord(i-1) && isWord(i+1)
+		safe := isWord(i)
+		switch r {
+		case '/', '(':
+			safe = true
+		case ')':
+			safe = !listed
+		case '.', '-':
+			safe = insideWord && !listed
+		case '_':
+			safe = insideWord || !closes
+		case ' ':
+			safe = i > 0
+		}
+		if safe {
 			out.WriteRune(r)
 		} else {
 			fmt.Fprintf(&out, "#%d;", r)

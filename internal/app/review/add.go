@@ -109,7 +109,7 @@ func checkComment(f finding.Finding) error {
 func (r *Review) record(f finding.Finding) (record, error) {
 	a, err := r.locator.anchor(f.Side, f.File, f.Line, f.EndLine)
 	fresh := record{
-		Source: f.Source, Rule: f.Rule, Anchor: a, Text: TextOf(f).tidy(), Work: r.tracer.workAt(a),
+		Source: f.Source, Rule: f.Rule, Anchor: a, Text: TextOf(f).tidy(), Work: r.editFinder.workAt(a),
 		Unverified: f.Unverified, Dismissed: f.State == finding.Dismissed, Reason: f.Reason,
 	}
 	if fresh.Source == "" {
@@ -192,7 +192,7 @@ func (d *document) newID(r *record) string {
 	}
 	a := r.Anchor
 	id := digest(d.Key, string(r.Source), about, a.Path, string(a.Side),
-		strings.Join(bareLines(a.Lines), "\n"), strconv.Itoa(a.TwinsAbove))
+		strings.Join(bareLines(a.Lines), "\n"), strconv.Itoa(a.CopiesAbove))
 	if d.find(id[:idLength]) != nil {
 		id = digest(id, r.Body, r.Suggestion)
 	}

@@ -11,8 +11,8 @@ import (
 const (
 	// landmarksKept is how many landmarks an anchor keeps on each side.
 	landmarksKept = 4
-	// telling is how many letters and digits make code recognisable with none of its landmarks.
-	telling = 10
+	// minDistinctive is how many letters and digits make code recognisable with none of its landmarks.
+	minDistinctive = 10
 )
 
 // anchor describes count lines from line on, or the whole file if line is 0.
@@ -25,8 +25,8 @@ func (s *source) anchor(side change.Side, line, count int) anchor {
 	start := line - 1
 	a.Lines = s.lines[start : start+count]
 	copies := s.copies(a.Lines)
-	a.TwinsAbove = slices.Index(copies, start)
-	a.TwinsBelow = len(copies) - a.TwinsAbove - 1
+	a.CopiesAbove = slices.Index(copies, start)
+	a.CopiesBelow = len(copies) - a.CopiesAbove - 1
 	a.Before = s.landmarks(start, -1, landmarksKept, copies)
 	a.After = s.landmarks(start, count, landmarksKept, copies)
 	return a
@@ -35,12 +35,12 @@ func (s *source) anchor(side change.Side, line, count int) anchor {
 // landmarks collects the nearest ones, going away from start, and beginning at the offset first.
 func (s *source) landmarks(start, first, limit int, copies []int) []landmark {
 	var found []landmark
-	twins, step := 0, min(first, 1)
+	passed, step := 0, min(first, 1)
 	for i := start + first; i >= 0 && i < len(s.bare) && len(found) < limit; i += step {
 		if _, isCopy := slices.BinarySearch(copies, i); isCopy {
-			twins++
+			passed++
 		} else if _, ok := s.only[s.bare[i]]; ok {
-			found = append(found, landmark{Text: s.bare[i], Offset: i - start, Twins: twins})
+			found = append(found, landmark{Text: s.bare[i], Offset: i - start, Copies: passed})
 		}
 	}
 	return found
@@ -58,8 +58,8 @@ func (s *source) copies(lines []string) []int {
 	return starts
 }
 
-// likeness counts the anchor's landmarks that are landmarks of s too.
-func (s *source) likeness(a anchor) int {
+// sharedLandmarks counts the anchor's landmarks that are landmarks of s too.
+func (s *source) sharedLandmarks(a anchor) int {
 	n := 0
 	for _, l := range slices.Concat(a.Before, a.After) {
 		if _, ok := s.only[s.comparable(l.Text)[0]]; ok {
@@ -75,39 +75,39 @@ type bound struct {
 	index int
 }
 
-func (s *source) bound(landmarks []landmark, edge, twins int) bound {
+func (s *source) bound(landmarks []landmark, edge, copies int) bound {
 	for _, l := range landmarks {
 		if index, ok := s.only[s.comparable(l.Text)[0]]; ok {
 			return bound{l, index}
 		}
 	}
-	return bound{landmark{Twins: twins}, edge}
+	return bound{landmark{Copies: copies}, edge}
 }
 
-// find returns the index of the anchor's lines in s. It would rather give up than pick a twin:
-// a remark on one `return nil` must not move to the next when its own is deleted.
+// find returns the index of the anchor's lines in s. If the same lines appear twice, it finds the copy that was
+// anchored, or none: a comment on one `return nil` must not move to the next when its own is deleted.
 func (s *source) find(a anchor) (start int, found bool) {
 	copies := s.copies(a.Lines)
-	if len(copies) == 1 && a.TwinsAbove+a.TwinsBelow == 0 && letters(strings.Join(a.Lines, "")) >= telling {
+	if len(copies) == 1 && a.CopiesAbove+a.CopiesBelow == 0 && letters(strings.Join(a.Lines, "")) >= minDistinctive {
 		return copies[0], true
 	}
-	above, below := s.bound(a.Before, -1, a.TwinsAbove), s.bound(a.After, len(s.bare), a.TwinsBelow)
+	above, below := s.bound(a.Before, -1, a.CopiesAbove), s.bound(a.After, len(s.bare), a.CopiesBelow)
 	if above.Text == "" && below.Text == "" && len(a.Before)+len(a.After) > 0 {
 		return 0, false
 	}
 	if above.index > below.index { // code was reordered, so only the nearer landmark can have moved with the lines
 		if -above.Offset <= below.Offset-len(a.Lines)+1 {
-			return above.holds(copies)
+			return above.atOffset(copies)
 		}
-		return below.holds(copies)
+		return below.atOffset(copies)
 	}
 	between := slices.DeleteFunc(copies, func(i int) bool { return i <= above.index || i >= below.index })
-	had := above.Twins + 1 + below.Twins
+	had := above.Copies + 1 + below.Copies
 	if len(between) == had {
-		return between[above.Twins], true
+		return between[above.Copies], true
 	}
-	for _, b := range []bound{above, below} { // twins came or went
-		if start, ok := b.holds(between); ok && (b.Twins == 0 || len(between) > had) {
+	for _, b := range []bound{above, below} { // copies were added or deleted
+		if start, ok := b.atOffset(between); ok && (b.Copies == 0 || len(between) > had) {
 			return start, true
 		}
 	}
@@ -115,13 +115,13 @@ func (s *source) find(a anchor) (start int, found bool) {
 	case len(between) < had:
 		return 0, false
 	case above.Text != "":
-		return between[above.Twins], true
+		return between[above.Copies], true
 	}
-	return between[len(between)-1-below.Twins], true
+	return between[len(between)-1-below.Copies], true
 }
 
-// holds finds the copy that lies as far from the landmark as the anchor's lines did.
-func (b bound) holds(copies []int) (start int, found bool) {
+// atOffset finds the copy that lies as far from the landmark as the anchor's lines did.
+func (b bound) atOffset(copies []int) (start int, found bool) {
 	start = b.index - b.Offset
 	return start, b.Text != "" && slices.Contains(copies, start)
 }

@@ -49,7 +49,11 @@ func SpliceOf(f finding.Finding, content string) (Splice, error) {
 		}
 	}
 	ending := "\n"
-	if strings.HasSuffix(old[0], "\r\n") || !strings.HasSuffix(old[0], "\n") && strings.HasSuffix(lines[0], "\r\n") {
+	sample := old[0]
+	if !strings.HasSuffix(sample, "\n") { // the last line of a file may have no ending to copy
+		sample = lines[0]
+	}
+	if strings.HasSuffix(sample, "\r\n") {
 		ending = "\r\n"
 	}
 	last := old[len(old)-1]
@@ -106,12 +110,6 @@ func (r *Review) Apply(root, id string) error {
 		})
 	}})
 	return nil
-}
-
-// TakeBack undoes the [Review.Apply] of one finding, whatever was done after it.
-func (r *Review) TakeBack(id string) error {
-	_, err := r.history.take(r, func(step Step) bool { return step.What == appliedSuggestion && step.ID == id })
-	return err
 }
 
 // rewrite replaces the content of a regular file under root.

@@ -37,7 +37,7 @@ func TestApplyKeepsTheFilesForm(t *testing.T) {
 		if got := string(must(os.ReadFile(path))); got != test.after || must(os.Stat(path)).Mode() != mode {
 			t.Errorf("%q became %q, with mode %v", test.before, got, must(os.Stat(path)).Mode())
 		}
-		check(t, r.TakeBack(id))
+		must(r.Undo())
 		if got := string(must(os.ReadFile(path))); got != test.before || len(must(os.ReadDir(root))) != 1 {
 			t.Errorf("%q came back as %q", test.before, got)
 		}

@@ -93,17 +93,17 @@ type anchor struct {
 	// Before and After list the nearest landmarks first.
 	Before []landmark `json:"before,omitempty"`
 	After  []landmark `json:"after,omitempty"`
-	// TwinsAbove and TwinsBelow count the other places in the file that held the same lines.
-	TwinsAbove int `json:"twins_above,omitempty"`
-	TwinsBelow int `json:"twins_below,omitempty"`
+	// CopiesAbove and CopiesBelow count the other places in the file that held the same lines.
+	CopiesAbove int `json:"twins_above,omitempty"`
+	CopiesBelow int `json:"twins_below,omitempty"`
 }
 
 // landmark is a line that its file held only once.
 type landmark struct {
 	Text string `json:"text"`
-	// Offset is its line less the anchor's first, and Twins counts the twins between the two.
+	// Offset is its line less the anchor's first, and Copies counts the other copies of the anchor's lines between the two.
 	Offset int `json:"offset"`
-	Twins  int `json:"twins,omitempty"`
+	Copies int `json:"twins,omitempty"`
 }
 
 // mark says that a hunk was viewed.
@@ -162,8 +162,9 @@ func (d *document) validate() error {
 	for i, r := range d.Findings {
 		decision := r.Decision == "" || r.Decision == finding.Accepted || r.Decision == finding.Rejected
 		source := r.Source == finding.Model || r.Source == finding.Graph || r.Source == finding.User
-		if r.ID == "" || seen[r.ID] || !decision || !source || !r.Anchor.valid() ||
-			slices.ContainsFunc(r.Evidence, func(e evidence) bool { return !e.Anchor.valid() }) {
+		uniqueID := r.ID != "" && !seen[r.ID]
+		anchors := r.Anchor.valid() && !slices.ContainsFunc(r.Evidence, func(e evidence) bool { return !e.Anchor.valid() })
+		if !uniqueID || !decision || !source || !anchors {
 			return fmt.Errorf("finding %d is not well formed", i+1)
 		}
 		seen[r.ID] = true
@@ -172,7 +173,9 @@ func (d *document) validate() error {
 }
 
 func (a anchor) valid() bool {
-	return (a.Side == change.New || a.Side == change.Old) && min(a.Line, a.TwinsAbove, a.TwinsBelow) >= 0 &&
-		(a.Line > 0 || len(a.Lines) == 0) &&
-		!slices.ContainsFunc(slices.Concat(a.Before, a.After), func(l landmark) bool { return l.Twins < 0 })
+	knownSide := a.Side == change.New || a.Side == change.Old
+	linesHavePlace := a.Line > 0 || len(a.Lines) == 0
+	negative := min(a.Line, a.CopiesAbove, a.CopiesBelow) < 0 ||
+		slices.ContainsFunc(slices.Concat(a.Before, a.After), func(l landmark) bool { return l.Copies < 0 })
+	return knownSide && linesHavePlace && !negative
 }

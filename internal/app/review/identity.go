@@ -15,7 +15,7 @@ import (
 	"ripple/internal/data/change"
 )
 
-// Reviews of different work can have one key: two branches that bore a name in turn, or request 7 of two projects.
+// Reviews of different work can have one key: two branches that had one name in turn, or request 7 of two projects.
 // The second is saved under "KEY~2", and so on. Git allows no "~" in a branch's name.
 const numberMark = "~"
 
@@ -105,7 +105,7 @@ func (r *Review) identify(files []string) (resumed bool, err error) {
 func (r *Review) match(doc *document) change.Match {
 	saved := change.Saved{Key: withoutNumber(doc.Key), Stamp: doc.Stamp, Head: doc.Head, Written: doc.written}
 	match := r.lineage.Match(saved)
-	if match == change.Possible && !slices.ContainsFunc(doc.Findings, func(f record) bool { return r.tracer.proof(&f) != nil }) {
+	if match == change.Possible && !slices.ContainsFunc(doc.Findings, func(f record) bool { return r.editFinder.proof(&f) != nil }) {
 		return change.Foreign
 	}
 	return match

@@ -8,14 +8,14 @@ import (
 	"ripple/internal/data/change"
 )
 
-// maxHeirs bounds how many files are read in search of one that was renamed.
-const maxHeirs = 200
+// maxRenameCandidates bounds how many files are read in search of one that was renamed.
+const maxRenameCandidates = 200
 
 // locator makes anchors on a change and finds them in it. It is not safe for concurrent use.
 type locator struct {
-	change  *change.Change
-	sources map[sidePath]*source
-	heirs   map[sidePath][]string
+	change     *change.Change
+	sources    map[sidePath]*source
+	candidates map[sidePath][]string
 }
 
 type sidePath struct {
@@ -33,7 +33,7 @@ type place struct {
 func (p place) end() int { return p.line + max(len(p.lines)-1, 0) }
 
 func newLocator(c *change.Change) *locator {
-	return &locator{change: c, sources: map[sidePath]*source{}, heirs: map[sidePath][]string{}}
+	return &locator{change: c, sources: map[sidePath]*source{}, candidates: map[sidePath][]string{}}
 }
 
 // source returns nil if the side has no such file.
@@ -108,7 +108,7 @@ func (l *locator) locateRenamed(a anchor) (best place, found bool) {
 		}
 	}
 	most := (len(a.Before) + len(a.After)) / 2
-	for _, heir := range l.heirsOf(a) {
+	for _, heir := range l.renameCandidates(a) {
 		s := l.source(a.Side, heir)
 		if s == nil {
 			continue
@@ -117,38 +117,38 @@ func (l *locator) locateRenamed(a anchor) (best place, found bool) {
 		if ok && s.blob == a.Blob {
 			return at, true
 		}
-		if likeness := s.likeness(a); ok && likeness > most {
-			best, most, found = at, likeness, true
+		if sharedLandmarks := s.sharedLandmarks(a); ok && sharedLandmarks > most {
+			best, most, found = at, sharedLandmarks, true
 		}
 	}
 	return best, found
 }
 
-// heirsOf lists the files that may be the anchor's under a new name: those with its content or its base name,
+// renameCandidates lists the files that may be the anchor's file under a new name: those with its content or its base name,
 // then the changed ones of its type.
-func (l *locator) heirsOf(a anchor) []string {
-	if heirs, ok := l.heirs[sidePath{a.Side, a.Path}]; ok || a.Blob == "" {
-		return heirs
+func (l *locator) renameCandidates(a anchor) []string {
+	if candidates, ok := l.candidates[sidePath{a.Side, a.Path}]; ok || a.Blob == "" {
+		return candidates
 	}
-	var same, heirs []string
+	var same, candidates []string
 	blob, _ := hex.DecodeString(a.Blob)
 	entries, _ := l.change.Snapshot(a.Side).Entries() // without them, the changed files remain
 	for _, e := range entries {
 		if e.ID == change.BlobID(blob) {
 			same = append(same, e.Path)
 		} else if path.Base(e.Path) == path.Base(a.Path) {
-			heirs = append(heirs, e.Path)
+			candidates = append(candidates, e.Path)
 		}
 	}
 	for _, file := range l.change.Files {
 		if file.Status != change.Modified || path.Ext(file.Path) == path.Ext(a.Path) {
-			heirs = append(heirs, file.PathOn(a.Side))
+			candidates = append(candidates, file.PathOn(a.Side))
 		}
 	}
-	heirs = append(same, heirs...)
-	heirs = heirs[:min(len(heirs), maxHeirs)]
-	l.heirs[sidePath{a.Side, a.Path}] = heirs
-	return heirs
+	candidates = append(same, candidates...)
+	candidates = candidates[:min(len(candidates), maxRenameCandidates)]
+	l.candidates[sidePath{a.Side, a.Path}] = candidates
+	return candidates
 }
 
 // renew describes an anchor's code as it lies now. The lines stay as first seen, since a suggestion is for those.

@@ -16,7 +16,7 @@ func (l *locator) locateMoved(a anchor) (best place, found bool) {
 	}
 	most, read := 0, 0
 	for _, file := range l.change.Files {
-		if file.Path == a.Path || !sameLanguage(file, a.Path) || read == maxHeirs {
+		if file.Path == a.Path || !sameLanguage(file, a.Path) || read == maxRenameCandidates {
 			continue
 		}
 		read++
@@ -66,7 +66,7 @@ func (l *locator) movedWith(a anchor, s *source, start int) (signs int) {
 	}
 	// `const limit = 10` or a function of one line has no landmark to take along. It is not indented.
 	first := a.Lines[0]
-	if first == strings.TrimLeft(first, " \t") && letters(first) >= telling && a.TwinsAbove+a.TwinsBelow == 0 {
+	if first == strings.TrimLeft(first, " \t") && letters(first) >= minDistinctive && a.CopiesAbove+a.CopiesBelow == 0 {
 		signs++
 	}
 	return signs

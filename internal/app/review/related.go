@@ -66,11 +66,11 @@ func (r *Review) join(j *joined, other *document) {
 		if j.find(f.ID) != nil || f.Source == finding.Graph && !f.touched() { // the graph reports its own anew
 			return false
 		}
-		proof := r.tracer.proof(&f)
+		proof := r.editFinder.proof(&f)
 		if proof == nil {
 			return false
 		}
-		if r.tracer.keeps(withoutNumber(other.Key), proof) {
+		if r.editFinder.keeps(withoutNumber(other.Key), proof) {
 			f.home = other.Key
 		} else {
 			j.moved = true

@@ -29,11 +29,11 @@ type Review struct {
 	view    atomic.Pointer[view]
 	hunks   sync.Map // *change.File to the []string of its hunks' hashes
 
-	mu      sync.Mutex // guards what follows, and orders writes
-	locator *locator
-	tracer  *tracer
-	seen    []os.FileInfo // of its own file and the related ones; nil for one that is missing
-	fitter  fitter
+	mu                sync.Mutex // guards what follows, and orders writes
+	locator           *locator
+	editFinder        *editFinder
+	seen              []os.FileInfo // of its own file and the related ones; nil for one that is missing
+	suggestionChecker suggestionChecker
 }
 
 // view is a document as it applies to the change. It is never altered.
@@ -46,10 +46,10 @@ type view struct {
 }
 
 // Open reads the review that belongs to a change. The Review is never nil: when its file cannot be read,
-// it is empty, and each write fails with the same error until the file is mended.
+// it is empty, and each write fails with the same error until the file is repaired.
 func (s Store) Open(c *change.Change) (*Review, error) {
 	r := &Review{store: s, change: c, lineage: lineageOf(c), history: new(history), locator: newLocator(c)}
-	r.tracer = newTracer(r.locator, r.lineage)
+	r.editFinder = newTracer(r.locator, r.lineage)
 	r.view.Store(new(view))
 	files := s.fileNames()
 	resumed, err := r.identify(files)

@@ -16,9 +16,9 @@ var (
 	errNoNewLines   = errors.New("the finding is on no lines of the new side")
 )
 
-// fitter checks suggestions against the files of one change. It remembers its answers, since each costs a parse.
+// suggestionChecker checks suggestions against the files of one change. It remembers its answers, since each costs a parse.
 // Its zero value is ready. It is not safe for concurrent use.
-type fitter struct {
+type suggestionChecker struct {
 	clean  map[*source]bool
 	fitted map[proposal]fitting
 }
@@ -47,7 +47,7 @@ func (r *Review) offer(f *finding.Finding, saved *record, at place, found bool) 
 	case !found || !slices.Equal(at.lines, saved.Anchor.Lines): // it would undo even a change of indentation
 		result.err = errLinesChanged
 	case f.Side != change.Old && f.Line > 0:
-		result = r.fitter.fit(proposal{r.locator.source(f.Side, f.File), f.Line, f.EndLine, code, f.Source == finding.User})
+		result = r.suggestionChecker.fit(proposal{r.locator.source(f.Side, f.File), f.Line, f.EndLine, code, f.Source == finding.User})
 	case f.Source != finding.User: // the user's is shown as an example, which nothing applies
 		result.err = errNoNewLines
 	}
@@ -58,7 +58,7 @@ func (r *Review) offer(f *finding.Finding, saved *record, at place, found bool) 
 	f.Suggestion = result.code
 }
 
-func (t *fitter) fit(p proposal) fitting {
+func (t *suggestionChecker) fit(p proposal) fitting {
 	if result, ok := t.fitted[p]; ok {
 		return result
 	}

@@ -30,25 +30,21 @@ func (h *history) push(step Step) {
 	h.steps = append(h.steps, step)
 }
 
-// take undoes the latest step that wanted picks. The step is kept if that fails for a reason that may pass.
-func (h *history) take(r *Review, wanted func(Step) bool) (Step, error) {
+// Undo takes back the latest step, and says what it was. The step is kept if that fails for a reason that may pass.
+func (r *Review) Undo() (Step, error) {
+	h := r.history
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for i := len(h.steps) - 1; i >= 0; i-- {
-		if step := h.steps[i]; wanted(step) {
-			err := step.undo(r)
-			if err == nil || errors.Is(err, errEdited) {
-				h.steps = append(h.steps[:i], h.steps[i+1:]...)
-			}
-			return step, err
-		}
+	if len(h.steps) == 0 {
+		return Step{}, ErrNothingToUndo
 	}
-	return Step{}, ErrNothingToUndo
-}
-
-// Undo takes back the latest step, and says what it was.
-func (r *Review) Undo() (Step, error) {
-	return r.history.take(r, func(Step) bool { return true })
+	last := len(h.steps) - 1
+	step := h.steps[last]
+	err := step.undo(r)
+	if err == nil || errors.Is(err, errEdited) {
+		h.steps = h.steps[:last]
+	}
+	return step, err
 }
 
 // undoable saves an edit, and remembers its inverse.

@@ -28,8 +28,8 @@ type lineEdit struct {
 	Deleted bool   `json:"deleted,omitempty"`
 }
 
-// tracer finds edits in snapshots. It is not safe for concurrent use.
-type tracer struct {
+// editFinder finds edits in snapshots. It is not safe for concurrent use.
+type editFinder struct {
 	change    *change.Change
 	lineage   *change.Lineage
 	locator   *locator
@@ -38,8 +38,8 @@ type tracer struct {
 	committed map[string][]change.Snapshot
 }
 
-func newTracer(l *locator, lineage *change.Lineage) *tracer {
-	return &tracer{
+func newTracer(l *locator, lineage *change.Lineage) *editFinder {
+	return &editFinder{
 		change: l.change, lineage: lineage, locator: l,
 		lines: map[change.BlobID]map[string]bool{}, committed: map[string][]change.Snapshot{},
 	}
@@ -58,7 +58,7 @@ func editsOf(path string, side change.Side, lines []string) (edits []lineEdit) {
 }
 
 // workAt describes the change for a finding.
-func (t *tracer) workAt(a anchor) *workSample {
+func (t *editFinder) workAt(a anchor) *workSample {
 	if t.sample == nil {
 		files := t.change.Files[:min(len(t.change.Files), maxEdits)]
 		for _, file := range files {
@@ -69,7 +69,7 @@ func (t *tracer) workAt(a anchor) *workSample {
 }
 
 // sampleOf prefers added lines: two changes that rewrite one line in different ways delete the same.
-func (t *tracer) sampleOf(file *change.File, limit int) []lineEdit {
+func (t *editFinder) sampleOf(file *change.File, limit int) []lineEdit {
 	if d, err := file.Diff(); err == nil {
 		var added, deleted []string
 		for _, hunk := range d.Hunks {
@@ -95,7 +95,7 @@ func (t *tracer) sampleOf(file *change.File, limit int) []lineEdit {
 }
 
 // made returns the first few edits that the head has and the base has not.
-func (t *tracer) made(edits []lineEdit, limit int) (made []lineEdit) {
+func (t *editFinder) made(edits []lineEdit, limit int) (made []lineEdit) {
 	for _, e := range edits {
 		if len(made) < limit && t.has(t.change.Head, e) && !t.has(t.change.Base, e) {
 			made = append(made, e)
@@ -105,7 +105,7 @@ func (t *tracer) made(edits []lineEdit, limit int) (made []lineEdit) {
 }
 
 // has reports whether a snapshot is as the edit left it.
-func (t *tracer) has(snapshot change.Snapshot, e lineEdit) bool {
+func (t *editFinder) has(snapshot change.Snapshot, e lineEdit) bool {
 	entry, present := snapshot.Lookup(e.Path)
 	if !present {
 		if file := t.change.File(e.Path, change.Old); file != nil { // it may have been renamed since
@@ -122,7 +122,7 @@ func (t *tracer) has(snapshot change.Snapshot, e lineEdit) bool {
 	return present != e.Deleted
 }
 
-func (t *tracer) linesOf(snapshot change.Snapshot, entry change.Entry) map[string]bool {
+func (t *editFinder) linesOf(snapshot change.Snapshot, entry change.Entry) map[string]bool {
 	lines, ok := t.lines[entry.ID]
 	if !ok {
 		lines = map[string]bool{}
@@ -137,7 +137,7 @@ func (t *tracer) linesOf(snapshot change.Snapshot, entry change.Entry) map[strin
 }
 
 // inAny reports whether one of the snapshots has half of the edits. The rest may have been rewritten since.
-func (t *tracer) inAny(snapshots []change.Snapshot, edits []lineEdit, of int) bool {
+func (t *editFinder) inAny(snapshots []change.Snapshot, edits []lineEdit, of int) bool {
 	return of > 0 && slices.ContainsFunc(snapshots, func(s change.Snapshot) bool {
 		missing := slices.DeleteFunc(slices.Clone(edits), func(e lineEdit) bool { return t.has(s, e) })
 		return 2*(len(edits)-len(missing)) >= of
@@ -145,7 +145,7 @@ func (t *tracer) inAny(snapshots []change.Snapshot, edits []lineEdit, of int) bo
 }
 
 // proof returns the edits that show a finding to be on this change's work, or nil if it is on other work.
-func (t *tracer) proof(r *record) []lineEdit {
+func (t *editFinder) proof(r *record) []lineEdit {
 	w := r.Work
 	if w == nil { // version 1 has only the finding's lines
 		w = &workSample{Own: editsOf(r.Anchor.Path, r.Anchor.Side, r.Anchor.Lines)}
@@ -169,7 +169,7 @@ func (t *tracer) proof(r *record) []lineEdit {
 }
 
 // keeps reports whether a branch or commit has the edits committed, so that their findings are still its own.
-func (t *tracer) keeps(key string, edits []lineEdit) bool {
+func (t *editFinder) keeps(key string, edits []lineEdit) bool {
 	snapshots, ok := t.committed[key]
 	if !ok {
 		snapshots = t.lineage.Committed(key)

@@ -43,8 +43,8 @@ type Change struct {
 	BaseCommit, HeadCommit string
 	// Live is true when the head is the working tree, so that it can be edited and watched.
 	Live bool
-	// Provisional is true after a hasty load: renames may show as deletions and additions, a listed file
-	// may have no hunks, and the ids of working files may be random stand-ins. Load it again, in full.
+	// Provisional is true after a quick load: renames may show as deletions and additions, a listed file
+	// may have no hunks, and the ids of working files may be random placeholders. Load it again, in full.
 	Provisional bool
 	// Trunk names the branch or revision whose merge base with the head is the base, and TrunkCommit is
 	// where it now stands. Both are "" if the base is no merge base.

@@ -36,9 +36,9 @@ type Match int
 const (
 	// Foreign is the review of other work under the same key.
 	Foreign Match = iota
-	// Possible is the review of a branch that was made anew and may hold the same work: its code decides.
+	// Possible is the review of a branch that was deleted and created again. It applies if the same code is there.
 	Possible
-	// Resumed is the review of a branch that was made anew where it stood.
+	// Resumed is the review of a branch that was deleted and created again at the same commit.
 	Resumed
 	// Own is the review of this very branch, request, commit or patch.
 	Own

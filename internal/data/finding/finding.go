@@ -56,7 +56,7 @@ type Finding struct {
 	State   State
 	// Rule names the check behind a finding of the graph.
 	Rule string
-	// Evidence lists the places that bear it out. For a finding outside the diff, the first is its cause.
+	// Evidence lists the places that support it. For a finding outside the diff, the first is its cause.
 	Evidence []Evidence
 	// Unverified is true when the second pass did not run to a clear verdict.
 	Unverified bool
@@ -80,7 +80,7 @@ func (d Dropped) Note() string {
 	return "The suggestion is dropped: " + d.Reason + "."
 }
 
-// Evidence is a place in the code that bears a finding out.
+// Evidence is a place in the code that supports a finding.
 type Evidence struct {
 	File string
 	Line int

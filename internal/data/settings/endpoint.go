@@ -55,7 +55,8 @@ func (r *Review) EmbeddingEndpoint() Endpoint {
 	e, chat := r.Embedding, r.Model
 	// With no chat model, a key alone does not say whose it is.
 	onlyAddress := chat.Name == "" && chat.BaseURL != ""
-	if e.Name == "" || e.provider() != chat.provider() && !onlyAddress {
+	sharesEndpoint := e.provider() == chat.provider() || onlyAddress
+	if e.Name == "" || !sharesEndpoint {
 		return e
 	}
 	if e.BaseURL == "" {

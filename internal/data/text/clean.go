@@ -6,6 +6,7 @@ package text
 import (
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -17,13 +18,13 @@ func Line(s string) string { return clean(s, false) }
 func Block(s string) string { return clean(strings.ReplaceAll(s, "\r\n", "\n"), true) }
 
 func clean(s string, keepBreaks bool) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, steers) {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, isControl) {
 		return s
 	}
 	var out strings.Builder
 	for _, r := range s { // an invalid byte arrives as U+FFFD
 		switch {
-		case !steers(r), r == '\n' && keepBreaks:
+		case !isControl(r), r == '\n' && keepBreaks:
 			out.WriteRune(r)
 		case r < ' ':
 			out.WriteRune('␀' + r) // Unicode's control pictures follow the order of ASCII
@@ -36,8 +37,10 @@ func clean(s string, keepBreaks bool) string {
 	return out.String()
 }
 
-// steers reports whether r is a control character, a bidirectional control or a line separator.
-func steers(r rune) bool {
-	return r < ' ' && r != '\t' || r >= 0x7f && r <= 0x9f || r == 0x61c || r == 0x200e || r == 0x200f ||
-		r >= 0x2028 && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+// isControl reports whether r is a control character, a bidirectional control or a line separator.
+func isControl(r rune) bool {
+	if r <= unicode.MaxLatin1 { // nearly all text, which needs no search of the tables
+		return r != '\t' && unicode.IsControl(r)
+	}
+	return unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }

@@ -100,8 +100,9 @@ func (p Place) checkFences(code []string) error {
 	strips := hadFence && !slices.ContainsFunc(code, isFence) && (p.isMarkdown() || isFence(old[0]))
 	wasClosed := openFence(p.Lines) == ""
 	before, after := openFence(p.Lines[:p.Last]), openFence(slices.Concat(p.above(), code))
+	unbalances := (before == "") != (after == "")
 	// A stray fence is rightly removed from a file that it leaves unbalanced.
-	if wasClosed && (strips || (before == "") != (after == "")) {
+	if wasClosed && (strips || unbalances) {
 		return errFences
 	}
 	return nil

@@ -48,7 +48,7 @@ func reindent(code, old, file []string) []string {
 	return code
 }
 
-// lostFirstIndent spots a common slip: every line is indented for its place but the first.
+// lostFirstIndent spots a common mistake: every line is indented for its place but the first.
 func lostFirstIndent(code []string, target, unit string) bool {
 	rest := trimBlank(code[1:])
 	if target == "" || indentOf(code[0]) != "" || len(rest) == 0 {

@@ -54,7 +54,8 @@ func (p Place) withoutContext(code []string) ([]string, error) {
 func closesItsOwnBlock(code []string, trail int, old []string) bool {
 	rest := code[:len(code)-trail]
 	opensFence := isFence(code[len(code)-1]) && openFence(code) == "" && openFence(rest) != ""
-	return opensFence || openBrackets(code) == openBrackets(old) && openBrackets(rest) != openBrackets(old)
+	balancesBrackets := openBrackets(code) == openBrackets(old) && openBrackets(rest) != openBrackets(old)
+	return opensFence || balancesBrackets
 }
 
 func openBrackets(lines []string) (open int) {

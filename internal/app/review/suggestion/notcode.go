@@ -92,7 +92,8 @@ func isSentence(line string) bool {
 	if capitalised().MatchString(line) && (english || strings.HasSuffix(line, ".")) {
 		return true
 	}
-	return advice().MatchString(line) || english && lowerAdvice().MatchString(line) || noAnswer().MatchString(line)
+	lowerCaseAdvice := english && lowerAdvice().MatchString(line)
+	return advice().MatchString(line) || lowerCaseAdvice || noAnswer().MatchString(line)
 }
 
 // checkProse catches advice in place of code. A parser does not: Ruby reads "Use a constant here" as calls,

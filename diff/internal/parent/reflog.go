@@ -11,8 +11,8 @@ import (
 	"ripple/diff/internal/store"
 )
 
-// Life is a branch's log since it was last created. It tells the branch from an earlier one of the same name.
-type Life struct {
+// Reflog is a branch's log since it was last created. It tells the branch from an earlier one of the same name.
+type Reflog struct {
 	moves []store.Move
 	// names holds the branch's short name after each move.
 	names []string
@@ -20,8 +20,8 @@ type Life struct {
 	headLog func() []store.Move
 }
 
-// Life reads the log of a branch, which is given by its full name.
-func (f Finder) Life(ctx context.Context, branch string) Life {
+// Reflog reads the log of a branch, which is given by its full name.
+func (f Finder) Reflog(ctx context.Context, branch string) Reflog {
 	moves := f.Refs.Log(ctx, branch)
 	names, name := make([]string, len(moves)), store.Shorten(branch)
 	headLog := func() []store.Move { return f.Refs.Log(ctx, "HEAD") }
@@ -31,10 +31,10 @@ func (f Finder) Life(ctx context.Context, branch string) Life {
 			name = from
 		}
 		if creates(move) {
-			return Life{moves[i:], names[i:], headLog}
+			return Reflog{moves[i:], names[i:], headLog}
 		}
 	}
-	return Life{moves, names, headLog}
+	return Reflog{moves, names, headLog}
 }
 
 // creates recognises `git branch` and `checkout -b`, `checkout -B`, and the first fetch of a remote's branch.
@@ -44,7 +44,7 @@ func creates(move store.Move) bool {
 }
 
 // Start returns the move that created the branch. It reports false if that has expired or was never logged.
-func (l Life) Start() (store.Move, bool) {
+func (l Reflog) Start() (store.Move, bool) {
 	if len(l.moves) == 0 || !creates(l.moves[0]) {
 		return store.Move{}, false
 	}
@@ -52,21 +52,21 @@ func (l Life) Start() (store.Move, bool) {
 }
 
 // FormerNames lists the short names that the branch had before, the latest first.
-func (l Life) FormerNames() []string {
+func (l Reflog) FormerNames() []string {
 	names := slices.Compact(slices.Clone(l.names))
 	slices.Reverse(names)
 	return names[min(1, len(names)):]
 }
 
 // Stamp names the first and the latest move, or is "" if there is no log.
-func (l Life) Stamp() string {
+func (l Reflog) Stamp() string {
 	if len(l.moves) == 0 {
 		return ""
 	}
 	return l.stampAt(len(l.moves) - 1)
 }
 
-func (l Life) stampAt(i int) string {
+func (l Reflog) stampAt(i int) string {
 	return fmt.Sprintf("%d %s %d %s", l.moves[0].Time, origin(l.moves[0]), l.moves[i].Time, store.Hex(l.moves[i].To))
 }
 
@@ -75,8 +75,8 @@ func origin(start store.Move) string {
 	return fmt.Sprintf("%s-%08x", store.Hex(start.To), crc32.ChecksumIEEE([]byte(start.Message)))
 }
 
-// Made reports whether a stamp was taken of this branch while it had a name. With no record of its start, it may have been.
-func (l Life) Made(stamp, name string) bool {
+// MatchesStamp reports whether a stamp was taken of this branch while it had a name. With no record of its start, it may have been.
+func (l Reflog) MatchesStamp(stamp, name string) bool {
 	start, known := l.Start()
 	if !known {
 		return true
@@ -93,8 +93,8 @@ func (l Life) Made(stamp, name string) bool {
 	return started == start.Time && commit == origin(start) && moved > l.named(name)
 }
 
-// Covers is like Made for a review that has no stamp, only the time that it was written and its head commit.
-func (l Life) Covers(written time.Time, head store.ID, name string) bool {
+// MatchesTime is like MatchesStamp for a review that has no stamp, only the time that it was written and its head commit.
+func (l Reflog) MatchesTime(written time.Time, head store.ID, name string) bool {
 	named := l.named(name)
 	if _, known := l.Start(); !known || named > time.Now().Unix() { // a log from the future proves nothing
 		return true
@@ -108,7 +108,7 @@ func (l Life) Covers(written time.Time, head store.ID, name string) bool {
 
 // startsWhereLeft reports whether the branch starts at a commit where an earlier one of its name was left.
 // So it does when a branch is merged by a fast-forward, deleted and made again.
-func (l Life) startsWhereLeft(commit store.ID, name string) bool {
+func (l Reflog) startsWhereLeft(commit store.ID, name string) bool {
 	if l.moves[0].To != commit {
 		return false
 	}
@@ -122,7 +122,7 @@ func (l Life) startsWhereLeft(commit store.ID, name string) bool {
 }
 
 // named returns when the branch got a name.
-func (l Life) named(name string) int64 {
+func (l Reflog) named(name string) int64 {
 	if i := slices.Index(l.names, name); i >= 0 {
 		return l.moves[i].Time
 	}
@@ -132,10 +132,10 @@ func (l Life) named(name string) int64 {
 // Sources lists where HEAD came from with its work in hand, on its way to a branch: through the checkout that
 // created the branch, and any that stayed at one commit. A detached HEAD is listed as its commit's id.
 // Both branch and current, the one that is checked out, are short names, or "" for a detached HEAD.
-func (f Finder) Sources(ctx context.Context, branch, current string, life Life) []string {
-	reached := append([]string{branch}, life.FormerNames()...)
+func (f Finder) Sources(ctx context.Context, branch, current string, reflog Reflog) []string {
+	reached := append([]string{branch}, reflog.FormerNames()...)
 	own := len(reached)
-	start, _ := life.Start()
+	start, _ := reflog.Start()
 	log := f.Refs.Log(ctx, "HEAD")
 	for i, move := range slices.Backward(log) {
 		from, to, ok := move.Checkout()
