@@ -151,7 +151,7 @@ func (p *pass) mayFail(s changed.Symbol, at eval.Site, b eval.Binding) (doubts, 
 	owner := p.base.Owner(s.Before)
 	extendsLibrary := owner.Ok() && hasUnreadBase(p.base, owner, libraryBase)
 	if b.Status == eval.Uncertain && !extendsLibrary { // the class has a __getattr__, or the receiver is now unknown
-		return doubts{doubtDynamic}, !s.KeepsName()
+		return because(at.Unit.Compiled(), doubtUnresolved).when(!at.Unit.Compiled(), doubtDynamic), !s.KeepsName()
 	}
 	// A library's base class may define the name too, so only an unusual one is reported:
 	//

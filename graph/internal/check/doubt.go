@@ -18,6 +18,7 @@ const (
 	// doubtInferred is the one doubt that other evidence can lift; see [pass.isConfirmed].
 	doubtInferred     doubt = "what the name refers to was inferred"
 	doubtGuessed      doubt = "where the name comes from is a guess"
+	doubtUnresolved   doubt = "ripple cannot tell what the name refers to now"
 	doubtByName       doubt = "only the name matches"
 	doubtUnreadBase   doubt = "a supertype that ripple cannot read may supply it"
 	doubtUnreadCode   doubt = "a macro, a generator or a library may supply it"
