@@ -16,7 +16,10 @@ func Path(method Reader, parts ...Reader) Reader {
 	return func(m Match) string {
 		joined := ""
 		for _, read := range parts {
-			if part := read(m); part != "" {
+			switch part := read(m); {
+			case joined == "" && strings.HasPrefix(part, eval.Hole+"/"): // the hole brings its own slash, or is empty
+				joined = part
+			case part != "":
 				joined = strings.TrimSuffix(joined, "/") + "/" + strings.TrimPrefix(part, "/")
 			}
 		}

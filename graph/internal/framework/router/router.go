@@ -74,7 +74,8 @@ func marksRoute(m link.Match) bool {
 }
 
 func isMount(m link.Match) bool {
-	if len(m.Args()) < 2 || !strings.HasPrefix(mountPath(m), "/") {
+	// The path may start with a prefix that is set at run time, as in f"{self.static_url}/<name>".
+	if len(m.Args()) < 2 || !strings.HasPrefix(strings.TrimPrefix(mountPath(m), eval.Hole), "/") {
 		return false
 	}
 	// The lambda in mux.Route("/admin", func(r chi.Router) {…}) declares routes, and handles none.

@@ -40,7 +40,8 @@ func (x *extractor) regions(root syntax.Node) {
 		case "call":
 			x.callRegion(n)
 		case "if_statement":
-			if test := n.Field("condition"); test.Kind() == "comparison_operator" && strings.Contains(test.Text(), "__main__") {
+			// Only at the top level: a method may compare some name with "__main__" too.
+			if test := n.Field("condition"); n.Parent() == root && test.Kind() == "comparison_operator" && strings.Contains(test.Text(), "__main__") {
 				x.Region(facts.MainBlock, n)
 			}
 		case "comment":
