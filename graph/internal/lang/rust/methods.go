@@ -117,8 +117,20 @@ func applicable(e *eval.Eval, at eval.Site, self *eval.Value, b eval.Binding) ev
 		return eval.Binding{Status: eval.Foreign, Value: eval.Unknown}
 	}
 	b = b.Prefer(func(t eval.Target) bool { return inScope(at, t.Def) })
+	b = b.Prefer(func(t eval.Target) bool { return namesTraitOf(e, at, t.Def) })
 	b.Likely = b.Likely || len(b.Targets) > 1
 	return defaultVariant(b)
+}
+
+// namesTraitOf reports whether a site has imported the very trait that a method implements, and not a namesake:
+// after "use quiet::Speak", pen.speak() is not the method of loud::Speak.
+func namesTraitOf(e *eval.Eval, at eval.Site, m eval.Def) bool {
+	supers := m.Unit.ExprList(m.Parent().Decl().Supers)
+	if !isImpl(m.Parent().Decl()) || len(supers) == 0 {
+		return false
+	}
+	trait := e.Type(m.Site(supers[0])).Def
+	return trait.Ok() && at.Language().Global(e, at, trait.Name(), facts.Types).Has(trait)
 }
 
 // takesTypeArgument reports whether a method implements a trait such as From<T>, which a type can have many times.
