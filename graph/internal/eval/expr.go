@@ -271,7 +271,7 @@ func (e *Eval) self(at Site) *Value {
 func (e *Eval) super(at Site) *Value {
 	if at.Expr().X != 0 { // Kotlin's super<Base>
 		named := *e.Type(at.X())
-		named.nonVirtual = true
+		named.NonVirtual = true
 		return &named
 	}
 	self := e.self(at)

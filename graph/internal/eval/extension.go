@@ -59,7 +59,13 @@ func (e *Eval) Applicable(at Site, b Binding) Binding {
 	if !ok {
 		return b
 	}
+	givesTypeArguments := call.X().Expr().Op == facts.OpApply
 	return b.Keep(func(t Target) bool {
+		// arrayOf<Type>(x) passes over a nearer arrayOf that has no type parameters. The stubs leave some out.
+		isPlainFunction := t.Kind() == facts.Function && !t.Is(facts.Getter) && len(t.TypeParams()) == 0
+		if givesTypeArguments && isPlainFunction && !t.IsStub() {
+			return false
+		}
 		v := e.targetValue(t)
 		signatures := e.signatures(call, v)
 		if v.isType() {

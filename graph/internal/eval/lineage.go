@@ -170,7 +170,7 @@ func (e *Eval) Overrides(m, base Def) bool {
 
 // Dispatches reports whether a use of a member can run the method m instead, given its receiver.
 func (e *Eval) Dispatches(t Target, m Def) bool {
-	if t.Receiver == nil || t.Receiver.Super || t.Receiver.nonVirtual || !e.Overrides(m, t.Def) {
+	if t.Receiver == nil || t.Receiver.Super || t.Receiver.NonVirtual || !e.Overrides(m, t.Def) {
 		return false
 	}
 	static, owner := e.concrete(t.Receiver), e.Owner(m)

@@ -32,10 +32,11 @@ type Value struct {
 	Likely bool
 	// Super is true for an instance that is seen as its supertypes.
 	Super bool
-	// nonVirtual is true for a receiver whose methods are called as its type declares them, whatever overrides them.
-	nonVirtual bool
-	open       bool  // whether substitution could change it
-	size       int32 // roughly, its number of parts
+	// NonVirtual is true for a receiver whose methods are called as its type declares them, whatever overrides them.
+	NonVirtual bool
+
+	open bool  // whether substitution could change it
+	size int32 // roughly, its number of parts
 
 	Name     string
 	Def      Def

@@ -92,6 +92,7 @@ func special(e *eval.Eval, at eval.Site) *eval.Value {
 		return arithmetic(e, at)
 	}
 	owner := *e.Type(at.X())
+	owner.NonVirtual = true
 	if owner.Kind == eval.KindInstance && !owner.Def.Is(facts.Interface) {
 		owner.Super, owner.Self = true, e.Type(at.X())
 	}
