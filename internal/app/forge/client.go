@@ -87,11 +87,7 @@ func (e Env) Connect(ctx context.Context, p Project) (*Client, error) {
 		return nil, fmt.Errorf("the address of the API of %s is not valid: %w", p.Host(), err)
 	}
 	c := &Client{Project: p, transport: &transport{api: api, credential: credential, wait: sleep}}
-	if web := (&http.Client{Transport: c.transport}); p.Kind == GitLab {
-		c.service, err = newGitLab(web, api.String(), p.Path)
-	} else {
-		c.service, err = newGitHub(web, api.String(), p.Path)
-	}
+	c.service, err = p.profile().connect(&http.Client{Transport: c.transport}, api.String(), p.Path)
 	return c, err
 }
 

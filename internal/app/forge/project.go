@@ -26,11 +26,6 @@ const (
 	GitLab = export.GitLab
 )
 
-const (
-	gitHubCom = "github.com"
-	gitLabCom = "gitlab.com"
-)
-
 // Project is a repository on a forge.
 type Project struct {
 	Kind Kind
@@ -54,28 +49,14 @@ func (p Project) Same(other Project) bool {
 }
 
 // Ref returns the ref that holds a request's head. It is in this project even when the request is from a fork.
-func (p Project) Ref(number int) string {
-	if p.Kind == GitLab {
-		return fmt.Sprintf("refs/merge-requests/%d/head", number)
-	}
-	return fmt.Sprintf("refs/pull/%d/head", number)
-}
+func (p Project) Ref(number int) string { return fmt.Sprintf(p.profile().ref, number) }
 
 // Name returns a request's name as its forge writes it.
-func (p Project) Name(number int) string {
-	if p.Kind == GitLab {
-		return fmt.Sprintf("%s!%d", p.Path, number)
-	}
-	return fmt.Sprintf("%s#%d", p.Path, number)
-}
+func (p Project) Name(number int) string { return fmt.Sprintf(p.profile().name, p.Path, number) }
 
 // LineAddress returns the web address of a line at a commit, or of the file for line 0.
 func (p Project) LineAddress(commit, file string, line int) string {
-	blob := "/blob/"
-	if p.Kind == GitLab {
-		blob = "/-/blob/"
-	}
-	address := p.Address() + blob + commit + "/" + export.EscapePath(file)
+	address := p.Address() + p.profile().filePage + commit + "/" + export.EscapePath(file)
 	if line > 0 {
 		address += "#L" + strconv.Itoa(line)
 	}
@@ -88,7 +69,7 @@ func (e Env) ParseRequest(address string) (p Project, number int, err error) {
 	if err == nil && u.Host != "" {
 		parts := strings.Split(strings.Trim(u.Path, "/"), "/")
 		for i := len(parts) - 2; i >= 2; i-- {
-			kind := map[string]Kind{"pull": GitHub, "merge_requests": GitLab}[parts[i]]
+			kind := kindWhere(func(known *profile) bool { return known.requestPage == parts[i] })
 			digits, _, _ := strings.Cut(parts[i+1], ".") // as in 12.diff
 			if number, _ = strconv.Atoi(digits); kind != "" && number > 0 && !slices.Contains(parts, "..") {
 				p = e.project(u, strings.TrimSuffix(strings.Join(parts[:i], "/"), "/-"))
@@ -159,17 +140,20 @@ func (e Env) project(u *url.URL, path string) Project {
 			return p
 		}
 	}
-	switch {
-	case strings.Contains(host, "gitlab"):
-		p.Kind = GitLab
-	case strings.Contains(host, "github"), isTenant(host):
-		p.Kind = GitHub
-	}
+	p.Kind = kindWhere(func(known *profile) bool { return known.hosts(host) })
 	return p
 }
 
-// isTenant reports whether host is one that GitHub runs for an enterprise.
-func isTenant(host string) bool { return strings.HasSuffix(host, ".ghe.com") }
+// isLocalRemote reports whether one of the user's remotes is on this machine, such as a tunnel. A token that goes there goes nowhere else.
+func (p Project) isLocalRemote() bool { return !p.pasted && isLoopback(p.Site) }
+
+// ownAPI returns the address of an API that a CI job names, if it or the job's server is the project's, and otherwise "".
+func (p Project) ownAPI(api, server string) string {
+	if hostOf(server) == p.Host() || hostOf(api) == p.Host() {
+		return strings.TrimRight(api, "/")
+	}
+	return ""
+}
 
 func hostOf(address string) string {
 	u, err := url.Parse(address)

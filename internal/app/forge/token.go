@@ -1,7 +1,6 @@
 package forge
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -35,64 +34,43 @@ type site struct {
 	tokens []string
 }
 
-// sites lists the known forges, those from settings first.
-func (e Env) sites() []site {
-	var sites []site
-	add := func(kind Kind, setting string, tokens ...string) {
-		if setting == "" {
-			return
+func newSite(setting string, tokens ...string) site {
+	s := site{address: strings.ToLower(strings.TrimRight(setting, "/")), tokens: tokens}
+	if s.bare = !strings.Contains(s.address, "://"); s.bare {
+		s.address = "https://" + s.address
+	}
+	return s
+}
+
+// sites lists the known servers of all forges.
+func (e Env) sites() (sites []site) {
+	for _, known := range profiles {
+		for _, s := range known.sites(e) {
+			s.kind = known.kind
+			sites = append(sites, s)
 		}
-		s := site{kind: kind, address: strings.ToLower(strings.TrimRight(setting, "/")), tokens: tokens}
-		if s.bare = !strings.Contains(s.address, "://"); s.bare {
-			s.address = "https://" + s.address
-		}
-		sites = append(sites, s)
 	}
-	if host := e.first("GH_HOST"); host != gitHubCom {
-		add(GitHub, host, enterpriseTokens()...)
-	}
-	add(GitHub, e.first("GITHUB_SERVER_URL"), gitHubTokens()...) // a job's token is for the server that runs it
-	if hostOf(cmp.Or(e.first("GITHUB_SERVER_URL"), "https://"+gitHubCom)) == gitHubCom {
-		add(GitHub, gitHubCom, gitHubTokens()...)
-	}
-	add(GitLab, cmp.Or(e.gitLabHost(), gitLabCom), gitLabTokens()...)
-	add(GitHub, gitHubCom)
-	add(GitLab, gitLabCom)
 	return sites
 }
 
-func (e Env) gitLabHost() string {
-	return e.first("GITLAB_HOST", "GL_HOST", "GITLAB_URI", "CI_SERVER_URL")
-}
-
-func gitHubTokens() []string     { return []string{"GH_TOKEN", "GITHUB_TOKEN"} }
-func enterpriseTokens() []string { return []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"} }
-func gitLabTokens() []string     { return []string{"GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN"} }
-
 // tokenVariables lists the variables whose tokens belong to a project's host.
 func (e Env) tokenVariables(p Project) []string {
-	var names []string
-	for _, s := range e.sites() {
-		if s.kind == p.Kind && hostOf(s.address) == p.Host() {
-			names = append(names, s.tokens...)
+	if p.Kind == "" {
+		return nil
+	}
+	var tied []string
+	for _, s := range p.profile().sites(e) {
+		if hostOf(s.address) == p.Host() {
+			tied = append(tied, s.tokens...)
 		}
 	}
-	own := !p.pasted && isLoopback(p.Site) // a remote on this machine, such as a tunnel, takes nothing elsewhere
-	switch {
-	case p.Kind == GitHub && isTenant(p.Host()) && (!p.pasted || len(names) > 0):
-		return gitHubTokens()
-	case p.Kind == GitHub && own && e.first("GH_HOST") == "":
-		return append(names, enterpriseTokens()...)
-	case p.Kind == GitLab && own && e.gitLabHost() == "":
-		return gitLabTokens()
-	}
-	return names
+	return p.profile().tokens(e, p, tied)
 }
 
 // credential is the header that carries a token.
 type credential struct{ header, value string }
 
-// credential finds the token for a project's host. It is zero if there is none.
+// credential finds the token for a project's host. Its value is empty if there is none.
 func (e Env) credential(ctx context.Context, p Project) credential {
 	token := e.first(e.tokenVariables(p)...)
 	if token == "" {
@@ -101,8 +79,8 @@ func (e Env) credential(ctx context.Context, p Project) credential {
 	if token != "" {
 		return credential{"Authorization", "Bearer " + token}
 	}
-	if job := e.first("CI_JOB_TOKEN"); job != "" && p.Kind == GitLab && hostOf(e.first("CI_SERVER_URL")) == p.Host() {
-		return credential{"Job-Token", job}
+	if jobToken := p.profile().jobToken; jobToken != nil {
+		return jobToken(e, p)
 	}
 	return credential{}
 }
@@ -112,10 +90,8 @@ func (e Env) credential(ctx context.Context, p Project) credential {
 func askTool(ctx context.Context, p Project) string {
 	ctx, cancel := context.WithTimeout(ctx, toolTimeout)
 	defer cancel()
-	tool := exec.CommandContext(ctx, "gh", "auth", "token", "--hostname", p.Host())
-	if p.Kind == GitLab {
-		tool = exec.CommandContext(ctx, "glab", "config", "get", "token", "--host", p.Host())
-	}
+	command := p.profile().tool(p.Host())
+	tool := exec.CommandContext(ctx, command[0], command[1:]...)
 	tool.WaitDelay = time.Second
 	tool.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
@@ -132,32 +108,8 @@ func askTool(ctx context.Context, p Project) string {
 type NoTokenError struct{ Project Project }
 
 func (e NoTokenError) Error() string {
-	host := e.Project.Host()
-	remedy := "set GH_TOKEN"
-	switch {
-	case host == gitLabCom:
-		remedy = "set GITLAB_TOKEN"
-	case e.Project.Kind == GitLab:
-		remedy = "set GITLAB_TOKEN and GITLAB_HOST=" + host
-	case isTenant(host):
-		remedy += " and GH_HOST=" + host
-	case host != gitHubCom:
-		remedy = "set GH_ENTERPRISE_TOKEN and GH_HOST=" + host
-	}
-	tool := map[Kind]string{GitHub: "gh", GitLab: "glab"}[e.Project.Kind]
-	return fmt.Sprintf("no token for %s; %s, or run `%s auth login`", host, remedy, tool)
+	return fmt.Sprintf("no token for %s; %s", e.Project.Host(), e.Project.profile().remedy(e.Project.Host()))
 }
 
 // api returns the address of a project's REST API, with a final slash.
-func (e Env) api(p Project) string {
-	setting, server, usual := "GITHUB_API_URL", cmp.Or(e.first("GITHUB_SERVER_URL"), "https://"+gitHubCom), p.Site+"/api/v3"
-	if p.Kind == GitLab {
-		setting, server, usual = "CI_API_V4_URL", e.first("CI_SERVER_URL"), p.Site+"/api/v4"
-	} else if p.Host() == gitHubCom || isTenant(p.Host()) {
-		usual = "https://api." + p.Host()
-	}
-	if api := e.first(setting); api != "" && (hostOf(server) == p.Host() || hostOf(api) == p.Host()) {
-		return strings.TrimRight(api, "/") + "/"
-	}
-	return usual + "/"
-}
+func (e Env) api(p Project) string { return p.profile().api(e, p) + "/" }
