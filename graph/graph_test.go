@@ -77,8 +77,8 @@ func TestCalleesAreCallsAndEdgesInHasLocalsToo(t *testing.T) {
 
 func TestHierarchyGoesBothWays(t *testing.T) {
 	g := New(shop, Cache{})
-	names := func(kin []symbol.Kin) (names []string) {
-		for _, k := range kin {
+	names := func(relatives []symbol.Relative) (names []string) {
+		for _, k := range relatives {
 			names = append(names, k.Name)
 		}
 		return names

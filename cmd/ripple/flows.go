@@ -65,7 +65,7 @@ func newFlows() *cobra.Command {
 func printFlow(out io.Writer, f impact.Flow) {
 	mark := func(on bool, word string) string { return map[bool]string{true: word}[on] }
 	fmt.Fprintln(out)
-	printRow(out, 0, f.Label, f.File, f.Line, string(f.Way), "runs "+text.Count(f.Reaches, "definition"), mark(f.Touched, "touched"))
+	printRow(out, 0, f.Label, f.File, f.Line, string(f.EntryKind), "runs "+text.Count(f.Reaches, "definition"), mark(f.Touched, "touched"))
 	children, leads := map[int][]int{}, map[int]bool{}
 	for i, c := range f.Calls {
 		children[c.Parent] = append(children[c.Parent], i)

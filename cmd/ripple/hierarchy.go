@@ -10,41 +10,41 @@ import (
 
 func init() { register(newHierarchy) }
 
-// kinJSON is a supertype or a subtype, or a method of one.
-type kinJSON struct {
+// relativeJSON is a supertype or a subtype, or a method of one.
+type relativeJSON struct {
 	symbolJSON
 	Relation symbol.Relation `json:"relation"`
 	Depth    int             `json:"depth"`
 }
 
-func appendKin(rows []kinJSON, kin []symbol.Kin) []kinJSON {
-	for _, k := range kin {
-		rows = append(rows, kinJSON{toSymbolJSON(k.Symbol), k.Relation, k.Depth})
+func appendRelatives(rows []relativeJSON, relatives []symbol.Relative) []relativeJSON {
+	for _, k := range relatives {
+		rows = append(rows, relativeJSON{toSymbolJSON(k.Symbol), k.Relation, k.Depth})
 	}
 	return rows
 }
 
 func newHierarchy() *cobra.Command {
 	return newSymbolCommand("hierarchy", "List a type's supertypes and subtypes, or a method's overrides", func(q question) error {
-		supers, subs := []kinJSON{}, []kinJSON{}
+		supers, subs := []relativeJSON{}, []relativeJSON{}
 		for _, s := range q.symbols {
 			h, err := q.graph.Hierarchy(q.cmd.Context(), s)
 			if err != nil {
 				return err
 			}
-			supers, subs = appendKin(supers, h.Supers), appendKin(subs, h.Subs)
+			supers, subs = appendRelatives(supers, h.Supers), appendRelatives(subs, h.Subs)
 		}
 		if q.json {
 			return printJSON(q.cmd, map[string]any{"version": 1, "partial": false, "symbol": toSymbolJSON(q.symbols[0]), "supers": supers, "subs": subs})
 		}
 		q.heading()
-		q.printKin("above", supers)
-		q.printKin("below", subs)
+		q.printRelatives("above", supers)
+		q.printRelatives("below", subs)
 		return nil
 	})
 }
 
-func (q question) printKin(where string, rows []kinJSON) {
+func (q question) printRelatives(where string, rows []relativeJSON) {
 	if len(rows) == 0 {
 		fmt.Fprintf(q.out, "  nothing %s it in this repository\n", where)
 		return

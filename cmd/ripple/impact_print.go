@@ -142,9 +142,9 @@ func (p impactPrinter) symbol(s impact.Radius) {
 	p.names("entry points", entries)
 }
 
-func (p impactPrinter) list(label string, kin []symbol.Kin) {
+func (p impactPrinter) list(label string, relatives []symbol.Relative) {
 	var names []string
-	for _, k := range kin {
+	for _, k := range relatives {
 		names = append(names, fmt.Sprintf("%s (%s:%d)", k.Name, k.File, k.Line))
 	}
 	p.names(label, names)

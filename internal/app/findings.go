@@ -72,11 +72,11 @@ func (s *Session) Narrow(findings []finding.Finding) []finding.Finding {
 
 // LeftOut names the accepted findings that cannot be shared because their code is gone: a heading, then a line each.
 func LeftOut(saved *review.Review) (lines []string) {
-	stranded := saved.Stranded()
-	if len(stranded) > 0 {
-		lines = append(lines, fmt.Sprintf("Accepted findings whose code is not in this change are left out: %d. `ripple export --id ID` prints one.", len(stranded)))
+	outdatedAccepted := saved.OutdatedAccepted()
+	if len(outdatedAccepted) > 0 {
+		lines = append(lines, fmt.Sprintf("Accepted findings whose code is not in this change are left out: %d. `ripple export --id ID` prints one.", len(outdatedAccepted)))
 	}
-	for _, f := range stranded {
+	for _, f := range outdatedAccepted {
 		place := f.File
 		if f.Line > 0 {
 			place += ":" + strconv.Itoa(f.Line)

@@ -74,7 +74,7 @@ func (p *pass) incompleteSubtypes(s changed.Symbol, t eval.Def) ([]evidence, err
 	if err != nil {
 		return nil, err
 	}
-	return gather(append(subs, query.Kin{Def: t}), func(class query.Kin) ([]evidence, error) {
+	return gather(append(subs, query.Relative{Def: t}), func(class query.Relative) ([]evidence, error) {
 		if class.Is(facts.Interface|facts.Abstract|facts.Synonym) || len(p.head.Supers(class.Def)) == 0 {
 			return nil, nil
 		}
@@ -224,7 +224,7 @@ func (p *pass) lostOverrides(s changed.Symbol) ([]evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	return gather(append(overriders, query.Kin{Def: s.Before}), func(was query.Kin) ([]evidence, error) {
+	return gather(append(overriders, query.Relative{Def: s.Before}), func(was query.Relative) ([]evidence, error) {
 		m := p.Pair(was.Def, change.Old).After
 		if !m.Ok() || !m.Is(facts.Override) || !p.head.Owner(m).Ok() || p.isMemberOfRootType(m) {
 			return nil, nil

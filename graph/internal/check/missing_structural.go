@@ -16,21 +16,21 @@ import (
 // t is the type that the symbol is or belongs to.
 func (p *pass) lostConformance(s changed.Symbol, t eval.Def) ([]evidence, error) {
 	was := p.Pair(t, change.New).Before
-	var kin []query.Kin
+	var relatives []query.Relative
 	var err error
 	switch {
 	case s.Def().Kind() == facts.Field:
 	case !was.Ok():
 		return p.incompleteNewType(s, t)
 	case t.Is(facts.Interface):
-		kin, err = p.Base.Subs(p.ctx, was)
+		relatives, err = p.Base.Subs(p.ctx, was)
 	case s.Def().Kind() == facts.Function && s.Before.Ok():
-		kin, err = p.Base.Supers(p.ctx, s.Before)
+		relatives, err = p.Base.Supers(p.ctx, s.Before)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return gather(kin, func(k query.Kin) ([]evidence, error) {
+	return gather(relatives, func(k query.Relative) ([]evidence, error) {
 		if k.Kind() != facts.Type {
 			k.Def = p.base.Owner(k.Def)
 		}

@@ -7,7 +7,7 @@
 //   - query.Uses of a link gives the uses whose names match it;
 //   - query.Uses of a function includes the uses of the links that run it, so a request counts as a caller of its handler;
 //   - changed.Set.Links pairs the links of base and head by [Name.Key], and a use that loses its link is a break;
-//   - a link that runs something, in a namespace with a Way, is an entry point.
+//   - a link that runs something, in a namespace with an EntryKind, is an entry point.
 //
 // To add a framework, write framework/NAME and list it in graph/frameworks.go. framework/django is a short example.
 // To add a kind of name, declare a Namespace: here if several frameworks share it, else beside its rows.
@@ -78,7 +78,7 @@ func (l *Link) Open() bool { return strings.Contains(l.Declares.Text, eval.Hole)
 
 // IsEntry reports whether the program is entered through the link.
 func (l *Link) IsEntry() bool {
-	return l.Declares.Namespace.Way != "" && len(l.Runs) > 0 && l.Declares.Text != eval.Hole
+	return l.Declares.Namespace.EntryKind != "" && len(l.Runs) > 0 && l.Declares.Text != eval.Hole
 }
 
 // Line returns the line that declares the link.

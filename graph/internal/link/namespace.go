@@ -12,9 +12,9 @@ import (
 type Namespace struct {
 	// Name is what messages call one, such as "route name".
 	Name string
-	// Way makes its links entry points, and Prefix goes before their labels.
-	Way    impact.Way
-	Prefix string
+	// EntryKind makes its links entry points, and Prefix goes before their labels.
+	EntryKind impact.EntryKind
+	Prefix    string
 	// Normalise gives all spellings of one name the same text.
 	Normalise func(name string) string
 	// Matches reports whether a use asks for a declared name. By default their normal forms must be equal.
@@ -26,13 +26,13 @@ type Namespace struct {
 // The namespaces that frameworks share.
 var (
 	// Main holds programs.
-	Main = &Namespace{Name: "program", Way: impact.Main}
+	Main = &Namespace{Name: "program", EntryKind: impact.Main}
 	// Command holds the commands of a command line.
-	Command = &Namespace{Name: "command", Way: impact.Command, Prefix: "command "}
+	Command = &Namespace{Name: "command", EntryKind: impact.Command, Prefix: "command "}
 	// Handler holds what runs for a message, an event or a timer.
-	Handler = &Namespace{Name: "handler", Way: impact.Handler}
+	Handler = &Namespace{Name: "handler", EntryKind: impact.Handler}
 	// Route holds HTTP routes, as [Path] spells them: "GET|POST /carts/{id}", or "/carts" for any method.
-	Route = &Namespace{Name: "route", Way: impact.Route, Normalise: normalRoute, Matches: routeMatches, Literal: routeLiteral}
+	Route = &Namespace{Name: "route", EntryKind: impact.Route, Normalise: normalRoute, Matches: routeMatches, Literal: routeLiteral}
 	// RouteName holds the names by which code asks for a route's path.
 	RouteName = &Namespace{Name: "route name"}
 )

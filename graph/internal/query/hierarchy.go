@@ -9,25 +9,25 @@ import (
 	"ripple/internal/data/symbol"
 )
 
-// Kin is a type or a method that is related to another by inheritance.
-type Kin struct {
+// Relative is a type or a method that is related to another by inheritance.
+type Relative struct {
 	eval.Def
 	Relation symbol.Relation
 	// Depth is 1 for a direct supertype or subtype.
 	Depth int
 }
 
-// Describe returns the symbols of some kin.
-func Describe(kin []Kin) []symbol.Kin {
-	described := make([]symbol.Kin, len(kin))
-	for i, k := range kin {
-		described[i] = symbol.Kin{Symbol: Symbol(k.Def), Relation: k.Relation, Depth: k.Depth}
+// Describe returns the symbols of some relatives.
+func Describe(relatives []Relative) []symbol.Relative {
+	described := make([]symbol.Relative, len(relatives))
+	for i, k := range relatives {
+		described[i] = symbol.Relative{Symbol: Symbol(k.Def), Relation: k.Relation, Depth: k.Depth}
 	}
 	return described
 }
 
 // Supers returns the supertypes of a type, or the methods that a method overrides, nearest first.
-func (q *Query) Supers(ctx context.Context, d eval.Def) ([]Kin, error) {
+func (q *Query) Supers(ctx context.Context, d eval.Def) ([]Relative, error) {
 	e := q.NewEval()
 	t, methods := d, []eval.Def{d}
 	if d.Kind() == facts.Type {
@@ -44,7 +44,7 @@ func (q *Query) Supers(ctx context.Context, d eval.Def) ([]Kin, error) {
 			}
 			for _, other := range namesakes {
 				if iface := e.Owner(other); iface.Ok() && iface.Is(facts.Listed) && isNew(supers, t, iface) && e.IsSubtype(t, iface) {
-					supers = append(supers, Kin{iface, symbol.Implements, 1})
+					supers = append(supers, Relative{iface, symbol.Implements, 1})
 				}
 			}
 		}
@@ -55,24 +55,24 @@ func (q *Query) Supers(ctx context.Context, d eval.Def) ([]Kin, error) {
 	return membersOf(e, supers, d, func(other eval.Def) bool { return e.Overrides(d, other) }), nil
 }
 
-func isNew(kin []Kin, start, d eval.Def) bool {
-	return !d.Same(start) && !slices.ContainsFunc(kin, func(k Kin) bool { return k.Same(d) })
+func isNew(relatives []Relative, start, d eval.Def) bool {
+	return !d.Same(start) && !slices.ContainsFunc(relatives, func(k Relative) bool { return k.Same(d) })
 }
 
-func declaredSupers(e *eval.Eval, t eval.Def) []Kin {
-	kin := []Kin{{Def: t}}
-	for i := 0; i < len(kin); i++ {
-		for _, super := range e.Supers(kin[i].Def) {
-			if super.Kind == eval.KindInstance && !super.Def.IsStub() && super.Def.Is(facts.Listed) && isNew(kin, t, super.Def) {
-				kin = append(kin, Kin{super.Def, relationOf(t, super.Def), kin[i].Depth + 1})
+func declaredSupers(e *eval.Eval, t eval.Def) []Relative {
+	relatives := []Relative{{Def: t}}
+	for i := 0; i < len(relatives); i++ {
+		for _, super := range e.Supers(relatives[i].Def) {
+			if super.Kind == eval.KindInstance && !super.Def.IsStub() && super.Def.Is(facts.Listed) && isNew(relatives, t, super.Def) {
+				relatives = append(relatives, Relative{super.Def, relationOf(t, super.Def), relatives[i].Depth + 1})
 			}
 		}
 	}
-	return kin[1:]
+	return relatives[1:]
 }
 
 // Subs returns the subtypes of a type, or the methods that override a method, nearest first.
-func (q *Query) Subs(ctx context.Context, d eval.Def) ([]Kin, error) {
+func (q *Query) Subs(ctx context.Context, d eval.Def) ([]Relative, error) {
 	e := q.NewEval()
 	if d.Kind() == facts.Type {
 		return q.subtypes(ctx, e, d)
@@ -86,19 +86,19 @@ func (q *Query) Subs(ctx context.Context, d eval.Def) ([]Kin, error) {
 }
 
 // membersOf returns the namesakes of m in some types that are related to it.
-func membersOf(e *eval.Eval, types []Kin, m eval.Def, related func(eval.Def) bool) (kin []Kin) {
+func membersOf(e *eval.Eval, types []Relative, m eval.Def, related func(eval.Def) bool) (relatives []Relative) {
 	for _, t := range types {
 		for _, other := range e.OwnMembers(t.Unit, t.Def, m.Name()) {
 			if Principal(other) == other && related(other) {
-				kin = append(kin, Kin{other, t.Relation, t.Depth})
+				relatives = append(relatives, Relative{other, t.Relation, t.Depth})
 			}
 		}
 	}
-	return kin
+	return relatives
 }
 
-func (q *Query) subtypes(ctx context.Context, e *eval.Eval, t eval.Def) ([]Kin, error) {
-	var kin []Kin
+func (q *Query) subtypes(ctx context.Context, e *eval.Eval, t eval.Def) ([]Relative, error) {
+	var relatives []Relative
 	for level, depth := []eval.Def{t}, 1; len(level) > 0; depth++ {
 		uses, err := q.Uses(ctx, level, nil)
 		if err != nil {
@@ -106,19 +106,19 @@ func (q *Query) subtypes(ctx context.Context, e *eval.Eval, t eval.Def) ([]Kin, 
 		}
 		level = nil
 		for _, hit := range slices.Concat(uses...) {
-			if sub := subtypeAt(e, hit); sub.Ok() && isNew(kin, t, sub) {
-				kin, level = append(kin, Kin{sub, relationOf(sub, t), depth}), append(level, sub)
+			if sub := subtypeAt(e, hit); sub.Ok() && isNew(relatives, t, sub) {
+				relatives, level = append(relatives, Relative{sub, relationOf(sub, t), depth}), append(level, sub)
 			}
 		}
 	}
 	conformers, err := q.conformers(ctx, e, t)
 	for _, sub := range conformers {
-		if isNew(kin, t, sub) {
-			kin = append(kin, Kin{sub, symbol.Implements, 1})
+		if isNew(relatives, t, sub) {
+			relatives = append(relatives, Relative{sub, symbol.Implements, 1})
 		}
 	}
-	slices.SortStableFunc(kin, func(a, b Kin) int { return a.Depth - b.Depth })
-	return kin, err
+	slices.SortStableFunc(relatives, func(a, b Relative) int { return a.Depth - b.Depth })
+	return relatives, err
 }
 
 // subtypeAt returns the type that a reference names a supertype of, if it does.

@@ -128,5 +128,5 @@ func Entry(l *link.Link) impact.Entry {
 	last := l.Runs[len(l.Runs)-1]
 	s := Symbol(eval.Def{Unit: last.Unit, ID: last.Unit.Listed(last.ID)})
 	s.File, s.Line = l.Unit.Source.Path, l.Line()
-	return impact.Entry{Symbol: s, Way: l.Declares.Namespace.Way, Label: l.Declares.Label()}
+	return impact.Entry{Symbol: s, EntryKind: l.Declares.Namespace.EntryKind, Label: l.Declares.Label()}
 }

@@ -26,7 +26,7 @@ func findHierarchy(ctx context.Context, q *query.Query, all []*Reach, budget *Bu
 		_, err = q.Uses(ctx, types, nil) // one search for all
 	}
 	for _, r := range all {
-		var supers, subs []query.Kin
+		var supers, subs []query.Relative
 		if err == nil {
 			supers, err = r.supers(ctx, q, budget.Tight)
 		}
@@ -51,14 +51,14 @@ func typeOf(e *eval.Eval, d eval.Def) eval.Def {
 
 // supers returns what the symbol inherits or overrides. Where types conform without saying so, that takes a search
 // for each method's name, so a tight answer holds only the interfaces that the symbol is called through.
-func (r *Reach) supers(ctx context.Context, q *query.Query, tight bool) (kin []query.Kin, err error) {
+func (r *Reach) supers(ctx context.Context, q *query.Query, tight bool) (relatives []query.Relative, err error) {
 	if !tight || !r.Def().Language().Checks.Structural {
 		return q.Supers(ctx, r.Def())
 	}
 	for _, step := range r.Trail.Steps {
-		if step.Depth == 1 && step.Via.Ok() && !step.Via.IsStub() && !slices.ContainsFunc(kin, func(k query.Kin) bool { return k.Same(step.Via) }) {
-			kin = append(kin, query.Kin{Def: step.Via, Relation: symbol.Implements, Depth: 1})
+		if step.Depth == 1 && step.Via.Ok() && !step.Via.IsStub() && !slices.ContainsFunc(relatives, func(k query.Relative) bool { return k.Same(step.Via) }) {
+			relatives = append(relatives, query.Relative{Def: step.Via, Relation: symbol.Implements, Depth: 1})
 		}
 	}
-	return kin, nil
+	return relatives, nil
 }

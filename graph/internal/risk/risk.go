@@ -155,7 +155,7 @@ func visibility(r impact.Radius) factor {
 
 func entries(r impact.Radius) factor {
 	// Nearly all of a program lies below its main, which therefore says nothing.
-	n := len(slices.DeleteFunc(slices.Clone(r.Entries), func(e impact.Entry) bool { return e.Way == impact.Main }))
+	n := len(slices.DeleteFunc(slices.Clone(r.Entries), func(e impact.Entry) bool { return e.EntryKind == impact.Main }))
 	if n == 0 {
 		return factor{}
 	}

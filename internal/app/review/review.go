@@ -38,11 +38,11 @@ type Review struct {
 
 // view is a document as it applies to the change. It is never altered.
 type view struct {
-	findings []finding.Finding
-	head     string
-	stranded []finding.Finding
-	summary  *Summary
-	viewed   map[string][]string // a hunk's hash to the paths that it was viewed under
+	findings         []finding.Finding
+	head             string
+	outdatedAccepted []finding.Finding
+	summary          *Summary
+	viewed           map[string][]string // a hunk's hash to the paths that it was viewed under
 }
 
 // Open reads the review that belongs to a change. The Review is never nil: when its file cannot be read,
@@ -142,8 +142,8 @@ func (r *Review) Shared(open bool) []finding.Finding {
 	})
 }
 
-// Stranded lists the findings that were accepted and are now outdated.
-func (r *Review) Stranded() []finding.Finding { return r.view.Load().stranded }
+// OutdatedAccepted lists the findings that were accepted and are now outdated.
+func (r *Review) OutdatedAccepted() []finding.Finding { return r.view.Load().outdatedAccepted }
 
 // Summary returns the verdict of the last review by a model, if there was one.
 func (r *Review) Summary() (Summary, bool) {
@@ -203,7 +203,7 @@ func (r *Review) show(doc *document) {
 	for i := range doc.Findings {
 		f := r.present(&doc.Findings[i])
 		if f.State == finding.Outdated && doc.Findings[i].Decision == finding.Accepted {
-			v.stranded = append(v.stranded, f)
+			v.outdatedAccepted = append(v.outdatedAccepted, f)
 		}
 		v.findings = append(v.findings, f)
 	}

@@ -68,20 +68,20 @@ type Risk struct {
 // Entry is a place where a program starts to run: a main, an HTTP route, a CLI command or a handler.
 type Entry struct {
 	symbol.Symbol
-	Way Way
+	EntryKind EntryKind
 	// Label says how it is entered, such as "main" or "GET /users".
 	Label string
 }
 
-// Way is the kind of an entry point.
-type Way string
+// EntryKind is the kind of an entry point.
+type EntryKind string
 
 // The ways into a program. A Handler is run by a framework for a request, a message, an event or a timer.
 const (
-	Main    Way = "main"
-	Route   Way = "route"
-	Command Way = "command"
-	Handler Way = "handler"
+	Main    EntryKind = "main"
+	Route   EntryKind = "route"
+	Command EntryKind = "command"
+	Handler EntryKind = "handler"
 )
 
 // Sibling is code that neither calls a hunk nor is called by it, but bears on it.

@@ -68,8 +68,8 @@ type callerJSON struct {
 
 type entryJSON struct {
 	placeJSON
-	Kind  Way    `json:"kind"`
-	Label string `json:"label"`
+	Kind  EntryKind `json:"kind"`
+	Label string    `json:"label"`
 }
 
 type checkJSON struct {
@@ -116,16 +116,16 @@ func (f File) json() fileJSON {
 func placeOf(s symbol.Symbol) placeJSON { return placeJSON{s.Name, s.File, s.Line} }
 
 func (r Radius) json() symbolJSON {
-	kin := func(k symbol.Kin) placeJSON { return placeOf(k.Symbol) }
+	relatives := func(k symbol.Relative) placeJSON { return placeOf(k.Symbol) }
 	return symbolJSON{
 		placeJSON: placeOf(r.Symbol), Kind: r.Kind, Side: r.Side, Change: r.Change, OldName: r.Before.Name, OldFile: r.Before.File,
 		Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Callers: each(r.Callers, Caller.json),
-		Supers: each(r.Hierarchy.Supers, kin), Subs: each(r.Hierarchy.Subs, kin), Tests: each(r.Tests, placeOf), MoreTests: r.MoreTests,
+		Supers: each(r.Hierarchy.Supers, relatives), Subs: each(r.Hierarchy.Subs, relatives), Tests: each(r.Tests, placeOf), MoreTests: r.MoreTests,
 		Entries: each(r.Entries, Entry.json),
 	}
 }
 
-func (e Entry) json() entryJSON { return entryJSON{placeOf(e.Symbol), e.Way, e.Label} }
+func (e Entry) json() entryJSON { return entryJSON{placeOf(e.Symbol), e.EntryKind, e.Label} }
 
 func (c Caller) json() callerJSON {
 	return callerJSON{placeJSON{c.From.Name, c.File, c.Line}, c.Depth, c.Confidence, c.From.Test, c.Via, c.Relation, c.Side, c.Updated, c.Parent}

@@ -95,8 +95,8 @@ type Reach struct {
 	Partial bool
 }
 
-// Kin is a type or method related to another by inheritance.
-type Kin struct {
+// Relative is a type or method related to another by inheritance.
+type Relative struct {
 	Symbol
 	// Relation is Inherits or Implements.
 	Relation Relation
@@ -106,5 +106,5 @@ type Kin struct {
 
 // Hierarchy lists a type's supertypes and subtypes, or what a method overrides and what overrides it.
 type Hierarchy struct {
-	Supers, Subs []Kin
+	Supers, Subs []Relative
 }

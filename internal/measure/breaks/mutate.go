@@ -106,11 +106,11 @@ func (m mutator) candidate(ctx context.Context, def place) (fn symbol.Symbol, sr
 		overrides.MatchString(strings.Join(strings.Split(string(content), "\n")[fn.Start-1:fn.Line], "\n")) {
 		return fn, ""
 	}
-	kin, err := m.head.Head.Hierarchy(ctx, fn)
-	if err != nil || slices.ContainsFunc(kin.Supers, func(k symbol.Kin) bool { return k.Relation == symbol.Inherits }) {
+	relatives, err := m.head.Head.Hierarchy(ctx, fn)
+	if err != nil || slices.ContainsFunc(relatives.Supers, func(k symbol.Relative) bool { return k.Relation == symbol.Inherits }) {
 		return fn, ""
 	}
-	if len(kin.Subs) > 0 && slices.Contains([]string{".py", ".js", ".rb", ".php"}, path.Ext(fn.File)) {
+	if len(relatives.Subs) > 0 && slices.Contains([]string{".py", ".js", ".rb", ".php"}, path.Ext(fn.File)) {
 		return fn, ""
 	}
 	return fn, string(content)

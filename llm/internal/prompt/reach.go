@@ -141,11 +141,11 @@ func (g *gatherer) offerOverrides() {
 	const most = 2 // each way
 	for _, r := range g.radii {
 		supers, subs := r.Hierarchy.Supers, r.Hierarchy.Subs
-		for _, kin := range supers[:min(len(supers), most)] {
-			g.offerShort(Override, definition{kin.Symbol, r.Side}, "which "+r.Name+" implements or extends", 2*shortLines)
+		for _, relative := range supers[:min(len(supers), most)] {
+			g.offerShort(Override, definition{relative.Symbol, r.Side}, "which "+r.Name+" implements or extends", 2*shortLines)
 		}
-		for _, kin := range subs[:min(len(subs), most)] {
-			g.offerShort(Override, definition{kin.Symbol, r.Side}, "which implements or extends "+r.Name, 2*shortLines)
+		for _, relative := range subs[:min(len(subs), most)] {
+			g.offerShort(Override, definition{relative.Symbol, r.Side}, "which implements or extends "+r.Name, 2*shortLines)
 		}
 	}
 }

@@ -205,9 +205,9 @@ func (g *gatherer) offerLikelyCallees() {
 		}
 		hierarchy, err := g.analysis.Side(d.side).Hierarchy(g.ctx, d.Symbol)
 		g.check(err)
-		subs := slices.DeleteFunc(slices.Clone(hierarchy.Subs), func(k symbol.Kin) bool { return k.Test })
-		for _, kin := range subs[:min(len(subs), mostImplementations)] {
-			g.offerShort(Callee, definition{kin.Symbol, d.side}, "may run for "+d.Name, longLines)
+		subs := slices.DeleteFunc(slices.Clone(hierarchy.Subs), func(k symbol.Relative) bool { return k.Test })
+		for _, relative := range subs[:min(len(subs), mostImplementations)] {
+			g.offerShort(Callee, definition{relative.Symbol, d.side}, "may run for "+d.Name, longLines)
 		}
 	}
 }

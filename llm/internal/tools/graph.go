@@ -152,15 +152,15 @@ func (b Box) hierarchy(ctx context.Context, args arguments) ([]string, error) {
 	return b.forEach(ctx, args, func(s subject) ([]string, error) {
 		h, err := s.graph.Hierarchy(ctx, s.Symbol)
 		var out []string
-		for i, kin := range slices.Concat(h.Supers, h.Subs) {
+		for i, relative := range slices.Concat(h.Supers, h.Subs) {
 			direction := "below"
 			if i < len(h.Supers) {
 				direction = "above"
 			}
-			if b.Files.Withheld(kin.File) {
+			if b.Files.Withheld(relative.File) {
 				out = append(out, direction+": one in a file that is withheld")
 			} else {
-				out = append(out, fmt.Sprintf("%s: %s %s:%d (%s)", direction, kin.Name, kin.File, kin.Line, kin.Relation))
+				out = append(out, fmt.Sprintf("%s: %s %s:%d (%s)", direction, relative.Name, relative.File, relative.Line, relative.Relation))
 			}
 		}
 		return orElse(out, "Nothing is above or below it."), err

@@ -58,7 +58,7 @@ func (m *Model) CopyAccepted() {
 		}
 		return len(accepted), nil
 	}, func(n int, _ error) {
-		if gone := store.Stranded(); len(gone) > 0 {
+		if gone := store.OutdatedAccepted(); len(gone) > 0 {
 			m.screen.Say(fmt.Sprintf("Copied %s. Left out, as the code is gone: %s. `%s` names them.", text.Count(n, "finding"), text.Count(len(gone), "finding"), m.exportCommand()))
 		} else if n == 0 {
 			m.screen.Say(fmt.Sprintf("Nothing is accepted yet. %s accepts a finding, and %s writes a comment.", m.screen.Key("finding.accept"), m.screen.Key("comment")))
