@@ -5,6 +5,7 @@ package impact
 
 import (
 	"fmt"
+	"slices"
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/symbol"
@@ -42,10 +43,18 @@ type Caller struct {
 	Updated bool
 }
 
+// Unread is a place that may use a changed symbol. It is in the head unless Side is Old.
+type Unread struct {
+	symbol.Unread
+	Side change.Side
+}
+
 // Radius is a changed symbol with all that it reaches.
 type Radius struct {
 	Changed
-	Callers   []Caller
+	Callers []Caller
+	// Unread lists the places that may use it too. It has "no callers" only when both lists are empty.
+	Unread    []Unread
 	Hierarchy symbol.Hierarchy
 	// Tests are the test cases that reach the symbol, and Entries the entry points that do.
 	Tests   []symbol.Symbol
@@ -139,6 +148,8 @@ type File struct {
 	*change.File
 	// Analysed is false when the graph could not read the file: its callers are unknown, not absent.
 	Analysed bool
+	// Unscored is true when the file may hold logic that no risk covers. Its Risk is then unknown, not low.
+	Unscored bool
 	Risk     int
 	// Uncovered lists the added lines that a coverage profile says no test ran.
 	Uncovered []int
@@ -157,4 +168,15 @@ type Report struct {
 	// Notes are what the user should know about this report, a sentence each.
 	Notes   []string
 	Partial bool
+}
+
+// Unscored lists the changed files that may hold logic and that the report's risk does not cover, sorted by path.
+func (r *Report) Unscored() (paths []string) {
+	for _, f := range r.Files {
+		if f.Unscored {
+			paths = append(paths, f.Path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }

@@ -11,6 +11,7 @@ type ReportJSON struct {
 	Partial      bool         `json:"partial"`
 	Risk         int          `json:"risk"`
 	Reasons      []string     `json:"reasons"`
+	Unscored     []string     `json:"unscored"`
 	Files        []fileJSON   `json:"files"`
 	Symbols      []symbolJSON `json:"symbols"`
 	Checks       []checkJSON  `json:"checks"`
@@ -47,6 +48,7 @@ type symbolJSON struct {
 	Risk      int          `json:"risk"`
 	Reasons   []string     `json:"reasons"`
 	Callers   []callerJSON `json:"callers"`
+	Unread    []UnreadJSON `json:"unread"`
 	Supers    []placeJSON  `json:"supers"`
 	Subs      []placeJSON  `json:"subs"`
 	Tests     []placeJSON  `json:"tests"`
@@ -65,6 +67,17 @@ type callerJSON struct {
 	Updated    bool              `json:"updated"`
 	Parent     int               `json:"parent"`
 }
+
+// UnreadJSON is an unread place in the shape that scripts rely on.
+type UnreadJSON struct {
+	File string      `json:"file"`
+	Line int         `json:"line"`
+	Side change.Side `json:"side"`
+	Why  symbol.Gap  `json:"why"`
+}
+
+// JSON returns the place, ready to be marshalled.
+func (u Unread) JSON() UnreadJSON { return UnreadJSON{u.File, u.Line, u.Side, u.Why} }
 
 type entryJSON struct {
 	placeJSON
@@ -89,7 +102,7 @@ type checkJSON struct {
 // JSON returns the report, ready to be marshalled.
 func (r *Report) JSON() ReportJSON {
 	return ReportJSON{
-		Version: 1, Partial: r.Partial, Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons),
+		Version: 1, Partial: r.Partial, Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Unscored: list(r.Unscored()),
 		Files: each(r.Files, File.json), Symbols: each(r.Symbols, Radius.json), Checks: each(r.Checks, Check.json),
 		ReadingOrder: list(r.ReadingOrder), TestCommands: list(r.TestCommands),
 	}
@@ -119,7 +132,7 @@ func (r Radius) json() symbolJSON {
 	relatives := func(k symbol.Relative) placeJSON { return placeOf(k.Symbol) }
 	return symbolJSON{
 		placeJSON: placeOf(r.Symbol), Kind: r.Kind, Side: r.Side, Change: r.Change, OldName: r.Before.Name, OldFile: r.Before.File,
-		Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Callers: each(r.Callers, Caller.json),
+		Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Callers: each(r.Callers, Caller.json), Unread: each(r.Unread, Unread.JSON),
 		Supers: each(r.Hierarchy.Supers, relatives), Subs: each(r.Hierarchy.Subs, relatives), Tests: each(r.Tests, placeOf), MoreTests: r.MoreTests,
 		Entries: each(r.Entries, Entry.json),
 	}

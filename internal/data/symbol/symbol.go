@@ -91,6 +91,8 @@ type Caller struct {
 // Reach lists the uses that lead to a symbol: one entry a site, at its least depth, nearest first.
 type Reach struct {
 	Callers []Caller
+	// Unread lists the places that may use the symbol too. There are "no callers" only when both lists are empty.
+	Unread []Unread
 	// Partial is true when a budget cut the answer short.
 	Partial bool
 }
