@@ -52,6 +52,7 @@ func (c *cursor) number(n int) (value uint64) {
 	return value
 }
 
+// word is number(4), unrolled because each entry holds ten.
 func (c *cursor) word() uint32 {
 	w := c.take(4)
 	if w == "" {
@@ -71,6 +72,7 @@ func (c *cursor) varint() int {
 	return int(value)
 }
 
+// parse reads the layout that git describes in gitformat-index(5): a header, the entries, extensions and a checksum.
 func (f *file) parse(data string) error {
 	c := &cursor{rest: data}
 	magic, version, count := c.take(4), c.word(), int(c.word())
@@ -115,12 +117,12 @@ func (f *file) parseEntry(c *cursor, version uint32, previous string) (path stri
 	}
 	d.stage = uint8(flags >> 12 & 3)
 	d.Flags = Assumed.when(flags&assumeValid) | Skipped.when(more&skipWorktree) | Intended.when(more&intentToAdd)
-	if version == 4 {
+	if version == 4 { // a path is stored as the bytes to drop from the one before, and the bytes to add
 		keep := max(len(previous)-max(c.varint(), 0), 0)
 		path = previous[:keep] + c.until(0)
 	} else {
 		path = c.until(0)
-		c.take(-(start - len(c.rest)) & 7) // padding
+		c.take(-(start - len(c.rest)) & 7) // padding to a multiple of eight bytes
 	}
 	f.add(change.Entry{Path: path, ID: id, Mode: mode}, d)
 	return path
@@ -148,6 +150,7 @@ func (f *file) parseExtension(name string, c *cursor) error {
 	return nil
 }
 
+// parseTree reads the cached id of a folder and of those in it. A count of -1 entries marks an id that is out of date.
 func (f *file) parseTree(c *cursor, parent string) {
 	folder := c.until(0)
 	if folder != "" {

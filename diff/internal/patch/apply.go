@@ -44,6 +44,7 @@ func (p *Patch) Fit(source *snapshot.Source, tree change.Snapshot, start string)
 	if err := cmp.Or(forward.err, backward.err); err != nil {
 		return nil, err
 	}
+	// A patch that only adds lines can fit both ways, so the better fit decides.
 	best := slices.MinFunc([]*attempt{forward, backward}, func(a, b *attempt) int {
 		return cmp.Or(len(a.rejects)-len(b.rejects), b.sameIDs-a.sameIDs, a.offset-b.offset, b.matched-a.matched)
 	})
