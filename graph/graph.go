@@ -132,7 +132,7 @@ func (g *Graph) Callees(ctx context.Context, s symbol.Symbol) (calls []symbol.Ed
 	if err != nil {
 		return nil, err
 	}
-	edges, err := g.edges(ctx, query.References(d.Unit, d.Decl().Start, d.Decl().End), false)
+	edges, err := g.edges(ctx, d.Unit, d.Decl().Start, d.Decl().End, false)
 	for _, edge := range edges {
 		if edge.Relation == symbol.Calls {
 			calls = append(calls, edge)
@@ -143,17 +143,23 @@ func (g *Graph) Callees(ctx context.Context, s symbol.Symbol) (calls []symbol.Ed
 
 // EdgesIn returns what each name on some lines stands for, if the repository declares it. Locals count too.
 func (g *Graph) EdgesIn(ctx context.Context, path string, first, last int) ([]symbol.Edge, error) {
-	u := g.query.Whole(path)
-	if u == nil {
-		return nil, nil
+	var all []symbol.Edge
+	for _, u := range g.query.Links.Units(path) {
+		start, end := query.Span(u, first, last)
+		edges, err := g.edges(ctx, u, start, end, true)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, edges...)
 	}
-	start, end := query.Span(u, first, last)
-	return g.edges(ctx, query.References(u, start, end), true)
+	return all, nil
 }
 
-func (g *Graph) edges(ctx context.Context, sites []eval.Site, locals bool) (edges []symbol.Edge, err error) {
+func (g *Graph) edges(ctx context.Context, u *eval.Unit, start, end uint32, locals bool) (edges []symbol.Edge, err error) {
+	add := func(edge symbol.Edge) { edges = append(edges, edge) }
 	err = g.query.Each(ctx, 1, func(e *eval.Eval, _ int) {
-		g.query.Edges(e, sites, locals, func(edge symbol.Edge) { edges = append(edges, edge) })
+		g.query.Edges(e, query.References(u, start, end), locals, add)
+		g.query.LinkEdges(e, u, start, end, add)
 	})
 	return edges, err
 }

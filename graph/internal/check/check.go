@@ -75,6 +75,8 @@ type pass struct {
 	base, head *eval.Eval
 	// newReflection returns the languages in which the change adds code that makes members by name.
 	newReflection func() []*eval.Language
+	// unreadStrings returns the strings that the change adds where no link is read.
+	unreadStrings func() []string
 	// confirmed tells, by its place, whether a cause is known to break something.
 	confirmed map[impact.Place]bool
 }
@@ -82,6 +84,7 @@ type pass struct {
 func newPass(ctx context.Context, scope Scope) *pass {
 	p := &pass{Scope: scope, ctx: ctx, base: scope.Base.NewEval(), head: scope.Head.NewEval(), confirmed: map[impact.Place]bool{}}
 	p.newReflection = sync.OnceValue(p.findNewReflection)
+	p.unreadStrings = sync.OnceValue(p.findUnreadStrings)
 	return p
 }
 

@@ -56,7 +56,7 @@ func (p *pass) danglingUses(gone []changed.Symbol) (found []evidence, err error)
 		nameSuffices := sync.OnceValue(func() bool { return p.isKnownByName(s) })
 		for _, hit := range uses[i] {
 			at, kept := p.Across(hit.Site, change.Old)
-			if !kept || hit.Via.Ok() {
+			if !kept || hit.Via.Ok() || hit.Link != nil {
 				continue
 			}
 			if hit.Confidence != symbol.Possible || nameSuffices() {

@@ -2,9 +2,21 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"ripple/graph/internal/changed"
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/link"
+	"ripple/graph/internal/query"
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
+)
+
+const (
+	doubtOtherLink  doubt = "another declaration may serve it now"
+	doubtUnreadLink doubt = "the change spells the name in a way that ripple cannot read"
+	doubtNoLinks    doubt = "no name of its kind is left, so it may be declared elsewhere now"
 )
 
 // danglingLinks finds the uses that a link served in the base, and that none serves in the head:
@@ -12,29 +24,176 @@ import (
 //	path("carts/", views.cart, name="cart")   # renamed
 //	reverse("cart")
 func (p *pass) danglingLinks() (found []evidence, err error) {
-	files := slices.DeleteFunc(slices.Clone(p.Edited), func(f *changed.File) bool {
-		before, after := f.Old().Unit(), f.New().Unit()
-		unparsed := !f.Analysed() || after != nil && after.Errors > 0
-		return before == nil || unparsed || !p.Base.Links.MayServe(before.Source)
-	})
-	links, err := p.Links(p.ctx, files)
+	links, err := p.Links(p.ctx, slices.DeleteFunc(slices.Clone(p.Edited), isMisread))
 	if err != nil {
 		return nil, err
 	}
-	gone := slices.DeleteFunc(links, func(s changed.Symbol) bool { return s.After.Ok() })
-	uses, err := p.Base.Uses(p.ctx, befores(gone), nil)
-	for i, hits := range uses {
-		name := p.Base.Links.Link(gone[i].Before).Declares
-		for _, hit := range hits {
-			at, kept := p.Across(hit.Site, change.Old)
-			if !kept || p.Updated(at, change.New) {
-				continue
-			}
-			if served, open := p.Head.Links.Resolve(p.head, at); len(served) == 0 {
-				found = append(found, newEvidence(placeAt(at), gone[i], because(open, doubtDynamic),
-					"the %s %q is no longer declared, but is still used here", name.Namespace.Name, name.Label())...)
+	for _, s := range links {
+		if s.After.Ok() {
+			continue
+		}
+		gone := p.Base.Links.Link(s.Before)
+		for _, use := range p.keptUses(p.Base.Links.UsesOf(gone)) {
+			if d, fails := p.linkFails(gone, use); fails {
+				found = append(found, newEvidence(placeOfUse(use), s, d,
+					"the %s %q is no longer declared, but is still used here", gone.Declares.Namespace.Name, gone.Declares.Label())...)
 			}
 		}
 	}
-	return found, err
+	return append(found, p.danglingNames()...), p.ctx.Err()
+}
+
+// isMisread reports whether the head's version of a file may declare more than its facts show.
+func isMisread(f *changed.File) bool {
+	before, after := f.Units(change.Old), f.Units(change.New)
+	if f.Status != change.Deleted && len(after) < len(before) {
+		return true
+	}
+	errors := func(units []*eval.Unit) (n int32) {
+		for _, u := range units {
+			n += u.Errors
+		}
+		return n
+	}
+	return errors(after) > errors(before)
+}
+
+// keptUses returns the uses of the head that ask, in the same files, for the same names as some uses of the base.
+func (p *pass) keptUses(before []*link.Use) (kept []*link.Use) {
+	type named struct {
+		path string
+		link.Name
+	}
+	seen := map[named]bool{}
+	for _, was := range before {
+		key := named{was.Site.Unit.Source.Path, was.Name}
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		for _, u := range p.unitsInHead(was.Site.Unit.Source) {
+			for _, use := range p.Head.Links.Used(p.head, u) {
+				if use.Name == was.Name && !use.Optional {
+					kept = append(kept, use)
+				}
+			}
+		}
+	}
+	return kept
+}
+
+func (p *pass) unitsInHead(was *eval.File) []*eval.Unit {
+	if f := p.File(was.Path, change.Old); f != nil {
+		return f.Units(change.New)
+	}
+	return p.Head.Links.Units(was.Path)
+}
+
+// linkFails reports whether a use of the head lost the link that served it, and with what doubts.
+func (p *pass) linkFails(gone *link.Link, use *link.Use) (doubts, bool) {
+	d := because(use.Unsure, doubtByName)
+	for _, l := range p.Head.Links.Resolve(use.Name) {
+		// With /users/me gone, /users/{id} takes its requests, but hardly serves them.
+		if l.Fit(use.Name) >= gone.Fit(use.Name) || handlerName(l) == handlerName(gone) {
+			return nil, false
+		}
+		d = d.when(true, doubtOtherLink)
+	}
+	all := p.Head.Links.All(use.Namespace)
+	return d.when(slices.ContainsFunc(all, func(l *link.Link) bool { return p.mayServe(l, use) }), doubtDynamic).
+		when(len(all) == 0 && p.isDeleted(gone.Unit.Source.Path), doubtNoLinks).
+		when(p.addsUnreadSpelling(gone.Declares), doubtUnreadLink), true
+}
+
+func handlerName(l *link.Link) string {
+	if len(l.Runs) == 0 {
+		return l.Declares.Key()
+	}
+	return query.Name(l.Runs[len(l.Runs)-1])
+}
+
+func (p *pass) isDeleted(path string) bool {
+	f := p.File(path, change.Old)
+	return f != nil && f.Status == change.Deleted
+}
+
+// mayServe reports whether a link whose name cannot be read in full may serve a use.
+// A name of which nothing is known would fit any, so it counts only if the change touches its file.
+func (p *pass) mayServe(l *link.Link, use *link.Use) bool {
+	isUnknown := !slices.ContainsFunc(l.Declares.Spellings(), func(words []string) bool { return len(words) > 0 })
+	return l.MayServe(use.Name) && (!isUnknown || p.File(l.Unit.Source.Path, change.New) != nil)
+}
+
+// addsUnreadSpelling reports whether the change adds a string that ends like a name, on a line where no row finds one.
+// The declaration may have moved into a table or a wrapper: ROUTES = [("/carts", carts)].
+func (p *pass) addsUnreadSpelling(name link.Name) bool {
+	return slices.ContainsFunc(p.unreadStrings(), func(text string) bool {
+		if name.Namespace == link.Route && !strings.Contains(text, "/") { // any other word is no path
+			return false
+		}
+		unread := link.Name{Namespace: name.Namespace, Text: text}
+		return slices.ContainsFunc(unread.Spellings(), func(words []string) bool {
+			return len(words) > 0 && slices.ContainsFunc(name.Spellings(), func(own []string) bool { return slices.Equal(own, words) })
+		})
+	})
+}
+
+// findUnreadStrings returns the strings that the change adds outside tests, on lines that neither declare nor use a link.
+func (p *pass) findUnreadStrings() (texts []string) {
+	for _, f := range p.Files() {
+		for _, u := range f.Units(change.New) {
+			if u.Source.IsTest() {
+				continue
+			}
+			read := p.linesWithLinks(u)
+			for i := range u.Exprs {
+				x := &u.Exprs[i]
+				if line := u.Line(x.Pos); x.IsText() && !read[line] && f.New().Altered(line, line) && !strings.Contains(u.String(x.Name), " ") {
+					texts = append(texts, u.String(x.Name))
+				}
+			}
+		}
+	}
+	return texts
+}
+
+// linesWithLinks returns the lines of a unit that declare or use a link. A call's arguments may go on for some lines.
+func (p *pass) linesWithLinks(u *eval.Unit) map[int]bool {
+	const wrapped = 3
+	lines := map[int]bool{}
+	mark := func(line int) {
+		for near := line - wrapped; near <= line+wrapped; near++ {
+			lines[near] = true
+		}
+	}
+	for _, l := range p.Head.Links.Declared(p.head, u) {
+		mark(l.Line())
+	}
+	for _, use := range p.Head.Links.Used(p.head, u) {
+		mark(u.Line(use.Pos))
+	}
+	return lines
+}
+
+// danglingNames finds the strings and symbols that named a definition in the base, and name none in the head:
+//
+//	get "/fresh" => "posts#fresh"
+//	def fresh   # renamed
+func (p *pass) danglingNames() (found []evidence) {
+	for _, s := range p.Symbols {
+		if !s.Before.Ok() || s.Before.Kind() == facts.Test || !s.Relocated() && query.Name(s.Before) == query.Name(s.After) {
+			continue
+		}
+		for _, use := range p.keptUses(p.Base.Links.UsesNaming(s.Before)) {
+			if len(use.Names) == 0 {
+				d := because(use.Unsure, doubtDynamic).when(p.gainedSyntaxErrors(s.Before), doubtSyntaxError)
+				found = append(found, newEvidence(placeOfUse(use), s, d, "%s, but %q still names it", whatHappened(s), use.Label())...)
+			}
+		}
+	}
+	return found
+}
+
+func placeOfUse(use *link.Use) impact.Place {
+	return impact.Place{File: use.Site.Unit.Source.Path, Line: use.Site.Unit.Line(use.Pos), Side: change.New}
 }

@@ -63,7 +63,9 @@ func mayLoseCalls(s changed.Symbol) bool {
 	return !s.After.Ok() || (s.Before.Language().Rules.Overloading && (s.SignatureChanged() || s.Relocated()))
 }
 
-func isDirect(hit query.Hit) bool { return !hit.Via.Ok() && hit.Confidence != symbol.Possible }
+func isDirect(hit query.Hit) bool {
+	return !hit.Via.Ok() && hit.Link == nil && hit.Confidence != symbol.Possible
+}
 
 // affectedCallees returns the definitions of the head whose parameters a symbol's change may alter.
 func (p *pass) affectedCallees(s changed.Symbol) (defs []eval.Def) {

@@ -50,7 +50,7 @@ func (f *File) Read(buf []byte) ([]byte, bool) {
 		return append(buf[:0], f.stub...), true
 	}
 	content, err := f.world.Snapshot.Read(f.Entry, buf)
-	f.world.fail(err)
+	f.world.Fail(err)
 	return text.Decode(content), err == nil
 }
 

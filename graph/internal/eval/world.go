@@ -46,7 +46,7 @@ func NewWorld(snapshot change.Snapshot, store *source.Store, languages []*Langua
 
 func (w *World) list() *listing {
 	entries, err := w.Snapshot.Entries()
-	w.fail(err)
+	w.Fail(err)
 	l := &listing{entries: entries}
 	var block []File
 	for _, entry := range entries {
@@ -88,7 +88,8 @@ func Recognise(languages []*Language, file string) (*Language, *source.Dialect) 
 	return nil, nil
 }
 
-func (w *World) fail(err error) {
+// Fail records a failure, unless it is nil or one is known already.
+func (w *World) Fail(err error) {
 	if err != nil {
 		w.failure.CompareAndSwap(nil, &err)
 	}
@@ -193,7 +194,7 @@ func (w *World) Manifest(path string) []byte {
 		return nil
 	}
 	content, err := w.Snapshot.Read(entries[i], nil)
-	w.fail(err)
+	w.Fail(err)
 	return text.Decode(content)
 }
 

@@ -19,23 +19,37 @@ type Framework struct {
 	When Words
 	// Declares and Uses are its rows. Of the rows that fit one place, the first in each namespace counts.
 	Declares, Uses []Rule
+	// Mounts are the places that bear on the names which other files declare, as app.use("/api", router) does.
+	// A change to a file that has one is checked against every link of the row's namespace. They need no Name.
+	Mounts []Rule
+	// Spellings returns the other words by which a use in [Definition] may name d, as recentFirst for scopeRecentFirst.
+	Spellings func(d eval.Def) []string
 }
 
 // Rule is one row: a place, the conditions on it, and the name that is read there.
 type Rule struct {
-	// One of the next five gives the place. A call or a decorator goes by its last name, as "get",
-	// or by its [eval.Eval.Origin], as "django.urls.path".
+	// One of the next eight gives the place. A place goes by its last name, as "get", by its end, as "*_path",
+	// or by its [eval.Eval.Origin], as "django.urls.path". "*" is any.
 
 	Call Words
-	// Decorator is a decorator, an annotation or an attribute of a function.
+	// Read is a name or a member that is read and not called, as in settings.TITLE.
+	Read Words
+	// Decorator is a decorator, an annotation or an attribute of a definition.
 	Decorator Words
 	// Field is a key that is given a value, in a literal or by assignment.
 	Field Words
-	// Define is a function or a top-level variable with one of these names. "*" is any.
+	// Define is a definition with one of these names.
 	Define Words
+	// String is any string or symbol, with or without holes. [Itself] reads it.
+	String bool
 	// Top is the file as a whole.
 	Top bool
+	// Text is any file that File matches, be it code or not, as mere text. Finds reads [Match.Content].
+	Text bool
 
+	// On is the kind of definition that Define and Decorator look at: a facts.Type, a facts.Field or a facts.Param.
+	// By default that is a function or a top-level variable.
+	On facts.Kind
 	// Extends lists patterns, one of which must fit a supertype that the class around the place names.
 	Extends Words
 	// File must match the file's path, with a slash before it. Its groups are in [Match.File].
@@ -46,9 +60,29 @@ type Rule struct {
 	As   *Namespace
 	Name Reader
 	// Runs finds what a call or a field registers. A bare name is weak evidence, so such a row fits only
-	// if Runs finds something.
-	// The other places run the definition itself.
+	// if Runs finds something. A decorated or defined function runs itself.
+	// For a use in [Definition], Runs finds what is named, and the use dangles if that is nothing.
 	Runs func(Match) []eval.Def
+	// Finds takes the place of Name and Runs, where one place has several names or they lie inside a text.
+	Finds func(Match) []Found
+	// Unsure reports whether a use may work though nothing serves it, which makes its loss a warning.
+	Unsure func(Match) bool
+	// Optional marks a use that cannot break, such as a read with a default.
+	Optional bool
+	// Fallback marks a declaration that only stands in for one which is not found: it is dropped
+	// if a use in [Definition] names its definition.
+	Fallback bool
+}
+
+// Found is a name at a place, as [Rule.Finds] gives it. Only Text must be set.
+type Found struct {
+	Text string
+	// Site is the expression that has the name, and Pos its offset in the file. Both default to the row's place.
+	Site eval.Site
+	Pos  uint32
+	// Runs, Unsure and Optional are like those of a [Rule].
+	Runs             []eval.Def
+	Unsure, Optional bool
 }
 
 // Words is a list with spaces between its items. Case does not matter.
@@ -67,7 +101,8 @@ func (w Words) Has(name string) bool {
 // Match is a place that a row is tried on.
 type Match struct {
 	*eval.Eval
-	// Site is the call, the decorator or the field's pair. It is empty for Define and Top.
+	index *Index
+	// Site is the call, the read, the decorator, the string or the field's pair. Its ID is 0 for the other places.
 	Site eval.Site
 	// Def is what is decorated or defined, or else the definition around Site.
 	Def eval.Def
@@ -83,6 +118,12 @@ func (m Match) At(site eval.Site) Match {
 	return m
 }
 
+// Content returns the text of the file.
+func (m Match) Content() []byte {
+	content, _ := m.Def.Unit.Source.Read(nil) // the world notes a failure
+	return content
+}
+
 // Args returns the arguments of the call or the decorator.
 func (m Match) Args() []eval.Site {
 	if !m.Site.Expr().IsCall() {
@@ -96,11 +137,16 @@ func (m Match) Receiver() eval.Site {
 	if head := m.Site.Head(); head.Expr().Op == facts.OpMember {
 		return head.X()
 	}
-	return m.Def.Site(0)
+	return eval.Site{Unit: m.Site.Unit}
 }
 
-// Class returns the type that Def is a member of, if there is one.
-func (m Match) Class() eval.Def { return m.Owner(m.Def) }
+// Class returns the type that Def is or is a member of, if there is one.
+func (m Match) Class() eval.Def {
+	if m.Def.Kind() == facts.Type {
+		return m.Def
+	}
+	return m.Owner(m.Def)
+}
 
 // Decorator returns the match for the first decorator of d that has one of some names.
 func (m Match) Decorator(d eval.Def, names Words) (Match, bool) {

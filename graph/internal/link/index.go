@@ -2,51 +2,75 @@ package link
 
 import (
 	"cmp"
+	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 )
 
+// Searcher is what an Index needs of the queries above it.
+type Searcher interface {
+	// Each calls do for each number below n, on all cores.
+	Each(ctx context.Context, n int, do func(e *eval.Eval, i int)) error
+	// Naming returns the references that name a definition.
+	Naming(d eval.Def) []eval.Site
+}
+
 // Index applies frameworks to the files of one snapshot, each when it is first asked about. It is safe for concurrent use.
 type Index struct {
-	declares, uses table
-	declared       sync.Map // *eval.Unit to []*Link
-	used           sync.Map // *eval.Unit to []Use
-	nodes          sync.Map // eval.Key to *Link
-	all            sync.Map // *Namespace to []*Link
-	// usedIn holds the namespaces that some row reads uses in, and serving the frameworks that declare in those.
-	usedIn  map[*Namespace]bool
-	serving []*Framework
-	// asking lists the frameworks that use links, and askers the names of the calls by which they do.
-	asking []*Framework
-	askers []string
+	world      *eval.World
+	searcher   Searcher
+	frameworks []*Framework
+	declared   sync.Map // *eval.Unit to []*Link
+	used       sync.Map // *eval.Unit to []*Use
+	nodes      sync.Map // eval.Key to *Link
+	// usedIn holds the namespaces that some row reads uses in.
+	usedIn map[*Namespace]bool
 }
 
 // NewIndex returns an index for one snapshot.
-func NewIndex(frameworks []*Framework) *Index {
-	x := &Index{declares: table{}, uses: table{}, usedIn: map[*Namespace]bool{}}
+func NewIndex(w *eval.World, searcher Searcher, frameworks []*Framework) *Index {
+	x := &Index{world: w, searcher: searcher, frameworks: frameworks, usedIn: map[*Namespace]bool{}}
 	for _, f := range frameworks {
-		x.declares.add(f, f.Declares)
-		x.uses.add(f, f.Uses)
-		if len(f.Uses) > 0 {
-			x.asking = append(x.asking, f)
-		}
 		for _, r := range f.Uses {
 			x.usedIn[r.As] = true
 		}
 	}
-	for _, f := range frameworks {
-		if slices.ContainsFunc(f.Declares, func(r Rule) bool { return x.usedIn[r.As] }) {
-			x.serving = append(x.serving, f)
-		}
-	}
-	for key := range x.uses {
-		x.askers = append(x.askers, key.word)
-	}
 	return x
+}
+
+// role is what the rows of a table do.
+type role uint8
+
+const (
+	declaring role = iota
+	using
+	mounting
+)
+
+type tableKey struct {
+	role role
+	// language is nil for the rows that read text.
+	language *eval.Language
+}
+
+func keyFor(of role, f *eval.File) tableKey {
+	if f.IsPlain() {
+		return tableKey{role: of}
+	}
+	return tableKey{of, f.Language}
+}
+
+func (x *Index) table(key tableKey) *table {
+	return eval.Memo(x.world, key, func() *table {
+		return newTable(x.frameworks, key.language, func(f *Framework) []Rule { return [...][]Rule{f.Declares, f.Uses, f.Mounts}[key.role] })
+	})
+}
+
+func (x *Index) apply(of role, e *eval.Eval, u *eval.Unit, take func(r row, m Match, pos uint32) bool) {
+	x.table(keyFor(of, u.Source)).apply(Match{Eval: e, index: x, Def: eval.Def{Unit: u}, Site: eval.Site{Unit: u}}, take)
 }
 
 // Declared returns the links that a unit declares, in the order of their lines. A unit that leaves bodies out lacks theirs.
@@ -58,46 +82,57 @@ func (x *Index) Declared(e *eval.Eval, u *eval.Unit) []*Link {
 		return nil
 	}
 	var links []*Link
-	x.declares.apply(e, u, func(r row, m Match, pos uint32) bool {
-		if m.Def.IsTest() {
+	x.apply(declaring, e, u, func(r row, m Match, pos uint32) bool {
+		if m.Def.IsTest() || r.Fallback && len(x.UsesNaming(m.Def)) > 0 {
 			return false
 		}
-		l := &Link{Registered: r.Call != "" || r.Field != ""}
-		if r.Runs != nil {
-			if l.Runs = r.Runs(m); len(l.Runs) == 0 && r.origin == "" {
-				return false
+		found := r.find(m, pos)
+		for _, f := range found {
+			marksItself := r.Decorator != "" || r.Define != "" || r.Top && r.Finds == nil
+			if r.Decorator != "" {
+				f.Pos = pos
 			}
-		} else if !l.Registered {
-			l.Runs = []eval.Def{m.Def}
+			if marksItself && f.Runs == nil && r.Runs == nil {
+				f.Runs = []eval.Def{m.Def}
+			}
+			l := &Link{Declares: Name{r.As, f.Text}, Runs: f.Runs, Registered: !marksItself}
+			l.Def = node(u, l.Declares, f.Pos)
+			x.nodes.Store(l.Key(), l)
+			links = append(links, l)
 		}
-		if l.Declares = (Name{r.As, r.Name(m)}); l.Declares.Text == "" {
-			return false
-		}
-		l.Def = node(u, l.Declares, pos)
-		x.nodes.Store(l.Key(), l)
-		links = append(links, l)
-		return true
+		return len(found) > 0
 	})
 	slices.SortStableFunc(links, func(a, b *Link) int { return cmp.Compare(a.Line(), b.Line()) })
-	x.declared.Store(u, links)
-	return links
+	known, _ := x.declared.LoadOrStore(u, links)
+	return known.([]*Link)
 }
 
 // Used returns the uses of names in a unit.
-func (x *Index) Used(e *eval.Eval, u *eval.Unit) []Use {
+func (x *Index) Used(e *eval.Eval, u *eval.Unit) []*Use {
 	if known, ok := x.used.Load(u); ok {
-		return known.([]Use)
+		return known.([]*Use)
 	}
-	var uses []Use
-	x.uses.apply(e, u, func(r row, m Match, _ uint32) bool {
-		text := r.Name(m)
-		if text != "" {
-			uses = append(uses, Use{Name{r.As, text}, m.Site})
+	var uses []*Use
+	x.apply(using, e, u, func(r row, m Match, pos uint32) bool {
+		found := r.find(m, pos)
+		for _, f := range found {
+			uses = append(uses, &Use{Name{r.As, f.Text}, f.Site, f.Pos, f.Runs, f.Unsure, f.Optional})
 		}
-		return text != ""
+		return len(found) > 0
 	})
-	x.used.Store(u, uses)
-	return uses
+	known, _ := x.used.LoadOrStore(u, uses)
+	return known.([]*Use)
+}
+
+// Mounted returns the namespaces in which a unit bears on the names that other files declare.
+func (x *Index) Mounted(e *eval.Eval, u *eval.Unit) (all []*Namespace) {
+	x.apply(mounting, e, u, func(r row, _ Match, _ uint32) bool {
+		if !slices.Contains(all, r.As) {
+			all = append(all, r.As)
+		}
+		return true
+	})
+	return all
 }
 
 // Link returns the link that a node is, or nil if it is a definition.
@@ -126,62 +161,54 @@ func (x *Index) Through(e *eval.Eval, at eval.Site, d eval.Def) []*Link {
 // IsUsed reports whether any row reads uses in a namespace. If none does, there is nothing to search for.
 func (x *Index) IsUsed(in *Namespace) bool { return x.usedIn[in] }
 
-// MayServe reports whether a file could declare a link that has uses, without reading the file.
-func (x *Index) MayServe(file *eval.File) bool {
-	return slices.ContainsFunc(x.serving, func(f *Framework) bool { return f.speaks(file.Language) })
+// catalogue is every link of a namespace.
+type catalogue struct {
+	links []*Link
+	byKey map[string][]*Link
+	// resolved holds the []*Link that serve each text.
+	resolved sync.Map
 }
 
-// MayAsk reports whether a file could use a link, without reading the file.
-func (x *Index) MayAsk(file *eval.File) bool {
-	return slices.ContainsFunc(x.asking, func(f *Framework) bool { return f.speaks(file.Language) })
+type catalogueKey struct{ in *Namespace }
+
+func (x *Index) catalogue(in *Namespace) *catalogue {
+	return eval.Memo(x.world, catalogueKey{in}, func() *catalogue {
+		files := x.files(declaring, in)
+		found := make([][]*Link, len(files))
+		x.eachUnit(files, func(e *eval.Eval, i int, u *eval.Unit) { found[i] = x.Declared(e, u) })
+		c := &catalogue{byKey: map[string][]*Link{}}
+		for _, l := range slices.Concat(found...) {
+			if key := l.Declares.Key(); l.Declares.Namespace == in {
+				c.links, c.byKey[key] = append(c.links, l), append(c.byKey[key], l)
+			}
+		}
+		return c
+	})
 }
 
-// All returns every link in a namespace that has uses. It parses each file that spells the name of one of its rows.
-func (x *Index) All(e *eval.Eval, in *Namespace) []*Link {
-	if known, ok := x.all.Load(in); ok {
+// All returns every link in a namespace. It parses each file that spells the name of one of its rows.
+func (x *Index) All(in *Namespace) []*Link { return x.catalogue(in).links }
+
+// Resolve returns the links that fit a use best.
+func (x *Index) Resolve(use Name) (best []*Link) {
+	if use.Namespace == Definition || use.Text == eval.Hole {
+		return nil
+	}
+	c := x.catalogue(use.Namespace)
+	if use.Namespace.Fit == nil && use.Namespace.Matches == nil {
+		return c.byKey[use.Key()]
+	}
+	if known, ok := c.resolved.Load(use.Text); ok {
 		return known.([]*Link)
 	}
-	words, everywhere := x.declares.spellings(in)
-	var links []*Link
-	for _, f := range e.Files() {
-		if !x.MayServe(f) {
-			continue
-		}
-		if spelt := everywhere || len(f.MayHold(words)) > 0; !spelt || f.Whole() == nil {
-			continue
-		}
-		for _, l := range x.Declared(e, f.Whole()) {
-			if l.Declares.Namespace == in {
-				links = append(links, l)
-			}
+	most := 1
+	for _, l := range c.links {
+		if fit := l.Fit(use); fit > most {
+			best, most = []*Link{l}, fit
+		} else if fit == most {
+			best = append(best, l)
 		}
 	}
-	x.all.Store(in, links)
-	return links
-}
-
-// MayUse reports whether a row reads uses in calls like this one, without evaluating anything.
-func (x *Index) MayUse(at eval.Site) bool {
-	if !at.Expr().IsCall() {
-		return false
-	}
-	return slices.ContainsFunc(x.askers, func(word string) bool { return len(word) == len(at.Name()) && strings.EqualFold(word, at.Name()) })
-}
-
-// Resolve returns the links that the use at a site asks for, if a use is there.
-// open is true if there is none, or if its namespace has a link whose name cannot be read.
-func (x *Index) Resolve(e *eval.Eval, at eval.Site) (served []*Link, open bool) {
-	named := false
-	for _, use := range x.Used(e, at.Unit) {
-		if use.Site != at {
-			continue
-		}
-		named = true
-		for _, l := range x.All(e, use.Namespace) {
-			if open = open || l.Open(); l.Serves(use.Name) {
-				served = append(served, l)
-			}
-		}
-	}
-	return served, open || !named
+	c.resolved.Store(use.Text, best)
+	return best
 }

@@ -7,6 +7,7 @@
 //   - query.Uses of a link gives the uses whose names match it;
 //   - query.Uses of a function includes the uses of the links that run it, so a request counts as a caller of its handler;
 //   - changed.Set.Links pairs the links of base and head by [Name.Key], and a use that loses its link is a break;
+//   - a use in [Definition] names a definition by a string or a symbol, and is its caller;
 //   - a link that runs something, in a namespace with an EntryKind, is an entry point.
 //
 // To add a framework, write framework/NAME and list it in graph/frameworks.go. framework/django is a short example.
@@ -45,8 +46,19 @@ type Link struct {
 // Use is one place that asks for a name.
 type Use struct {
 	Name
+	// Site is the expression that has the name. Its ID is 0 in a file that is read as text.
 	Site eval.Site
+	// Pos is the offset to point at.
+	Pos uint32
+	// Names lists what a use in [Definition] names.
+	Names []eval.Def
+	// Unsure makes its loss a warning, and Optional no fault at all.
+	Unsure, Optional bool
 }
+
+// IsInert reports whether the use only spells a name, and runs nothing: a view that redirects to another does not
+// call it. A test that asks for a route's path is taken to request it.
+func (u *Use) IsInert() bool { return u.Namespace.Inert && !u.Site.In().IsTest() }
 
 // Key is the same for two spellings of one name, such as /carts/{id} and /carts/:pk.
 func (n Name) Key() string {
@@ -61,20 +73,41 @@ func (n Name) Label() string {
 	return strings.TrimSpace(n.Namespace.Prefix + strings.ReplaceAll(n.Text, eval.Hole, "{…}"))
 }
 
-// Serves reports whether a use asks for this link.
-func (l *Link) Serves(use Name) bool {
-	switch in := l.Declares.Namespace; {
+// Serves reports whether a use asks for this link. Another link may fit it better: see [Index.Resolve].
+func (l *Link) Serves(use Name) bool { return l.Fit(use) > 0 }
+
+// Fit tells how well the link fits a use: 0 if not at all, and more for a better fit.
+func (l *Link) Fit(use Name) int {
+	in := l.Declares.Namespace
+	switch {
 	case in != use.Namespace, l.Declares.Text == eval.Hole, use.Text == eval.Hole:
-		return false
-	case in.Matches != nil:
-		return in.Matches(l.Declares.Text, use.Text)
+		return 0
+	case in.Fit != nil:
+		return in.Fit(l.Declares.Text, use.Text)
+	case in.Matches != nil && in.Matches(l.Declares.Text, use.Text), in.Matches == nil && l.Declares.Key() == use.Key():
+		return 1
 	}
-	return l.Declares.Key() == use.Key()
+	return 0
 }
 
-// Open reports whether a part of the name cannot be read, as in a route that a loop makes.
-// Such a link may serve any use, so nothing in its namespace is provably broken.
-func (l *Link) Open() bool { return strings.Contains(l.Declares.Text, eval.Hole) }
+// MayServe reports whether the link would serve a use if the parts of its name that cannot be read were right.
+// A route that a loop makes as "/admin/" + kind may serve /admin/users, but not /users.
+func (l *Link) MayServe(use Name) bool {
+	declared, used := l.Declares.Text, use.Text
+	if !strings.Contains(declared, eval.Hole) || l.Declares.Namespace != use.Namespace {
+		return false
+	}
+	if literal := use.Namespace.Literal; literal != nil {
+		declared, used = literal(declared), literal(used)
+	}
+	parts := strings.Split(declared, eval.Hole)
+	rest, fits := strings.CutPrefix(used, parts[0])
+	for _, part := range parts[1:] {
+		_, after, found := strings.Cut(rest, part)
+		rest, fits = after, fits && found
+	}
+	return fits && strings.HasSuffix(used, parts[len(parts)-1])
+}
 
 // IsEntry reports whether the program is entered through the link.
 func (l *Link) IsEntry() bool {

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode"
 
-	"ripple/graph/internal/eval"
 	"ripple/internal/data/impact"
 )
 
@@ -19,12 +18,22 @@ type Namespace struct {
 	Normalise func(name string) string
 	// Matches reports whether a use asks for a declared name. By default their normal forms must be equal.
 	Matches func(declared, used string) bool
-	// Literal returns the part of a declared name that every use must spell. By default that is all of it.
-	Literal func(declared string) string
+	// Fit takes the place of Matches where several names may match a use. It is 0 for no match, and the highest wins.
+	Fit func(declared, used string) int
+	// Literal returns a name without the parts that a use need not spell.
+	Literal func(name string) string
+	// Spellings returns texts, one of which every use of a declared name must spell. By default that is its Literal.
+	Spellings func(declared string) []string
+	// Inert says that a use does not run what the link runs.
+	Inert bool
 }
 
 // The namespaces that frameworks share.
 var (
+	// Definition is for a use that names a definition by a string or a symbol, as "posts#show" does. Nothing is declared
+	// in it: [Rule.Runs] finds what is named. A file must spell that definition, its class or one of
+	// [Framework.Spellings], unless the row is for the Top of certain files.
+	Definition = &Namespace{Name: "name"}
 	// Main holds programs.
 	Main = &Namespace{Name: "program", EntryKind: impact.Main}
 	// Command holds the commands of a command line.
@@ -32,62 +41,27 @@ var (
 	// Handler holds what runs for a message, an event or a timer.
 	Handler = &Namespace{Name: "handler", EntryKind: impact.Handler}
 	// Route holds HTTP routes, as [Path] spells them: "GET|POST /carts/{id}", or "/carts" for any method.
-	Route = &Namespace{Name: "route", EntryKind: impact.Route, Normalise: normalRoute, Matches: routeMatches, Literal: routeLiteral}
+	Route = &Namespace{Name: "route", EntryKind: impact.Route, Normalise: normalRoute, Fit: routeFit, Literal: routeLiteral, Spellings: routeSpellings}
 	// RouteName holds the names by which code asks for a route's path.
-	RouteName = &Namespace{Name: "route name"}
+	RouteName = &Namespace{Name: "route name", Inert: true}
 )
 
-// Words returns the words that a file must hold to spell the name.
-func (n Name) Words() []string {
-	text := n.Text
-	if n.Namespace.Literal != nil {
-		text = n.Namespace.Literal(text)
+// Spellings returns lists of words. A file must hold all of one list to spell the name.
+func (n Name) Spellings() (lists [][]string) {
+	texts := []string{n.Text}
+	if in := n.Namespace; in.Spellings != nil {
+		texts = in.Spellings(n.Text)
+	} else if in.Literal != nil {
+		texts[0] = in.Literal(n.Text)
 	}
+	for _, text := range texts {
+		lists = append(lists, wordsIn(text))
+	}
+	return lists
+}
+
+func wordsIn(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool {
 		return r < unicode.MaxASCII && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
-}
-
-// splitRoute returns a route's methods and the segments of its path, with a hole for each parameter.
-func splitRoute(route string) (methods string, segments []string) {
-	if before, after, found := strings.Cut(route, " "); found && !strings.HasPrefix(route, "/") {
-		methods, route = before, after
-	}
-	segments = strings.Split(strings.Trim(route, "/"), "/")
-	for i, segment := range segments {
-		if strings.ContainsAny(segment, "{:<[*"+eval.Hole) { // {id}, :id, <int:id>, [id], *rest
-			segments[i] = eval.Hole
-		}
-	}
-	return methods, segments
-}
-
-func normalRoute(route string) string {
-	methods, _ := splitRoute(route)
-	return methods + " /" + routeLiteral(route)
-}
-
-func routeLiteral(route string) string {
-	_, segments := splitRoute(route)
-	return strings.Join(segments, "/")
-}
-
-func routeMatches(declared, used string) bool {
-	used, _, _ = strings.Cut(used, "?")
-	allowed, pattern := splitRoute(declared)
-	method, segments := splitRoute(used)
-	anyMethod := allowed == "" || allowed == "ALL" || method == ""
-	if !anyMethod && !strings.Contains(allowed, method) {
-		return false
-	}
-	if len(pattern) != len(segments) {
-		return false
-	}
-	for i, want := range pattern {
-		// A parameter takes any segment. A hole fits only a parameter: `/carts/${id}` does not ask for /carts/new.
-		if want != eval.Hole && want != segments[i] {
-			return false
-		}
-	}
-	return true
 }

@@ -15,6 +15,9 @@ type Reader func(Match) string
 // Text is a fixed text.
 func Text(text string) Reader { return func(Match) string { return text } }
 
+// Itself reads the string that is the place, or the value of a field.
+func Itself(m Match) string { return m.first(m.Site) }
+
 // Arg reads the argument at a position, or else the option with one of some names. Of a list, it reads the first item.
 func Arg(position int, keywords Words) Reader {
 	return func(m Match) string {

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,17 +15,15 @@ type placeKind uint8
 
 const (
 	call placeKind = iota
+	read
 	decorator
 	field
 	define
+	literal
 	top
+	text
+	placeKinds
 )
-
-// trigger is what a place is looked up by, so that most places cost one lookup.
-type trigger struct {
-	kind placeKind
-	word string // in lower case
-}
 
 type row struct {
 	*Rule
@@ -32,73 +32,194 @@ type row struct {
 	origin string
 	// word is its last name, as the rule spells it.
 	word string
+	// order is the row's position in the list of all, since the earlier row wins.
+	order int
 }
 
-type table map[trigger][]row
+// table holds the rows for one language, so that most places cost one lookup.
+type table struct {
+	all []row
+	// named holds rows by their word in lower case, and ending those whose word starts with a star.
+	named  [placeKinds]map[string][]row
+	ending [placeKinds][]row
+}
 
-func (t table) add(f *Framework, rules []Rule) {
-	for i := range rules {
-		r := &rules[i]
-		places := [...]Words{call: r.Call, decorator: r.Decorator, field: r.Field, define: r.Define, top: ""}
-		if r.Top {
-			places[top] = "*"
-		}
-		for kind, words := range places {
-			for word := range strings.FieldsSeq(string(words)) {
-				entry := row{Rule: r, framework: f}
-				if dot := strings.LastIndexByte(word, '.'); dot >= 0 {
-					entry.origin, word = word, word[dot+1:]
-				}
-				entry.word = word
-				key := trigger{placeKind(kind), strings.ToLower(word)}
-				t[key] = append(t[key], entry)
+func newTable(frameworks []*Framework, language *eval.Language, rules func(*Framework) []Rule) *table {
+	t := &table{}
+	for _, f := range frameworks {
+		for i, all := 0, rules(f); i < len(all); i++ {
+			if r := &all[i]; r.Text == (language == nil) && (r.Text || f.speaks(language)) {
+				t.add(f, r)
 			}
 		}
 	}
+	return t
 }
 
-// apply offers each place of a unit to the rows that fit it, until take accepts one in each namespace.
-func (t table) apply(e *eval.Eval, u *eval.Unit, take func(r row, m Match, pos uint32) bool) {
-	var taken []*Namespace
-	try := func(kind placeKind, word string, m Match, pos uint32) {
-		for _, r := range t[trigger{kind, strings.ToLower(word)}] {
-			if slices.Contains(taken, r.As) {
+func (t *table) add(f *Framework, r *Rule) {
+	star := map[bool]Words{true: "*"}
+	places := [...]Words{call: r.Call, read: r.Read, decorator: r.Decorator, field: r.Field, define: r.Define, literal: star[r.String], top: star[r.Top], text: star[r.Text]}
+	for kind, words := range places {
+		for word := range strings.FieldsSeq(string(words)) {
+			entry := row{Rule: r, framework: f, word: word, order: len(t.all)}
+			if dot := strings.LastIndexByte(word, '.'); dot >= 0 {
+				entry.origin, entry.word = word, word[dot+1:]
+			}
+			if t.all = append(t.all, entry); strings.HasPrefix(entry.word, "*") {
+				t.ending[kind] = append(t.ending[kind], entry)
 				continue
 			}
-			if fitted, ok := r.fit(m); ok && take(r, fitted, pos) {
-				taken = append(taken, r.As)
+			if t.named[kind] == nil {
+				t.named[kind] = map[string][]row{}
+			}
+			key := strings.ToLower(entry.word)
+			t.named[kind][key] = append(t.named[kind][key], entry)
+		}
+	}
+}
+
+func (t *table) has(kind placeKind) bool { return len(t.named[kind])+len(t.ending[kind]) > 0 }
+
+// rows returns those for a place with a name, in order.
+func (t *table) rows(kind placeKind, name string) []row {
+	var buffer [64]byte
+	lowered := append(buffer[:0], name...)
+	for i, c := range lowered {
+		if 'A' <= c && c <= 'Z' {
+			lowered[i] += 'a' - 'A'
+		}
+	}
+	rows := t.named[kind][string(lowered)]
+	named := len(rows)
+	for _, r := range t.ending[kind] {
+		if strings.HasSuffix(name, r.word[1:]) {
+			rows = append(slices.Clip(rows), r)
+		}
+	}
+	if named > 0 && len(rows) > named {
+		slices.SortFunc(rows, func(a, b row) int { return a.order - b.order })
+	}
+	return rows
+}
+
+// walk offers each place of a unit to the rows that fit it, until take accepts one in each namespace.
+type walk struct {
+	*table
+	// file is the match for the file as a whole.
+	file  Match
+	take  func(r row, m Match, pos uint32) bool
+	taken []*Namespace
+}
+
+func (t *table) apply(file Match, take func(r row, m Match, pos uint32) bool) {
+	if len(t.all) == 0 {
+		return
+	}
+	w := walk{table: t, file: file, take: take}
+	w.try(t.ending[text], file, 0)
+	w.try(t.ending[top], file, mainBlock(file.Def.Unit))
+	w.expressions(w.definitions())
+}
+
+func (w *walk) try(rows []row, m Match, pos uint32) {
+	for _, r := range rows {
+		if slices.Contains(w.taken, r.As) {
+			continue
+		}
+		// A file as a whole may have names of many frameworks.
+		if fitted, ok := r.fit(m); ok && w.take(r, fitted, pos) && !r.Top && !r.Text {
+			w.taken = append(w.taken, r.As)
+		}
+	}
+}
+
+// definitions offers the definitions and their decorators, and returns the decorators of functions.
+func (w *walk) definitions() map[facts.ExprID]bool {
+	u, decorators := w.file.Def.Unit, map[facts.ExprID]bool{}
+	for id := range facts.DeclID(len(u.Decls)) {
+		d := eval.Def{Unit: u, ID: id}
+		if !d.Is(facts.Listed) && d.Decl().Decorators == 0 {
+			continue
+		}
+		m, marked := w.file, false
+		m.Def, m.Word = d, d.Name()
+		for _, id := range u.ExprList(d.Decl().Decorators) {
+			w.taken, decorators[id] = nil, isDefinition(d)
+			w.try(lookingAt(d, w.rows(decorator, d.Site(id).Head().Name())), m.At(d.Site(id)), d.Decl().Pos)
+			marked = marked || len(w.taken) > 0
+		}
+		// A decorator says more than a name: @Get("/a") on a controller's public method makes one route, not two.
+		if w.taken = nil; !marked && isNamedByConvention(d) {
+			w.try(lookingAt(d, w.rows(define, d.Name())), m, d.Decl().Pos)
+		}
+	}
+	return decorators
+}
+
+// lookingAt returns the rows that look at the kind of definition that d is.
+func lookingAt(d eval.Def, rows []row) []row {
+	ignores := func(r row) bool {
+		if r.On == 0 {
+			return !isDefinition(d)
+		}
+		return r.On != d.Kind()
+	}
+	if !slices.ContainsFunc(rows, ignores) {
+		return rows
+	}
+	return slices.DeleteFunc(slices.Clone(rows), ignores)
+}
+
+func (w *walk) expressions(decorators map[facts.ExprID]bool) {
+	u := w.file.Def.Unit
+	var parts map[facts.ExprID]bool
+	if w.has(literal) {
+		parts = templateParts(u)
+	}
+	for id := range facts.ExprID(len(u.Exprs)) {
+		at := eval.Site{Unit: u, ID: id}
+		kind, isPlace := placeOf(at)
+		if !isPlace || !w.has(kind) {
+			continue
+		}
+		name := at.Name()
+		if kind == literal {
+			name = ""
+		}
+		rows := w.rows(kind, name)
+		if len(rows) == 0 || decorators[id] || kind == literal && (parts[id] || u.Written(id) != id) {
+			continue
+		}
+		m := w.file
+		m.Site, m.Def.ID, m.Word, w.taken = at, u.Listed(at.Expr().In), name, nil
+		w.try(rows, m, at.Expr().Pos)
+	}
+}
+
+func placeOf(at eval.Site) (placeKind, bool) {
+	switch x := at.Expr(); {
+	case x.IsCall():
+		return call, x.Role != 0
+	case x.Op == facts.OpName, x.Op == facts.OpMember:
+		return read, x.Role == facts.Read
+	case x.Op == facts.OpPair:
+		return field, true
+	default:
+		return literal, x.IsText() || x.Op == facts.OpTemplate
+	}
+}
+
+// templateParts returns the expressions that are only a part of a string.
+func templateParts(u *eval.Unit) map[facts.ExprID]bool {
+	parts := map[facts.ExprID]bool{}
+	for i := range u.Exprs {
+		if x := &u.Exprs[i]; x.Op == facts.OpTemplate {
+			for _, part := range u.ExprList(x.List) {
+				parts[part], parts[u.Written(part)] = true, true
 			}
 		}
 	}
-	try(top, "*", Match{Eval: e, Def: eval.Def{Unit: u}, Site: eval.Site{Unit: u}}, mainBlock(u))
-	decorators := map[facts.ExprID]bool{}
-	for id := range facts.DeclID(len(u.Decls)) {
-		d := eval.Def{Unit: u, ID: id}
-		if !isDefinition(d) {
-			continue
-		}
-		m, marked := Match{Eval: e, Def: d, Site: d.Site(0), Word: d.Name()}, false
-		for _, id := range u.ExprList(d.Decl().Decorators) {
-			taken, decorators[id] = nil, true
-			try(decorator, d.Site(id).Head().Name(), m.At(d.Site(id)), d.Decl().Pos)
-			marked = marked || len(taken) > 0
-		}
-		// A decorator says more than a name: @Get("/a") on a controller's public method makes one route, not two.
-		if taken = nil; !marked && isNamedByConvention(d) {
-			try(define, d.Name(), m, d.Decl().Pos)
-			try(define, "*", m, d.Decl().Pos)
-		}
-	}
-	for id := range facts.ExprID(len(u.Exprs)) {
-		at, kind := eval.Site{Unit: u, ID: id}, call
-		if x := at.Expr(); x.Op == facts.OpPair {
-			kind = field
-		} else if !x.IsCall() || x.Role == 0 || decorators[id] {
-			continue
-		}
-		taken = nil
-		try(kind, at.Name(), Match{Eval: e, Site: at, Def: eval.Def{Unit: u, ID: u.Listed(at.Expr().In)}, Word: at.Name()}, at.Expr().Pos)
-	}
+	return parts
 }
 
 // mainBlock returns where the code that runs a file as a program starts, or else the file's start.
@@ -127,36 +248,106 @@ func isNamedByConvention(d eval.Def) bool {
 // fit checks a row's conditions, cheapest first.
 func (r row) fit(m Match) (Match, bool) {
 	u := m.Def.Unit
-	if !r.framework.speaks(u.Source.Language) || !r.framework.shownIn(m.World, u) {
+	if !r.framework.shownIn(m.World, u) {
 		return m, false
 	}
 	if r.File != nil {
-		if m.File = r.File.FindStringSubmatch("/" + u.Source.Path); m.File == nil {
+		m.File = eval.Memo(m.World, groupsKey{r.File, u.Source}, func() []string { return r.File.FindStringSubmatch("/" + u.Source.Path) })
+		if m.File == nil {
 			return m, false
 		}
 	}
 	if r.Extends != "" && !m.extends(r.Extends) {
 		return m, false
 	}
-	if r.origin != "" && m.Origin(m.Site.Head()) != r.origin {
+	if r.origin != "" && !r.fitsOrigin(m.Origin(m.Site.Head())) {
 		return m, false
 	}
 	return m, r.If == nil || r.If(m)
 }
 
-// spellings returns words, one of which a file must hold for a row in a namespace to fit. all is true if it needs none.
-func (t table) spellings(in *Namespace) (words []source.Word, all bool) {
-	for key, rows := range t {
-		for _, r := range rows {
-			if r.As != in {
-				continue
-			}
-			all = all || key.word == "*"
-			// Rows ignore case, and the filter of a file's words does not.
-			for _, word := range []string{r.word, key.word, strings.ToUpper(key.word), strings.ToUpper(key.word[:1]) + key.word[1:]} {
-				words = append(words, source.NewWord(word))
-			}
+type groupsKey struct {
+	pattern *regexp.Regexp
+	file    *eval.File
+}
+
+func (r row) fitsOrigin(origin string) bool {
+	if prefix, isPattern := strings.CutSuffix(r.origin, "*"); isPattern { // django.conf.settings.*
+		member, found := strings.CutPrefix(origin, prefix)
+		return found && !strings.Contains(member, ".")
+	}
+	return origin == r.origin
+}
+
+// find reads the names at a place that the row fits.
+func (r row) find(m Match, pos uint32) []Found {
+	var all []Found
+	if r.Finds != nil {
+		all = slices.Clone(r.Finds(m))
+	} else if f, fits := r.findOne(m); fits {
+		all = []Found{f}
+	}
+	all = slices.DeleteFunc(all, func(f Found) bool { return f.Text == "" })
+	for i := range all {
+		f := &all[i]
+		if f.Site.Unit == nil {
+			f.Site = m.Site
+		}
+		f.Pos = cmp.Or(f.Pos, f.Site.Expr().Pos, pos)
+		f.Optional, f.Unsure = f.Optional || r.Optional, f.Unsure || r.Unsure != nil && r.Unsure(m)
+	}
+	return all
+}
+
+func (r row) findOne(m Match) (f Found, fits bool) {
+	if r.Runs != nil {
+		if f.Runs = r.Runs(m); len(f.Runs) == 0 && r.origin == "" && r.As != Definition {
+			return f, false
 		}
 	}
-	return words, all
+	f.Text = r.Name(m)
+	return f, true
+}
+
+// sieve tells, without parsing a file, whether a row in some namespace could fit in it.
+type sieve []struct {
+	file  *regexp.Regexp
+	words []source.Word
+}
+
+func (t *table) sieve(keep func(*Rule) bool) (s sieve) {
+	var last *Rule
+	for _, r := range t.all {
+		if !keep(r.Rule) {
+			continue
+		}
+		if r.Rule != last {
+			s, last = append(s, sieve{{file: r.File}}...), r.Rule
+		}
+		word := r.word
+		if strings.HasPrefix(word, "*") {
+			word = "" // which every file holds
+		}
+		// Rows ignore case, and the filter of a file's words does not.
+		lower, words := strings.ToLower(word), &s[len(s)-1].words
+		for _, spelt := range []string{word, lower, strings.ToUpper(word), Capitalise(lower)} {
+			*words = append(*words, source.NewWord(spelt))
+		}
+	}
+	return s
+}
+
+func (s sieve) passes(f *eval.File) bool {
+	for _, r := range s {
+		if (r.file == nil || r.file.MatchString("/"+f.Path)) && len(f.MayHold(r.words)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Capitalise puts a word's first letter in upper case.
+func Capitalise(word string) string {
+	first := min(len(word), 1)
+	return strings.ToUpper(word[:first]) + word[first:]
 }

@@ -12,7 +12,12 @@ import (
 type (
 	importsKey   struct{ unit *eval.Unit }
 	manifestsKey struct{ language *eval.Language }
-	foldersKey   struct {
+	spokenKey    struct{}
+	shownKey     struct {
+		framework *Framework
+		unit      *eval.Unit
+	}
+	foldersKey struct {
 		framework *Framework
 		language  *eval.Language
 	}
@@ -24,10 +29,31 @@ func (f *Framework) speaks(language *eval.Language) bool {
 
 // shownIn reports whether a file's imports, or a manifest in a folder above it, show the framework.
 func (f *Framework) shownIn(w *eval.World, u *eval.Unit) bool {
-	if f.When == "" || f.namedIn(imports(w, u)) {
-		return true
+	return f.When == "" || eval.Memo(w, shownKey{f, u}, func() bool { return f.namedIn(imports(w, u)) || f.shownByManifest(w, u) })
+}
+
+func (f *Framework) shownByManifest(w *eval.World, u *eval.Unit) bool {
+	if !u.Source.IsPlain() {
+		return f.shownAbove(w, u.Source.Language, u.Source.Path)
 	}
-	language := u.Source.Language
+	return slices.ContainsFunc(spoken(w), func(language *eval.Language) bool {
+		return f.speaks(language) && f.shownAbove(w, language, u.Source.Path)
+	})
+}
+
+// spoken lists the languages that some file is written in.
+func spoken(w *eval.World) []*eval.Language {
+	return eval.Memo(w, spokenKey{}, func() (all []*eval.Language) {
+		for _, f := range w.Files() {
+			if !slices.Contains(all, f.Language) {
+				all = append(all, f.Language)
+			}
+		}
+		return all
+	})
+}
+
+func (f *Framework) shownAbove(w *eval.World, language *eval.Language, file string) bool {
 	folders := eval.Memo(w, foldersKey{f, language}, func() (folders []string) {
 		for file, content := range manifests(w, language) {
 			if f.namedIn(content) {
@@ -37,7 +63,7 @@ func (f *Framework) shownIn(w *eval.World, u *eval.Unit) bool {
 		}
 		return folders
 	})
-	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(u.Source.Path, folder) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(file, folder) })
 }
 
 func (f *Framework) namedIn(lowered string) bool {

@@ -31,6 +31,12 @@ func (r *Describer) Hit(hit Hit, to eval.Def) symbol.Edge {
 	if hit.Role == facts.Inherit {
 		edge.Relation = relationOf(hit.Site.In(), to)
 	}
+	if hit.Link != nil {
+		edge.Line, edge.Column = hit.Site.Unit.Position(hit.Pos())
+		if edge.Name == "" || hit.Pos() != hit.Site.Expr().Pos {
+			edge.Name = hit.Link.Label()
+		}
+	}
 	if hit.Via.Ok() {
 		edge.Via = Name(hit.Via)
 	}
@@ -89,9 +95,6 @@ func (q *Query) Edges(e *eval.Eval, sites []eval.Site, locals bool, emit func(sy
 			if !t.IsStub() && (locals || !local) {
 				emit(describe.Hit(Hit{Site: at, Role: use.Role, Confidence: confidence(use)}, t.Def))
 			}
-		}
-		for _, l := range q.linksNamed(e, at) {
-			emit(describe.Hit(linkHit(at), l.Def))
 		}
 		if path := q.modulePath(use.Value); path != "" && use.Role == facts.Import {
 			edge := describe.from(at, use.Role)

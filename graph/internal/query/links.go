@@ -1,123 +1,120 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/link"
-	"ripple/graph/internal/source"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
 )
 
-// Uses returns every use of each node, sorted by place: the references to a definition, and the places that ask for
-// a link or for one that runs the definition. Searching for several at once is cheaper than one by one.
+// Uses returns every use of each node, sorted by place: the references to a definition, the strings that name it, and the
+// places that ask for a link or for one that runs the definition. Searching for several at once is cheaper than one by one.
 // found, if not nil, is told of the hits as they turn up, one call at a time.
 func (q *Query) Uses(ctx context.Context, nodes []eval.Def, found func(d eval.Def, hits []Hit)) ([][]Hit, error) {
 	all, err := q.references(ctx, nodes, found)
 	if err != nil {
 		return nil, err
 	}
-	e := q.NewEval()
-	for i, d := range nodes {
-		var linked []Hit
-		for _, l := range q.linksTo(e, d, all[i]) {
-			hits, err := q.linkUses(ctx, l)
-			if err != nil {
-				return nil, err
-			}
-			for _, hit := range hits {
-				if d.Kind() != facts.Link {
-					hit.Via, hit.Confidence = l.Def, symbol.Likely
-				}
-				linked = append(linked, hit)
-			}
-		}
-		if len(linked) == 0 {
+	linked := make([][]Hit, len(nodes))
+	if err := q.Each(ctx, len(nodes), func(e *eval.Eval, i int) { linked[i] = q.linkedUses(e, nodes[i], all[i]) }); err != nil {
+		return nil, err
+	}
+	for i, hits := range linked {
+		if len(hits) == 0 {
 			continue
 		}
 		if found != nil {
-			found(d, linked)
+			found(nodes[i], hits)
 		}
-		all[i] = slices.Concat(all[i], linked)
-		slices.SortStableFunc(all[i], func(a, b Hit) int { return CompareSites(a.Site, b.Site) })
+		all[i] = slices.Concat(all[i], hits)
+		slices.SortStableFunc(all[i], func(a, b Hit) int {
+			return cmp.Or(strings.Compare(a.Site.Unit.Source.Path, b.Site.Unit.Source.Path), cmp.Compare(a.Pos(), b.Pos()))
+		})
 	}
 	return all, nil
 }
 
-// linksTo returns the link that a node is, or else those that run it, given its references. It leaves out what nothing can use.
-func (q *Query) linksTo(e *eval.Eval, d eval.Def, references []Hit) (links []*link.Link) {
+// linkedUses returns the uses of a node that frameworks make, given its references.
+func (q *Query) linkedUses(e *eval.Eval, d eval.Def, references []Hit) (hits []Hit) {
 	if l := q.Links.Link(d); l != nil {
-		links = append(links, l)
-	} else if q.Links.MayServe(d.Unit.Source) {
-		links = q.Links.Own(e, d)
-		for _, hit := range references {
-			if hit.Role == facts.Read && hit.Confidence != symbol.Possible {
-				links = append(links, q.Links.Through(e, hit.Site, d)...)
+		for _, use := range q.Links.UsesOf(l) {
+			hits = append(hits, linkHit(use))
+		}
+		return hits
+	}
+	for _, use := range q.Links.UsesNaming(d) {
+		hits = append(hits, linkHit(use))
+	}
+	seen := map[*link.Use]bool{}
+	for _, l := range q.running(e, d, slices.Concat(references, hits)) {
+		for _, use := range q.Links.UsesOf(l) {
+			if !seen[use] {
+				seen[use], hits = true, append(hits, Hit{Site: use.Site, Role: facts.Read, Confidence: symbol.Likely, Via: l.Def, Link: use})
 			}
 		}
 	}
-	seen := map[eval.Key]bool{}
-	return slices.DeleteFunc(links, func(l *link.Link) bool {
-		repeated := seen[l.Key()]
-		seen[l.Key()] = true
-		return repeated || !q.Links.IsUsed(l.Declares.Namespace)
-	})
+	return hits
 }
 
-// linkUses finds the places that ask for a link.
-func (q *Query) linkUses(ctx context.Context, l *link.Link) ([]Hit, error) {
-	files, err := q.spelling(ctx, l.Declares)
-	if err != nil {
-		return nil, err
-	}
-	found := make([][]Hit, len(files))
-	err = q.Each(ctx, len(files), func(e *eval.Eval, i int) {
-		u := files[i].Whole()
-		if u == nil {
-			return
+// running returns the links that run a definition, given the places that name it.
+func (q *Query) running(e *eval.Eval, d eval.Def, naming []Hit) []*link.Link {
+	links := q.Links.Own(e, d)
+	for _, hit := range naming {
+		if hit.Role == facts.Read && hit.Confidence != symbol.Possible {
+			links = append(links, q.Links.Through(e, hit.Site, d)...)
 		}
-		for _, use := range q.Links.Used(e, u) {
-			if l.Serves(use.Name) {
-				found[i] = append(found[i], linkHit(use.Site))
-			}
-		}
-	})
-	return slices.Concat(found...), err
-}
-
-// spelling lists the files that could use a name and may hold all its words, without parsing any.
-func (q *Query) spelling(ctx context.Context, name link.Name) ([]*eval.File, error) {
-	var words []source.Word
-	for _, word := range name.Words() {
-		words = append(words, source.NewWord(word))
-	}
-	files := slices.Clone(q.Files())
-	err := q.Each(ctx, len(files), func(_ *eval.Eval, i int) {
-		if !q.Links.MayAsk(files[i]) || len(files[i].MayHold(words)) < len(words) {
-			files[i] = nil
-		}
-	})
-	return slices.DeleteFunc(files, func(f *eval.File) bool { return f == nil }), err
-}
-
-func linkHit(at eval.Site) Hit { return Hit{Site: at, Role: facts.Read, Confidence: symbol.Exact} }
-
-// linksNamed returns the links that a reference asks for.
-func (q *Query) linksNamed(e *eval.Eval, at eval.Site) (links []*link.Link) {
-	if q.Links.MayUse(at) {
-		links, _ = q.Links.Resolve(e, at)
 	}
 	return links
 }
 
+// Naming implements [link.Searcher].
+func (q *Query) Naming(d eval.Def) (sites []eval.Site) {
+	all, _ := q.references(context.Background(), []eval.Def{d}, nil) // a failure leaves none
+	for _, hit := range slices.Concat(all...) {
+		if hit.Confidence != symbol.Possible && hit.Role != facts.Import {
+			sites = append(sites, hit.Site)
+		}
+	}
+	return sites
+}
+
+func linkHit(use *link.Use) Hit {
+	hit := Hit{Site: use.Site, Role: facts.Read, Confidence: symbol.Exact, Link: use}
+	if use.Unsure {
+		hit.Confidence = symbol.Likely
+	}
+	return hit
+}
+
+// LinkEdges resolves the uses of names that start in a range of a file's bytes.
+func (q *Query) LinkEdges(e *eval.Eval, u *eval.Unit, start, end uint32, emit func(symbol.Edge)) {
+	var describe Describer
+	for _, use := range q.Links.Used(e, u) {
+		if use.Pos < start || end <= use.Pos {
+			continue
+		}
+		for _, d := range use.Names {
+			emit(describe.Hit(linkHit(use), d))
+		}
+		for _, l := range q.Links.Resolve(use.Name) {
+			emit(describe.Hit(linkHit(use), l.Def))
+		}
+	}
+}
+
 // linkAt finds the link that a symbol describes.
-func (q *Query) linkAt(u *eval.Unit, s symbol.Symbol) (eval.Def, bool) {
-	for _, l := range q.Links.Declared(q.NewEval(), u) {
-		if Symbol(l.Def) == s {
-			return l.Def, true
+func (q *Query) linkAt(s symbol.Symbol) (eval.Def, bool) {
+	for _, u := range q.Links.Units(s.File) {
+		for _, l := range q.Links.Declared(q.NewEval(), u) {
+			if Symbol(l.Def) == s {
+				return l.Def, true
+			}
 		}
 	}
 	return eval.Def{}, false

@@ -28,7 +28,9 @@ type Query struct {
 
 // New returns a Query of a world.
 func New(w *eval.World, frameworks []*link.Framework) *Query {
-	return &Query{World: w, Links: link.NewIndex(frameworks)}
+	q := &Query{World: w}
+	q.Links = link.NewIndex(w, q, frameworks)
+	return q
 }
 
 // Each calls do for each number below n, on all cores, until ctx is cancelled.

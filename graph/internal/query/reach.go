@@ -132,10 +132,8 @@ func (q *Query) Costs(ctx context.Context, defs []eval.Def) ([]int, error) {
 		}
 	}
 	for i, d := range defs {
-		if l := q.Links.Link(d); l != nil && err == nil {
-			var files []*eval.File
-			files, err = q.spelling(ctx, l.Declares)
-			costs[i] = len(files)
+		if l := q.Links.Link(d); l != nil {
+			costs[i] = len(q.Links.Spelling(l.Declares))
 		}
 	}
 	return costs, err
@@ -148,7 +146,7 @@ func (t *Trail) advance(uses map[eval.Key][]Hit, depth int, users bool) {
 		hits, searched := uses[s.def.Key()]
 		t.Partial = t.Partial || !searched
 		for _, hit := range hits {
-			site := siteKey{hit.Site.Unit.Source, hit.Site.Expr().Pos}
+			site := siteKey{hit.Site.Unit.Source, hit.Pos()}
 			// A guess by name would multiply at each level, so only the first has any.
 			distantGuess := hit.Confidence == symbol.Possible && depth > 1
 			if distantGuess || t.sites[site] || !Counts(hit, s.def, users && depth == 1) {
@@ -159,7 +157,7 @@ func (t *Trail) advance(uses map[eval.Key][]Hit, depth int, users bool) {
 			}
 			t.sites[site] = true
 			t.Steps = append(t.Steps, Step{Hit: hit, Of: s.def, Depth: depth, Parent: s.parent})
-			if hit.Confidence != symbol.Possible {
+			if hit.Confidence != symbol.Possible && !hit.IsInert() {
 				t.visit(Around(hit.Site), len(t.Steps)-1)
 			}
 		}

@@ -89,14 +89,14 @@ func kindOf(d eval.Def) symbol.Kind {
 
 // Def finds the declaration that a symbol describes.
 func (q *Query) Def(s symbol.Symbol) (eval.Def, bool) {
+	if s.Kind == symbol.Link {
+		return q.linkAt(s)
+	}
 	f := q.File(s.File)
 	if f == nil {
 		return eval.Def{}, false
 	}
 	u := f.Whole()
-	if u != nil && s.Kind == symbol.Link {
-		return q.linkAt(u, s)
-	}
 	for id := 0; u != nil && id < len(u.Decls); id++ {
 		if d := (eval.Def{Unit: u, ID: facts.DeclID(id)}); int(d.Decl().Pos) == s.Offset && Name(d) == s.Name && kindOf(d) == s.Kind {
 			return d, true

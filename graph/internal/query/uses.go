@@ -9,6 +9,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/link"
 	"ripple/graph/internal/source"
 	"ripple/internal/data/symbol"
 )
@@ -20,7 +21,20 @@ type Hit struct {
 	Confidence symbol.Confidence
 	// Via is the interface, base method or link that the reference names, if it reaches the definition by dispatch.
 	Via eval.Def
+	// Link is set if a framework makes the use, and no reference in the language's own terms.
+	Link *link.Use
 }
+
+// Pos returns the offset of the use.
+func (h Hit) Pos() uint32 {
+	if h.Link != nil {
+		return h.Link.Pos
+	}
+	return h.Site.Expr().Pos
+}
+
+// IsInert reports whether the use runs nothing, so that its own callers do not reach what it names.
+func (h Hit) IsInert() bool { return h.Link != nil && h.Link.IsInert() }
 
 // target is a definition whose uses are sought.
 type target struct {

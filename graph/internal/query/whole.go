@@ -125,6 +125,7 @@ func (q *Query) resolve(ctx context.Context, batch []piece) error {
 	return q.Each(ctx, len(batch), func(e *eval.Eval, i int) {
 		if p := &batch[i]; p.sites == nil {
 			p.edges = q.appendStructure(ctx, p.edges, e, p.unit)
+			q.LinkEdges(e, p.unit, 0, p.unit.Decls[0].End, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
 		} else {
 			q.Edges(e, p.sites, false, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
 		}

@@ -102,7 +102,7 @@ func (a *upwardSearch) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, tigh
 		a.Complete = a.Complete && searched
 		for _, hit := range hits {
 			switch {
-			case !query.Counts(hit, d, d == a.Def()):
+			case !query.Counts(hit, d, d == a.Def()), hit.IsInert():
 			case hit.Confidence == symbol.Possible:
 				// A guess by name is not followed, so where it leads stays unknown.
 				a.Tested = a.Tested || query.IsTest(hit.Site.In())

@@ -1,0 +1,243 @@
+package link
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/source"
+)
+
+// Units returns each way in which a file is read: once for each language in it, and as text if a row asks for that.
+func (x *Index) Units(path string) (units []*eval.Unit) {
+	all := x.world.Files()
+	from, _ := slices.BinarySearchFunc(all, path, func(f *eval.File, path string) int { return strings.Compare(f.Path, path) })
+	var files []*eval.File
+	for ; from < len(all) && all[from].Path == path; from++ {
+		files = append(files, all[from])
+	}
+	if x.isReadAsText(path) && x.world.Plain(path) != nil {
+		files = append(files, x.world.Plain(path))
+	}
+	for _, f := range files {
+		if u := f.Whole(); u != nil {
+			units = append(units, u)
+		}
+	}
+	return units
+}
+
+func (x *Index) isReadAsText(path string) bool {
+	return slices.ContainsFunc([]role{declaring, using, mounting}, func(of role) bool {
+		return slices.ContainsFunc(x.table(tableKey{role: of}).all, func(r row) bool { return r.readsText(path) })
+	})
+}
+
+func (r row) readsText(path string) bool {
+	return r.File.MatchString("/"+path) && !strings.Contains(path, "node_modules/")
+}
+
+type (
+	filesKey struct {
+		role role
+		in   *Namespace
+	}
+	sieveKey struct {
+		tableKey
+		in *Namespace
+	}
+)
+
+// files lists those in which a row for a namespace could fit. It parses none.
+func (x *Index) files(of role, in *Namespace) []*eval.File {
+	return eval.Memo(x.world, filesKey{of, in}, func() []*eval.File {
+		files := x.keep(x.world.Files(), func(f *eval.File) bool {
+			key := keyFor(of, f)
+			s := eval.Memo(x.world, sieveKey{key, in}, func() sieve { return x.table(key).sieve(func(r *Rule) bool { return r.As == in }) })
+			return len(s) > 0 && (of == using || !f.IsTest()) && s.passes(f)
+		})
+		rows := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of}).all), func(r row) bool { return r.As != in })
+		for _, entry := range x.world.Entries() {
+			if slices.ContainsFunc(rows, func(r row) bool { return r.readsText(entry.Path) }) && entry.Mode.IsFile() {
+				files = append(files, x.world.Plain(entry.Path))
+			}
+		}
+		return files
+	})
+}
+
+// each runs on all cores. What an Index works out is shared by all who ask, so no one of them may cancel it.
+func (x *Index) each(n int, do func(e *eval.Eval, i int)) {
+	if err := x.searcher.Each(context.Background(), n, do); err != nil {
+		x.world.Fail(err)
+	}
+}
+
+func (x *Index) keep(files []*eval.File, keep func(*eval.File) bool) []*eval.File {
+	kept := make([]*eval.File, len(files))
+	x.each(len(files), func(_ *eval.Eval, i int) {
+		if keep(files[i]) {
+			kept[i] = files[i]
+		}
+	})
+	return slices.Clone(slices.DeleteFunc(kept, func(f *eval.File) bool { return f == nil }))
+}
+
+func (x *Index) eachUnit(files []*eval.File, do func(e *eval.Eval, i int, u *eval.Unit)) {
+	x.each(len(files), func(e *eval.Eval, i int) {
+		if u := files[i].Whole(); u != nil {
+			do(e, i, u)
+		}
+	})
+}
+
+func (x *Index) usesIn(files []*eval.File, keep func(*Use) bool) []*Use {
+	found := make([][]*Use, len(files))
+	x.eachUnit(files, func(e *eval.Eval, i int, u *eval.Unit) {
+		for _, use := range x.Used(e, u) {
+			if keep(use) {
+				found[i] = append(found[i], use)
+			}
+		}
+	})
+	return slices.Concat(found...)
+}
+
+type (
+	usesKey   struct{ link eval.Key }
+	namingKey struct{ def eval.Key }
+)
+
+// UsesOf returns the uses that ask for a link.
+func (x *Index) UsesOf(l *Link) []*Use {
+	if !x.usedIn[l.Declares.Namespace] {
+		return nil
+	}
+	return eval.Memo(x.world, usesKey{l.Key()}, func() []*Use {
+		uses := x.usesIn(x.Spelling(l.Declares), func(use *Use) bool { return l.Serves(use.Name) })
+		if l.Declares.Namespace.Fit == nil {
+			return uses
+		}
+		// /users/me asks for its own route, and not for /users/{id}.
+		return slices.DeleteFunc(uses, func(use *Use) bool {
+			best := x.Resolve(use.Name)
+			return len(best) > 0 && best[0].Fit(use.Name) > l.Fit(use.Name)
+		})
+	})
+}
+
+// UsesNaming returns the uses in [Definition] that name d.
+func (x *Index) UsesNaming(d eval.Def) []*Use {
+	if d.ID == 0 || !d.Is(facts.Listed) || d.Kind() == facts.Test || len(x.files(using, Definition)) == 0 {
+		return nil
+	}
+	return eval.Memo(x.world, namingKey{d.Key()}, func() []*Use {
+		words := []source.Word{source.NewWord(d.Name())}
+		if owner := x.world.NewEval().Owner(d); owner.Ok() && owner.Name() != "" {
+			words = append(words, source.NewWord(owner.Name()))
+		}
+		for _, f := range x.frameworks {
+			if f.Spellings != nil && f.speaks(d.Language()) {
+				words = append(words, prepare(f.Spellings(d))...)
+			}
+		}
+		always := x.readWhole()
+		files := slices.DeleteFunc(slices.Clone(x.files(using, Definition)), func(f *eval.File) bool {
+			return !always[f] && len(f.MayHold(words)) == 0
+		})
+		return x.usesIn(files, func(use *Use) bool { return slices.ContainsFunc(use.Names, d.Same) })
+	})
+}
+
+type readWholeKey struct{}
+
+// readWhole returns the files that name definitions without spelling them, as `resources :posts` does.
+func (x *Index) readWhole() map[*eval.File]bool {
+	return eval.Memo(x.world, readWholeKey{}, func() map[*eval.File]bool {
+		files := map[*eval.File]bool{}
+		for _, f := range x.files(using, Definition) {
+			for _, r := range x.table(keyFor(using, f)).ending[top] {
+				if r.As == Definition && r.File != nil && r.File.MatchString("/"+f.Path) {
+					files[f] = true
+				}
+			}
+		}
+		return files
+	})
+}
+
+func prepare(names []string) (words []source.Word) {
+	for _, name := range names {
+		words = append(words, source.NewWord(name))
+	}
+	return words
+}
+
+// maxUnspelt bounds the files that are read for a name with no word in it, such as the route "/",
+// and those that are read for the constants that may hold a name.
+const maxUnspelt = 400
+
+type spellingKey struct{ Name }
+
+// Spelling lists the files that could use a name: those that hold its words, or the name of a constant that does.
+func (x *Index) Spelling(name Name) []*eval.File {
+	return eval.Memo(x.world, spellingKey{name}, func() []*eval.File {
+		users := x.files(using, name.Namespace)
+		var wanted [][]source.Word
+		for _, words := range name.Spellings() {
+			if len(users) == 0 || len(words) == 0 && len(users) > maxUnspelt {
+				continue
+			}
+			wanted = append(wanted, prepare(words))
+			for _, constant := range x.constantsHolding(words) {
+				wanted = append(wanted, prepare([]string{constant}))
+			}
+		}
+		return slices.DeleteFunc(slices.Clone(users), func(f *eval.File) bool {
+			return !slices.ContainsFunc(wanted, func(words []source.Word) bool { return len(f.MayHold(words)) == len(words) })
+		})
+	})
+}
+
+type constantsKey string
+
+// constantsHolding returns the names of the constants whose text has all of some words.
+func (x *Index) constantsHolding(words []string) []string {
+	return eval.Memo(x.world, constantsKey(strings.Join(words, " ")), func() []string {
+		prepared := prepare(words)
+		files := x.keep(x.world.Files(), func(f *eval.File) bool { return len(words) > 0 && len(f.MayHold(prepared)) == len(words) })
+		if len(files) > maxUnspelt {
+			return nil
+		}
+		found := make([][]string, len(files))
+		x.each(len(files), func(e *eval.Eval, i int) {
+			for _, d := range Constants(files[i].Outline()) {
+				text, _ := e.Text(d.Site(d.Decl().Value))
+				if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+					found[i] = append(found[i], d.Name())
+				}
+			}
+		})
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(found...))))
+	})
+}
+
+// Constants returns the variables of a unit that other files can see and that are written as strings.
+func Constants(u *eval.Unit) (all []eval.Def) {
+	for id := 0; u != nil && id < len(u.Decls); id++ {
+		d := eval.Def{Unit: u, ID: facts.DeclID(id)}
+		if kind := d.Kind(); kind != facts.Constant && kind != facts.Variable && kind != facts.Field {
+			continue
+		}
+		value := d.Site(d.Decl().Value)
+		if value.Expr().Op == facts.OpUnion && len(value.List()) == 1 { // a variable with a type keeps a copy
+			value = value.List()[0]
+		}
+		if written := d.Site(u.Written(value.ID)).Expr(); written.IsText() || written.Op == facts.OpTemplate {
+			all = append(all, d)
+		}
+	}
+	return all
+}
