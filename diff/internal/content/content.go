@@ -12,6 +12,8 @@ import (
 	"ripple/internal/data/text"
 )
 
+const byteOrderMark = "\ufeff"
+
 // Compare returns the hunks between two versions of a file, or says that it is binary.
 func Compare(before, after []byte) *change.Diff {
 	oldText, newText := text.Decode(before), text.Decode(after)
@@ -19,6 +21,7 @@ func Compare(before, after []byte) *change.Diff {
 		return &change.Diff{Binary: true}
 	}
 	d := &change.Diff{OldText: string(oldText), NewText: string(newText), NotUTF8: !utf8.Valid(oldText) || !utf8.Valid(newText)}
+	d.OldBOM, d.NewBOM = bytes.HasPrefix(before, []byte(byteOrderMark)), bytes.HasPrefix(after, []byte(byteOrderMark))
 	oldShown, oldCompared := lines(before, d.OldText)
 	newShown, newCompared := lines(after, d.NewText)
 	edits := linediff.Edits(oldCompared, newCompared)
@@ -33,7 +36,6 @@ func Compare(before, after []byte) *change.Diff {
 // lines splits a file's text. A UTF-8 byte order mark is compared though not shown, so that gaining one
 // changes line 1, as it does in git: before "#!/bin/sh" it breaks the script.
 func lines(data []byte, decoded string) (shown, compared []string) {
-	const byteOrderMark = "\ufeff"
 	shown = linediff.Split(decoded)
 	if !bytes.HasPrefix(data, []byte(byteOrderMark)) {
 		return shown, shown

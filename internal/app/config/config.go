@@ -24,7 +24,7 @@ type Config struct {
 	Theme string
 	// Themes holds the user's own themes by name, each a table of role = colour.
 	Themes map[string]map[string]string
-	// Split opens the explorer side by side, Wrap wraps its long lines, and Mouse lets it take the mouse.
+	// Split opens the explorer side by side, Wrap wraps its unchanged lines too, and Mouse lets it take the mouse.
 	Split, Wrap, Mouse bool
 	// Keys binds actions to keys.
 	Keys map[string][]string

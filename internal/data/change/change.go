@@ -117,6 +117,8 @@ type Diff struct {
 	// NotUTF8 is true when a side holds bytes that cannot be decoded, as a file in GBK or Latin-1 does.
 	// They stay in the texts and hunks, and show as U+FFFD.
 	NotUTF8 bool
+	// OldBOM and NewBOM are true for a side that starts with a UTF-8 byte order mark, which its text leaves out.
+	OldBOM, NewBOM bool
 	// OldText and NewText are the two sides, decoded. Hunks refer to their lines.
 	OldText, NewText string
 }

@@ -62,24 +62,27 @@ func (m *Model) Reset(reload bool) {
 	m.traced, m.subject, m.asked = map[string]*impactpane.Subject{}, nil, false
 	if !reload {
 		m.checked, m.key = checked{}, ""
+		m.impactPane.Forget()
 	}
 }
 
 // Report returns the report on the whole change, or nil until there is one.
 func (m *Model) Report() *impact.Report { return m.report }
 
-// FollowCursor makes the side panes show the file and the hunk under the diff's cursor.
+// FollowCursor makes the side panes show the file and the hunk under the cursor or, outside the change, the definition there.
 func (m *Model) FollowCursor() {
-	spot := m.diff.Spot()
-	if m.trail.Focus() != chrome.Files {
-		m.change.SelectCursorFile()
+	spot, inChange := m.trail.Spot(), m.trail.InChange()
+	if m.trail.Focus() != chrome.Files && spot.File != nil {
+		m.change.SelectFile(spot.File.Path)
 	}
-	if key := keyOf(spot); key != m.key || m.subject == nil {
+	if key := keyOf(spot, inChange); key != m.key || m.subject == nil {
 		reloaded := key == m.key
 		m.jobs.Cancel(jobs.Tracing)
 		if m.key, m.subject, m.dirty = key, m.traced[key], true; m.subject == nil {
 			m.subject = &impactpane.Subject{Key: key, Note: m.noteFor(spot)}
-			if spot.Hunk >= 0 {
+			if !inChange {
+				m.describeUnchanged(spot, m.subject)
+			} else if spot.Hunk >= 0 {
 				m.trace(spot, m.subject, !reloaded)
 				m.dirty = !reloaded // the old answer stays up until the new one is whole
 			}
@@ -113,15 +116,30 @@ func (m *Model) subjectAt(spot diffpane.Spot) impactpane.Subject {
 			subject.Trees[i] = tree.WithRisk(risk)
 		}
 	}
-	if len(subject.Trees) == 0 && len(m.riskiest) > 0 && subject.Note != tracing {
+	if len(subject.Trees) == 0 && len(m.riskiest) > 0 && subject.Note != tracing && !subject.Unchanged {
 		subject.Elsewhere, subject.Trees = "Elsewhere in this change", m.riskiest
 	}
 	return subject
 }
 
-func keyOf(spot diffpane.Spot) string {
+// describeUnchanged makes the definition around the cursor the subject. Its callers are traced once the pane shows it.
+func (m *Model) describeUnchanged(spot diffpane.Spot, subject *impactpane.Subject) {
+	subject.Note, subject.Unchanged = "", true
+	if around, ok := spot.File.Enclosing(spot.Side, spot.Line); ok {
+		subject.Trees = []*impactpane.Tree{impactpane.Build(impactpane.Facts{Radius: impact.Radius{Changed: impact.Changed{Symbol: around, Side: spot.Side}}})}
+	} else {
+		subject.Note = fmt.Sprintf("This code is not part of the change. %s goes back.", m.screen.Key("escape"))
+	}
+	m.traced[subject.Key] = subject
+}
+
+func keyOf(spot diffpane.Spot, inChange bool) string {
 	if spot.File == nil {
 		return "no file"
+	}
+	if !inChange {
+		around, _ := spot.File.Enclosing(spot.Side, spot.Line)
+		return fmt.Sprint("unchanged ", spot.File.Path, spot.Side, around.Name, around.Line)
 	}
 	return fmt.Sprint(spot.File.Path, spot.Hunk, spot.File.Loaded())
 }

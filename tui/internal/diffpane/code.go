@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/themes"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/highlight"
@@ -121,9 +123,11 @@ func (m *Model) drawSide(s *section, row document.Row, side change.Side, width i
 	if moved && line == move.First {
 		code = append(code, movedLabel(s, side, move))
 	}
-	parts := []ui.Line{code.Cut(m.left, m.left+room+1)}
-	if m.wrap {
-		parts = code.Fold(room)
+	var parts []ui.Line
+	if m.wraps(row) {
+		parts = code.WrapCode(room)
+	} else {
+		parts = []ui.Line{code.Cut(m.left, m.left+room+1)}
 	}
 	for i, part := range parts {
 		parts[i] = gutter.Then(part...).Fit(width).On(style.line)
@@ -147,22 +151,32 @@ func movedLabel(s *section, side change.Side, move document.Move) ui.Span {
 func (m *Model) styled(s *section, row document.Row, side change.Side, word themes.Role, room int) ui.Line {
 	line := row.On(side)
 	whole := s.Doc.Text(side, line)
-	const bytesInColumn = 16 // a joined emoji takes more bytes for its two columns than any letter
-	limit := maxColumns
-	if !m.wrap {
-		limit = min(limit+room, m.left*4+max(room, 1)*bytesInColumn)
+	var words []document.Range
+	if word != 0 {
+		words = s.Doc.ChangedWords(side, line)
 	}
-	text := whole[:max(min(len(whole), limit), 0)]
+	start, end := m.shownPart(whole, words, m.wraps(row), room)
+	text := whole[start:end]
 
 	var marks []highlight.Mark
-	if word != 0 {
-		for _, r := range s.Doc.ChangedWords(side, line) {
-			marks = append(marks, highlight.Mark{Start: r.Start, End: r.End, Bg: word})
+	for _, r := range words {
+		marks = append(marks, highlight.Mark{Start: r.Start - start, End: r.End - start, Bg: word})
+	}
+	if row.Changed {
+		for _, r := range s.Doc.Invisibles(side, line, document.Range{Start: start, End: end}) {
+			marks = append(marks, highlight.Mark{Start: r.Start - start, End: r.End - start, Bg: word, Reveal: true})
 		}
 	}
-	code := highlight.Line(text, s.LineTokens(side, line), append(marks, m.matchesIn(text, line)...))
-	if len(text) < len(whole) {
-		code = append(code, ui.Faint.Textf(" … %d more bytes", len(whole)-len(text)))
+	marks = append(marks, m.matchesIn(text, impact.Place{File: s.Path, Line: line, Side: side})...)
+	code := highlight.Line(text, s.LineTokens(side, line), marks)
+	if s.Doc.ChangesBOM(side, line) {
+		code = append(highlight.Line("\ufeff", nil, []highlight.Mark{{End: 1, Bg: word, Reveal: true}}), code...)
+	}
+	if start > 0 {
+		code = append(ui.Line{ui.Faint.Textf("%d bytes … ", start)}, code...)
+	}
+	if end < len(whole) {
+		code = append(code, ui.Faint.Textf(" … %d more bytes", len(whole)-end))
 	}
 	carriageReturn, noNewline := s.Doc.Ending(side, line)
 	if carriageReturn && row.Changed {
@@ -174,13 +188,33 @@ func (m *Model) styled(s *section, row document.Row, side change.Side, word them
 	return code
 }
 
-// matchesIn marks the query, and the name that a single file was opened to show.
-func (m *Model) matchesIn(text string, line int) []highlight.Mark {
+// shownPart returns the bytes of a line that can come into view. A wrapped line that is too long to show whole, such
+// as minified code, is cut down to what surrounds its changes.
+func (m *Model) shownPart(line string, changed []document.Range, wraps bool, room int) (start, end int) {
+	const (
+		bytesInColumn = 16 // a joined emoji takes more bytes for its two columns than any letter
+		lead          = 80
+	)
+	if !wraps {
+		return 0, max(min(len(line), maxColumns+room, m.left*4+max(room, 1)*bytesInColumn), 0)
+	}
+	if len(line) > maxColumns && len(changed) > 0 {
+		start = max(changed[0].Start-lead, 0)
+		for start > 0 && !utf8.RuneStart(line[start]) {
+			start--
+		}
+		line = line[:min(changed[len(changed)-1].End+lead, len(line))]
+	}
+	return start, min(len(line), start+maxColumns)
+}
+
+// matchesIn marks the query, and the name that the last jump came to show.
+func (m *Model) matchesIn(text string, place impact.Place) []highlight.Mark {
 	const most = 64
 	var marks []highlight.Mark
-	if m.single != nil && m.single.line == line && m.single.name != "" {
-		if at := ui.NameIndex(text, m.single.name); at >= 0 {
-			marks = append(marks, highlight.Mark{Start: at, End: at + len(m.single.name), Bg: themes.Match})
+	if name := m.marked.name; place == m.marked.Place {
+		if at := ui.NameIndex(text, name); at >= 0 {
+			marks = append(marks, highlight.Mark{Start: at, End: at + len(name), Bg: themes.Match})
 		}
 	}
 	if m.search.pattern != nil {

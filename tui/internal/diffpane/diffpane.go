@@ -24,9 +24,11 @@ type Model struct {
 	byPath   map[string]int
 	// single is set when the pane shows one side of one file, not a diff.
 	single *single
+	// marked is the name that the last jump came to show.
+	marked marked
 
 	layout        document.Layout
-	wrap          bool
+	wrap          Wrap
 	width, height int
 	left          int
 
@@ -51,9 +53,13 @@ type viewport struct {
 }
 
 type single struct {
-	side       change.Side
-	line       int
-	name, note string
+	side change.Side
+	note string
+}
+
+type marked struct {
+	impact.Place
+	name string
 }
 
 // New returns a pane that shows files as one diff.
@@ -66,9 +72,15 @@ func New(files []*document.File, keyFor func(string) string) *Model {
 // NewSingle returns a pane that shows one whole file, with name marked on the line of place.
 func NewSingle(file *document.File, place impact.Place, name, note string, keyFor func(string) string) *Model {
 	m := New([]*document.File{file}, keyFor)
-	m.single = &single{place.Side, place.Line, name, note}
+	m.single, m.marked = &single{place.Side, note}, marked{place, name}
 	m.cursor = m.locate(0, place.Side, place.Line)
 	return m
+}
+
+// SetSource replaces a single file with a later version of it, and keeps the cursor on its line.
+func (m *Model) SetSource(file *document.File) {
+	m.marked.Line = file.Doc.Find(m.marked.Side, m.marked.Line, m.sections[0].Doc)
+	m.SetFiles([]*document.File{file})
 }
 
 // Resize sets the pane's size. The first size also places the cursor a third of the way down.
@@ -122,6 +134,8 @@ func (m *Model) spotAt(p position) Spot {
 	spot := Spot{File: s.File, Hunk: min(max(p.hunk, 0), len(s.hunks())-1), OnFile: p.hunk == fileHead, Side: change.New}
 	if s.Status == change.Deleted {
 		spot.Side = change.Old
+	} else if m.single != nil {
+		spot.Side = m.single.side
 	}
 	if row, ok := m.codeAt(p); ok {
 		onLeft := m.preferOld && m.layout.Split && row.Old > 0
@@ -184,12 +198,6 @@ func (m *Model) Layout() document.Layout { return m.layout }
 // SetLayout lays the hunks out again, and keeps the cursor on its line.
 func (m *Model) SetLayout(layout document.Layout) {
 	m.keepingPlace(func() { m.layout = layout })
-}
-
-// ToggleWrap switches between wrapping long lines and scrolling sideways. It reports whether they now wrap.
-func (m *Model) ToggleWrap() bool {
-	m.keepingPlace(func() { m.wrap, m.left = !m.wrap, 0 })
-	return m.wrap
 }
 
 // SetFiles replaces the files, or puts them in another order, and keeps the cursor on its line.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/ui"
@@ -38,7 +39,7 @@ func (m *Model) Sideways(delta int) intent.Intent {
 	const step = 8
 	if m.layout.Split && m.left == 0 && m.preferOld != (delta < 0) {
 		m.preferOld = delta < 0
-	} else if !m.wrap {
+	} else if m.wrap != WrapAll {
 		m.left = min(max(m.left+delta*step, 0), maxColumns)
 	}
 	return nil
@@ -140,6 +141,21 @@ func (m *Model) ToLine(path string, side change.Side, line int) bool {
 	m.preferOld = side == change.Old
 	m.jump(p)
 	return true
+}
+
+// ShowLine is like [Model.ToLine] for a jump: it shows some lines around that one too, and marks a name on it.
+func (m *Model) ShowLine(path string, side change.Side, line int, name string) bool {
+	const above, below = 3, 10
+	file, ok := m.byPath[path]
+	if !ok {
+		return false
+	}
+	if s := m.sections[file]; len(s.hunks()) > 0 && s.Doc.HunkAt(side, line) < 0 {
+		s.uncover(side, line-above)
+		s.uncover(side, line+below)
+	}
+	m.marked = marked{impact.Place{File: path, Line: line, Side: side}, name}
+	return m.ToLine(path, side, line)
 }
 
 // ToCard goes to a card in a file that has been read.

@@ -119,7 +119,7 @@ func (m *Model) scrollToMatch() {
 	spot := m.Spot()
 	text := spot.File.Doc.Text(spot.Side, spot.Line)
 	at := m.search.pattern.FindStringIndex(text)
-	if at == nil || m.wrap {
+	if row, _ := m.codeAt(m.cursor); at == nil || m.wraps(row) {
 		return
 	}
 	room := m.codeWidth(m.sections[m.cursor.file])

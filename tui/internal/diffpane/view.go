@@ -55,8 +55,8 @@ func (m *Model) withCursor(row ui.Line, p position, focused bool) ui.Line {
 }
 
 func (m *Model) heightOf(p position) int {
-	_, code := m.codeAt(p)
-	if wraps := code && m.wrap; p.card > 0 || wraps {
+	row, code := m.codeAt(p)
+	if p.card > 0 || code && m.wraps(row) && !m.surelyFits(m.sections[p.file], row) {
 		return len(m.draw(p))
 	}
 	return 1

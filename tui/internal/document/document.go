@@ -198,6 +198,38 @@ func (d *Doc) Nearest(side change.Side, line int) int {
 	return i
 }
 
+// HunkAt returns the hunk that holds a line, as a change or as its context, or -1.
+func (d *Doc) HunkAt(side change.Side, line int) int {
+	if len(d.Hunks) == 0 {
+		return -1
+	}
+	if i := d.Nearest(side, line); *d.Hunks[i].Start.On(side) <= line && line < *d.Hunks[i].End.On(side) {
+		return i
+	}
+	return -1
+}
+
+// Alters reports whether a line is added or deleted among those from first to last.
+func (d *Doc) Alters(side change.Side, first, last int) bool {
+	for i := range d.Hunks {
+		hunk := &d.Hunks[i]
+		next := *hunk.Start.On(side) // the line that the row has, or would stand before
+		if next > last || *hunk.End.On(side) <= first {
+			continue
+		}
+		for _, row := range hunk.Rows(Layout{}) {
+			line := row.On(side)
+			within := first <= line && line <= last
+			between := line == 0 && first < next && next <= last
+			if row.Changed && (within || between) {
+				return true
+			}
+			next = max(next, line+1)
+		}
+	}
+	return false
+}
+
 // Find returns where a line of an earlier version is now: the nearest line that is most like it in its
 // own text and that of its neighbours. So it follows a line that was edited, and tells one "}" from another.
 func (d *Doc) Find(side change.Side, line int, before *Doc) int {

@@ -153,7 +153,7 @@ func (d *Doc) sortedWords(rows []Row, side change.Side) [][]string {
 	lists := make([][]string, len(rows))
 	for i, row := range rows {
 		text := d.Text(side, row.On(side))
-		lists[i] = slices.DeleteFunc(words(text[:min(len(text), maxWordDiff)]), blank)
+		lists[i] = slices.DeleteFunc(words(appearance(text[:min(len(text), maxWordDiff)])), blank)
 		slices.Sort(lists[i])
 	}
 	return lists

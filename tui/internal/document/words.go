@@ -3,13 +3,14 @@ package document
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"ripple/internal/data/change"
 )
 
-// maxWordDiff is the length in bytes above which a line's changed words are not computed.
+// maxWordDiff is the length in bytes above which a line's changes are marked as one range.
 const maxWordDiff = 1000
 
 // Range is the bytes of a line from Start up to End.
@@ -18,19 +19,46 @@ type Range struct{ Start, End int }
 // ChangedWords returns the parts of a changed line that its counterpart lacks. It returns none for a
 // line that was rewritten, since marking nearly every word says nothing.
 func (d *Doc) ChangedWords(side change.Side, line int) []Range {
-	counterpart, ok := (*d.counterparts.On(side))[int32(line)]
-	lines := Sides[int]{int(counterpart), int(counterpart)}
-	*lines.On(side) = line
+	other, ok := d.counterpart(side, line)
 	if !ok {
 		return nil
 	}
-	return ChangedWords(d.Text(change.Old, lines.Old), d.Text(change.New, lines.New), side)
+	texts := Sides[string]{other, other}
+	*texts.On(side) = d.Text(side, line)
+	return ChangedWords(texts.Old, texts.New, side)
+}
+
+// counterpart returns the text of the line that replaces a changed line, or that it replaces.
+func (d *Doc) counterpart(side change.Side, line int) (string, bool) {
+	other, ok := (*d.counterparts.On(side))[int32(line)]
+	if side == change.Old {
+		return d.Text(change.New, int(other)), ok
+	}
+	return d.Text(change.Old, int(other)), ok
+}
+
+// middle returns what lies between the start and the end that a line has in common with another.
+func middle(line, other string) Range {
+	start, end := 0, len(line)
+	for start < min(len(line), len(other)) && line[start] == other[start] {
+		start++
+	}
+	for rest := len(other); min(end, rest) > start && line[end-1] == other[rest-1]; rest-- {
+		end--
+	}
+	for start > 0 && start < len(line) && !utf8.RuneStart(line[start]) {
+		start--
+	}
+	return Range{start, end}
 }
 
 // ChangedWords is like [Doc.ChangedWords] for any two versions of a line.
 func ChangedWords(before, after string, side change.Side) []Range {
 	if len(before) > maxWordDiff || len(after) > maxWordDiff {
-		return nil
+		if side == change.Old {
+			return []Range{middle(before, after)}
+		}
+		return []Range{middle(after, before)}
 	}
 	texts, split := Sides[string]{before, after}, Sides[[]string]{words(before), words(after)}
 	mine, text := *split.On(side), *texts.On(side)

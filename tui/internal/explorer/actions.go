@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -34,10 +35,10 @@ func actions() []keymap.Group[*Model] {
 			{Name: "scroll.up", Keys: keys("ctrl+y"), Help: "scroll a line up", Run: func(m *Model) { m.scroll(-1) }, Repeats: true},
 			{Name: "top", Keys: keys("g g", "home"), Help: "go to the top", Run: func(m *Model) { m.move(-ui.Far) }},
 			{Name: "bottom", Keys: keys("G", "end"), Help: "go to the bottom", Run: func(m *Model) { m.move(ui.Far) }},
-			{Name: "hunk.next", Keys: keys("]"), Help: "next hunk", Needs: aFile, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepHunk, 1, "hunk") }, Hint: "hunk", Rank: 4, Hinted: inDiff, Repeats: true},
-			{Name: "hunk.previous", Keys: keys("["), Help: "previous hunk", Needs: aFile, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepHunk, -1, "hunk") }, Repeats: true},
-			{Name: "file.next", Keys: keys("}"), Help: "next file", Needs: aFile, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepFile, 1, "file") }, Hint: "file", Rank: 8, Hinted: inDiff, Repeats: true},
-			{Name: "file.previous", Keys: keys("{"), Help: "previous file", Needs: aFile, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepFile, -1, "file") }, Repeats: true},
+			{Name: "hunk.next", Keys: keys("]"), Help: "next hunk", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepHunk, 1, "hunk") }, Hint: "hunk", Rank: 4, Hinted: inDiff, Repeats: true},
+			{Name: "hunk.previous", Keys: keys("["), Help: "previous hunk", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepHunk, -1, "hunk") }, Repeats: true},
+			{Name: "file.next", Keys: keys("}"), Help: "next file", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepFile, 1, "file") }, Hint: "file", Rank: 8, Hinted: inDiff, Repeats: true},
+			{Name: "file.previous", Keys: keys("{"), Help: "previous file", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepFile, -1, "file") }, Repeats: true},
 			{Name: "pane.next", Keys: keys("tab"), Help: "next pane", Run: func(m *Model) { m.trail.CycleFocus(1) }, Hint: "pane", Rank: 5},
 			{Name: "pane.previous", Keys: keys("shift+tab"), Help: "previous pane", Run: func(m *Model) { m.trail.CycleFocus(-1) }},
 			{Name: "open", Keys: keys("enter"), Help: "open what is under the cursor", Run: (*Model).openSelected, Hint: "open", Rank: 1, Hinted: canOpen},
@@ -47,17 +48,17 @@ func actions() []keymap.Group[*Model] {
 			{Name: "search", Keys: keys("/"), Help: "search; in the file list, filter", Run: func(m *Model) { m.lookup.Search() }, Hint: "search", Rank: 9},
 			{Name: "match.next", Keys: keys("n"), Help: "next match", Needs: aSearch, Run: func(m *Model) { m.lookup.StepMatch(1) }, Hint: "next match", Rank: 3},
 			{Name: "match.previous", Keys: keys("N"), Help: "previous match", Needs: aSearch, Run: func(m *Model) { m.lookup.StepMatch(-1) }},
-			{Name: "split", Keys: keys("s"), Help: "side by side, or unified", Run: func(m *Model) { m.change.ToggleSplit() }, Hint: "split", Rank: 10, Hinted: inDiff},
-			{Name: "wrap", Keys: keys("w"), Help: "wrap long lines", Run: func(m *Model) { m.trail.ToggleWrap() }},
-			{Name: "whitespace", Keys: keys("W"), Help: "hide changes of whitespace", Run: func(m *Model) { m.change.ToggleWhitespace() }},
-			{Name: "context.more", Keys: keys("+", "="), Help: "show more context", Needs: aHunk, Run: func(m *Model) { m.diff.Widen() }, Hint: "context", Rank: 10, Hinted: inDiff, Repeats: true},
-			{Name: "context.less", Keys: keys("-"), Help: "back to the usual context", Needs: aHunk, Run: func(m *Model) { m.diff.Narrow() }},
-			{Name: "context.definition", Keys: keys("f"), Help: "show the whole function", Needs: aHunk, Run: func(m *Model) { m.change.WidenToDefinition() }},
-			{Name: "context.file", Keys: keys("F"), Help: "show the whole file", Needs: aHunk, Run: func(m *Model) { m.diff.ToggleWhole() }},
-			{Name: "fold", Keys: keys("z"), Help: "fold or unfold the file", Needs: aFile, Run: func(m *Model) { m.diff.ToggleFold() }},
+			{Name: "split", Keys: keys("s"), Help: "side by side, or unified", Needs: inTheDiff(nothing), Run: func(m *Model) { m.change.ToggleSplit() }, Hint: "split", Rank: 10, Hinted: inDiff},
+			{Name: "wrap", Keys: keys("w"), Help: "wrap changed lines, all or none", Run: func(m *Model) { m.trail.CycleWrap() }},
+			{Name: "whitespace", Keys: keys("W"), Help: "hide changes of whitespace", Needs: inTheDiff(nothing), Run: func(m *Model) { m.change.ToggleWhitespace() }},
+			{Name: "context.more", Keys: keys("+", "="), Help: "show more context", Needs: inTheDiff(aHunk), Run: func(m *Model) { m.diff.Widen() }, Hint: "context", Rank: 10, Hinted: inDiff, Repeats: true},
+			{Name: "context.less", Keys: keys("-"), Help: "back to the usual context", Needs: inTheDiff(aHunk), Run: func(m *Model) { m.diff.Narrow() }},
+			{Name: "context.definition", Keys: keys("f"), Help: "show the whole function", Needs: inTheDiff(aHunk), Run: func(m *Model) { m.change.WidenToDefinition() }},
+			{Name: "context.file", Keys: keys("F"), Help: "show the whole file", Needs: inTheDiff(aHunk), Run: func(m *Model) { m.diff.ToggleWhole() }},
+			{Name: "fold", Keys: keys("z"), Help: "fold or unfold the file", Needs: inTheDiff(aFile), Run: func(m *Model) { m.diff.ToggleFold() }},
 			{Name: "zoom", Keys: keys("Z"), Help: "give this pane the whole screen", Run: func(m *Model) { m.zoom = !m.zoom }},
 			{Name: "files.filter", Keys: keys("&"), Help: "filter the files by path", Needs: aChange, Run: func(m *Model) { m.lookup.AskFilter() }},
-			{Name: "files.order", Keys: keys("O"), Help: "order files by path, risk or reading", Needs: aFile, Run: func(m *Model) { m.trail.ToDiff(); m.change.CycleOrder() }, Hint: "order", Rank: 3, Hinted: in(chrome.Files)},
+			{Name: "files.order", Keys: keys("O"), Help: "order files by path, risk or reading", Needs: someFiles, Run: func(m *Model) { m.trail.ToDiff(); m.change.CycleOrder() }, Hint: "order", Rank: 3, Hinted: in(chrome.Files)},
 			{Name: "commit.next", Keys: keys(">"), Help: "next commit", Run: func(m *Model) { m.change.StepCommit(1) }, Hint: "next commit", Rank: 4, Hinted: onCommit},
 			{Name: "commit.previous", Keys: keys("<"), Help: "previous commit", Run: func(m *Model) { m.change.StepCommit(-1) }},
 			{Name: "commit.list", Keys: keys("C"), Help: "pick a commit", Run: func(m *Model) { m.change.PickCommit() }},
@@ -102,7 +103,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "editor", Keys: keys("e"), Help: "open the editor at this line", Needs: someCode, Run: func(m *Model) { m.send(m.share.OpenEditor(m.impactPane.Selected())) }},
 			{Name: "reload", Keys: keys("ctrl+r"), Help: "load the change again", Run: func(m *Model) { m.change.Reload() }},
 			{Name: "theme", Keys: keys("t"), Help: "pick a theme", Run: func(m *Model) { m.theme.Pick() }},
-			{Name: "palette", Keys: keys(":"), Help: "run an action by name", Run: (*Model).pickAction},
+			{Name: "palette", Keys: keys(":"), Help: "run an action, or go to a line", Run: (*Model).pickAction},
 			{Name: "help", Keys: keys("?"), Help: "show all keys", Run: (*Model).showHelp},
 			{Name: "quit", Keys: keys("q"), Help: "quit; all is saved", Run: func(m *Model) { m.send(tea.Quit) }, Hint: "quit", Rank: 12},
 		}},
@@ -130,7 +131,16 @@ func (m *Model) actionItems() []picker.Item {
 	return items
 }
 
-func (m *Model) pickAction() { m.screen.OpenDialog(picker.New("Actions", m.actionItems(), 0)) }
+func (m *Model) pickAction() {
+	list := picker.New("Type an action, or a line number", m.actionItems(), 0)
+	list.Typed = func(query string) picker.Item {
+		if line, err := strconv.Atoi(query); err == nil && line >= 0 {
+			return picker.Item{Text: "go to line " + query, Choose: intent.GoToLine{Line: line}}
+		}
+		return picker.Item{}
+	}
+	m.screen.OpenDialog(list)
+}
 
 func (m *Model) cardHints(c *card.Card) ui.Line {
 	if c.Finding == nil {

@@ -15,7 +15,28 @@ func aChange(m *Model) string {
 	return unless(!m.change.Empty(), "Nothing has changed. %s compares with another base.", m, "base")
 }
 
+func nothing(*Model) string { return "" }
+
+// aFile is a changed file on screen, or in the list of files when that has the focus.
 func aFile(m *Model) string {
+	if !m.trail.InChange() && m.trail.Focus() != chrome.Files {
+		return outsideTheChange(m)
+	}
+	return someFiles(m)
+}
+
+func outsideTheChange(m *Model) string {
+	return fmt.Sprintf("This code is not part of the change. %s goes back, and %s to the next hunk.", m.keys.Key("escape"), m.keys.Key("hunk.next"))
+}
+
+// inTheDiff adds to a need that the diff is in view, for the actions that alter how it looks.
+func inTheDiff(need func(*Model) string) func(*Model) string {
+	return func(m *Model) string {
+		return cmp.Or(unless(!m.trail.Visiting(), "This is a whole file, not the diff. %s goes back.", m, "escape"), need(m))
+	}
+}
+
+func someFiles(m *Model) string {
 	if m.change.Empty() {
 		return aChange(m)
 	}
@@ -30,6 +51,9 @@ func someCode(m *Model) string {
 }
 
 func aHunk(m *Model) string {
+	if !m.trail.InChange() {
+		return outsideTheChange(m)
+	}
 	return unless(m.diff.Spot().Hunk >= 0, "There is no hunk here. %s goes to the next.", m, "hunk.next")
 }
 
@@ -78,7 +102,7 @@ func inDiff(m *Model) bool { return m.trail.Focus() == chrome.Code && !m.trail.V
 
 func isVisiting(m *Model) bool { return m.trail.Focus() == chrome.Code && m.trail.Visiting() }
 
-func isAway(m *Model) bool { return onPage(m) || !inDiff(m) || m.diff.Selecting() }
+func isAway(m *Model) bool { return onPage(m) || !inDiff(m) || m.trail.Away() || m.diff.Selecting() }
 
 func canOpen(m *Model) bool {
 	if m.screen.Page() != nil {

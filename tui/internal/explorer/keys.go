@@ -59,6 +59,7 @@ func (m *Model) repeat(action *action, times int) {
 	for range times {
 		action.Run(m)
 	}
+	m.trail.Follow()
 	m.analysis.FollowCursor()
 	m.arrange()
 }
@@ -134,6 +135,8 @@ func (m *Model) escape() {
 	case m.trail.Visiting() && m.trail.Focus() == chrome.Code:
 		m.trail.Back()
 	case m.reviewer.CancelReview():
+	case m.trail.Away() && m.trail.Focus() == chrome.Code:
+		m.trail.Back()
 	case m.trail.Focus() == chrome.Files && m.change.Filter() != "":
 		m.change.FilterFiles("")
 	case m.trail.Focus() != chrome.Code:

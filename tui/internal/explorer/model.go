@@ -117,7 +117,7 @@ func New(ctx context.Context, session *app.Session, options Options) (*Model, er
 	m.diff.CardHints = m.cardHints
 	m.diff.SetLayout(document.Layout{Split: settings.Split})
 	if settings.Wrap {
-		m.diff.ToggleWrap()
+		m.diff.SetWrap(diffpane.WrapAll)
 	}
 
 	m.screen = screen.New(m.jobs, keys.Key, m.route)
@@ -194,6 +194,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // sync brings everything that follows the cursor up to date.
 func (m *Model) sync() {
+	m.trail.Follow()
 	m.analysis.FollowCursor()
 	m.trail.FollowSelection(m.impactPane.Selected())
 	m.arrange()

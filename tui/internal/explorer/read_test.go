@@ -116,11 +116,6 @@ func TestHeaderSticksWithTheEnclosingSymbol(t *testing.T) {
 	explore(t, edited(t, file(1), file(200)), 80, 24).press("ctrl+f", "ctrl+f").sees("long.go › Long").seesNo("func Long() {")
 }
 
-func TestLongLinesWrapOrScroll(t *testing.T) {
-	u := explore(t, edited(t, testrepo.Files{"a.txt": ""}, testrepo.Files{"a.txt": "head" + strings.Repeat(" and on", 15) + " tail\n"}), 80, 24)
-	u.sees("head").seesNo("tail").press("llllll").sees("tail").seesNo("head").press("w").sees("head", "↪", "tail")
-}
-
 func TestSearch(t *testing.T) {
 	u := explore(t, shop(t), 120, 30).press("/", "LEN(", "enter").sees("is not in the lines shown")
 	u.press("/", "len(", "enter").isAt("cart/cart.go", 26).sees("1 of 2")

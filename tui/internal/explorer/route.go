@@ -40,6 +40,8 @@ func (m *Model) route(asked intent.Intent) {
 		m.trail.JumpToFile(asked.Path)
 	case intent.JumpToLine:
 		m.trail.JumpToLine(asked.Place)
+	case intent.GoToLine:
+		m.trail.GoToLine(asked.Line)
 	case intent.PlaceCards:
 		m.findings.PlaceCards()
 	case intent.ShowCard:

@@ -22,6 +22,8 @@ type Model struct {
 	order  string
 	filter string
 	closed map[string]bool
+	// left is true while the code in view is none of these files.
+	left bool
 
 	rows          []row
 	fullRows      int
@@ -99,6 +101,7 @@ func (m *Model) Rows() int { return m.fullRows + 1 }
 
 // Follow puts the cursor on a file, or on the closed folder that holds it.
 func (m *Model) Follow(file string) {
+	m.left = false
 	for at := file; at != "./" && at != "//"; at = path.Dir(strings.TrimSuffix(at, "/")) + "/" {
 		if i, ok := m.rowOf[at]; ok {
 			m.scroll.Cursor = i
@@ -106,6 +109,9 @@ func (m *Model) Follow(file string) {
 		}
 	}
 }
+
+// Leave hides the cursor until the next [Model.Follow], except while the pane has the focus.
+func (m *Model) Leave() { m.left = true }
 
 // Selected returns the file under the cursor, or the files of the folder there.
 func (m *Model) Selected() []*document.File {
@@ -184,7 +190,7 @@ func (m *Model) View(focused bool) []ui.Line {
 	columns := m.columnsOf(m.rows[first:end])
 	for i := first; i < end; i++ {
 		line := m.draw(m.rows[i], columns)
-		if i == m.scroll.Cursor {
+		if i == m.scroll.Cursor && (focused || !m.left) {
 			line = ui.Selected(line, m.width, focused)
 		}
 		rows = append(rows, line)

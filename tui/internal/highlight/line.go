@@ -1,6 +1,8 @@
 package highlight
 
 import (
+	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
@@ -13,6 +15,8 @@ import (
 type Mark struct {
 	Start, End int
 	Bg         themes.Role
+	// Reveal draws a visible sign in place of the one character that the mark covers.
+	Reveal bool
 }
 
 // Line styles one line of code. Where marks overlap, the later one shows.
@@ -27,18 +31,41 @@ func Line(code string, tokens []Token, marks []Mark) ui.Line {
 		if len(tokens) > 0 {
 			style.Fg, end = tokens[0].Role, min(int(tokens[0].End), end)
 		}
+		reveal, nextReveal := false, len(code)
 		for _, mark := range marks {
 			if mark.Start > at {
-				end = min(end, mark.Start)
+				if end = min(end, mark.Start); mark.Reveal {
+					nextReveal = min(nextReveal, mark.Start)
+				}
 			} else if mark.End > at {
-				style.Bg, end = mark.Bg, min(end, mark.End)
+				style.Bg, end, reveal = mark.Bg, min(end, mark.End), reveal || mark.Reveal
 			}
 		}
-		end = at + wholeCharacters(code[at:], end-at)
-		span := style.TextAt(code[at:end], column)
+		var span ui.Span
+		if reveal {
+			r, size := utf8.DecodeRuneInString(code[at:])
+			style.Fg, end = themes.Warning, at+size
+			span = style.Text(signOf(r, column))
+		} else {
+			end = min(at+wholeCharacters(code[at:], end-at), nextReveal)
+			span = style.TextAt(code[at:end], column)
+		}
 		line, column, at = append(line, span), column+span.Width(), end
 	}
 	return line
+}
+
+// signOf returns what stands for an invisible character. That of a space or a tab is as wide as it is.
+func signOf(r rune, column int) string {
+	switch r {
+	case ' ':
+		return "·"
+	case '\t':
+		return "→" + strings.Repeat(" ", ui.TabWidth-1-column%ui.TabWidth)
+	case '\ufeff':
+		return "‹BOM›"
+	}
+	return fmt.Sprintf("‹U+%04X›", r)
 }
 
 // wholeCharacters lengthens a prefix of s so that it separates no letter from its accent, and splits no emoji.

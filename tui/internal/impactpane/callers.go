@@ -94,14 +94,14 @@ func showUse(use impact.Caller) *intent.Show {
 	}
 }
 
-// rank puts first the callers that most need a look: sure ones, outside tests, left alone, called in turn.
+// rank puts first the callers that most need a look: those outside tests, sure ones, left alone, called in turn.
 func rank(n *node) {
 	for _, child := range n.children {
 		rank(child)
 	}
 	order := func(n *node) int {
 		score := 0
-		for _, later := range [...]bool{n.caller.possible, n.caller.test, n.caller.updated, len(n.children) == 0} {
+		for _, later := range [...]bool{n.caller.test, n.caller.possible, n.caller.updated, len(n.children) == 0} {
 			if score *= 2; later {
 				score++
 			}
@@ -111,27 +111,36 @@ func rank(n *node) {
 	slices.SortStableFunc(n.children, func(a, b *node) int { return order(a) - order(b) })
 }
 
-// grouped returns at most limit of the callers, then one node that counts the rest.
+// grouped returns at most limit of the ranked callers, and nodes that count the rest. Several tests beside other
+// callers take one row, so that a function with thirty tests and two callers still shows who calls those two.
 func grouped(callers []*node, limit int) []*node {
-	if len(callers) <= limit+1 {
-		return callers
+	const fewTests = 3
+	first, _ := slices.BinarySearchFunc(callers, true, func(n *node, _ bool) int { return sign(n.caller.test) })
+	nodes, tests := slices.Clip(callers[:first]), callers[first:]
+	if len(nodes) > limit+1 {
+		nodes = append(nodes[:limit:limit], moreNode(nodes[limit:]))
 	}
-	rest := callers[limit:]
+	shown, label := 0, "%d in tests"
+	if len(nodes) == 0 {
+		shown, label = min(limit, fewTests), "%d more in tests"
+	}
+	if len(tests) <= shown+1 {
+		return append(nodes, tests...)
+	}
+	rest := &node{key: "tests", label: ui.Line{ui.Muted.Textf(label, len(tests)-shown)}, children: tests[shown:], more: true}
+	return append(append(nodes, tests[:shown]...), rest)
+}
+
+// moreNode stands for ranked callers that did not fit.
+func moreNode(rest []*node) *node {
 	label := ui.Line{ui.Muted.Textf("%d more", len(rest))}
-	// The callers are ranked, so the tests and the possible ones each start at some index.
-	possible, _ := slices.BinarySearchFunc(rest, true, func(n *node, _ bool) int { return sign(n.caller.possible) })
-	tests, _ := slices.BinarySearchFunc(rest[:possible], true, func(n *node, _ bool) int { return sign(n.caller.test) })
-	if n := possible - tests; n == len(rest) {
-		label = append(label, ui.Muted.Text(" in tests"))
-	} else if n > 0 {
-		label = append(label, ui.Faint.Text(" · "+text.Count(n, "test")))
-	}
-	if n := len(rest) - possible; n == len(rest) {
+	sure, _ := slices.BinarySearchFunc(rest, true, func(n *node, _ bool) int { return sign(n.caller.possible) })
+	if sure == 0 {
 		label = append(label, ui.Faint.Text(", only possible"))
-	} else if n > 0 {
-		label = append(label, ui.Faint.Textf(" · %d possible", n))
+	} else if sure < len(rest) {
+		label = append(label, ui.Faint.Textf(" · %d possible", len(rest)-sure))
 	}
-	return append(callers[:limit:limit], &node{key: "more", label: label, children: rest, more: true})
+	return &node{key: "more", label: label, children: rest, more: true}
 }
 
 func sign(reached bool) int {

@@ -23,35 +23,28 @@ func (r row) draw(width int, hunkFolder string) ui.Line {
 	tags, end := r.tags(), n.figure
 	room := width - 2 - line.Width() - tags.Width()
 	if end == nil && n.show != nil {
-		end = place(n.show.File, n.show.Line, hunkFolder, room-n.label.Width()-n.aside.Width())
-		spare := room - n.minWidth()
-		dispensable := n.isTest || spare < 8 // a name says more than its file
-		if end.Width() > spare && dispensable {
-			end = nil
-		} else {
-			end = end.ClipStart(spare)
-		}
+		end = place(n.show.File, n.show.Line, hunkFolder, room-n.label.Width(), n.aside.Width())
 	}
 	line = append(append(line, n.clipLabel(room-end.Width())...), tags...)
 	return ui.Spread(line.Then(n.aside...), append(ui.Line{ui.Space(1)}, end...).Then(ui.Space(1)), width)
 }
 
-// minWidth returns the width of the label with only the last part of its name: "…Method" for "Type.Method".
-func (n *node) minWidth() int {
-	name := n.label[len(n.label)-1:]
-	if n.isTest {
-		return n.label.Width()
-	}
-	return min(n.label.Width()-name.Width()+1+ui.Plain.Text(ui.LastName(name.String())).Width(), n.label.Width())
-}
-
-// clipLabel shortens a name's owner first, and then its middle.
+// clipLabel keeps the last part of a name whole if it can, and the start of its owner, since owners tend to end
+// alike: "OwnerCo….check" for "OwnerController.check".
 func (n *node) clipLabel(width int) ui.Line {
-	if width < n.minWidth() {
-		return n.label.ClipMiddle(width)
+	const leastOwner = 4
+	if n.label.Width() <= width {
+		return n.label
 	}
 	mark, name := n.label[:len(n.label)-1], n.label[len(n.label)-1:]
-	return mark.Then(name.ClipStart(width - mark.Width())...)
+	last, room := ui.Plain.Text(ui.LastName(name.String())).Width(), width-mark.Width()
+	if n.isTest || last == name.Width() {
+		return mark.Then(name.ClipMiddle(room)...)
+	}
+	if owner := room - last - 1; owner >= leastOwner {
+		return mark.Then(name.Clip(owner)...).Then(name.Cut(name.Width()-last-1, ui.Far)...)
+	}
+	return mark.Then(name.Cut(name.Width()-last, ui.Far).ClipMiddle(room)...)
 }
 
 // tags returns what follows a label and stays when a narrow pane clips it.
@@ -70,13 +63,18 @@ func (r row) tags() ui.Line {
 	return tags
 }
 
-// place names a line by its file, after the file's folder if that is another and there is room.
-func place(file string, line int, hunkFolder string, room int) ui.Line {
-	short := ui.Line{ui.Faint.Text(ui.Place(path.Base(file), line))}
+// place names a line in the room that a name leaves, since a name says more than its file. The file's folder comes
+// first if it is another than the hunk's, and the row's aside fits too.
+func place(file string, line int, hunkFolder string, room, aside int) ui.Line {
+	const leastFile = 8
+	name, number := ui.Line{ui.Faint.Text(path.Base(file))}, ui.Faint.Text(ui.Place("", line))
 	if folder := path.Dir(file); folder != hunkFolder && folder != "." {
-		if long := append(ui.Line{ui.Faint.Text(path.Base(folder) + "/")}, short...); long.Width() <= room {
+		if long := append(ui.Line{ui.Faint.Text(path.Base(folder) + "/")}, name...).Then(number); long.Width()+aside <= room {
 			return long
 		}
 	}
-	return short
+	if room -= number.Width(); room < min(name.Width(), leastFile) {
+		return nil
+	}
+	return name.Clip(room).Then(number)
 }

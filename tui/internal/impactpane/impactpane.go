@@ -25,6 +25,8 @@ type Subject struct {
 	Note string
 	// Elsewhere is the heading of Trees when they are not the hunk's own.
 	Elsewhere string
+	// Unchanged is true for code outside the change, to which a jump has led.
+	Unchanged bool
 	Trees     []*Tree
 	Checks    []impact.Check
 	Siblings  []impact.Sibling
@@ -42,6 +44,8 @@ type Model struct {
 	lastRequest int
 	// userMoved is true once the user has moved the cursor, which then stays on its row as others arrive.
 	userMoved bool
+	// left holds how the user left earlier subjects, by key, so that going back finds the tree as it was.
+	left map[string]explored
 
 	rows          []row
 	scroll        ui.Scroll
@@ -50,14 +54,40 @@ type Model struct {
 
 // New returns an empty pane.
 func New() *Model {
-	return &Model{opened: map[string]bool{}, fetched: map[string][]*node{}, requests: map[int]request{}}
+	return &Model{opened: map[string]bool{}, fetched: map[string][]*node{}, requests: map[int]request{}, left: map[string]explored{}}
+}
+
+// explored is what the user has done in one subject's tree.
+type explored struct {
+	opened  map[string]bool
+	fetched map[string][]*node
+	rows    []row
+	scroll  ui.Scroll
+	current int
+}
+
+// Forget drops what the user has opened, because another change is shown.
+func (m *Model) Forget() {
+	clear(m.left)
+	m.subject.Key, m.userMoved = "", false
+}
+
+// switchTo puts aside what the user has done in this subject, and takes up what they did in another.
+func (m *Model) switchTo(key string) {
+	if m.userMoved {
+		m.left[m.subject.Key] = explored{m.opened, m.fetched, m.rows, m.scroll, m.current}
+	}
+	before, known := m.left[key]
+	if delete(m.left, key); !known {
+		before = explored{opened: map[string]bool{}, fetched: map[string][]*node{}}
+	}
+	m.opened, m.fetched, m.rows, m.scroll, m.current, m.userMoved = before.opened, before.fetched, before.rows, before.scroll, before.current, known
 }
 
 // Show sets the subject.
 func (m *Model) Show(subject Subject) {
 	if subject.Key != m.subject.Key {
-		m.opened, m.fetched = map[string]bool{}, map[string][]*node{}
-		m.scroll, m.userMoved, m.current = ui.Scroll{}, false, 0
+		m.switchTo(subject.Key)
 	}
 	m.subject, m.current = subject, max(min(m.current, len(subject.Trees)-1), 0)
 	m.rebuild()

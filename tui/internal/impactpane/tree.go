@@ -85,7 +85,7 @@ func Build(f Facts) *Tree {
 	t.head = &node{
 		key: fmt.Sprint(f.Side, f.Name, f.Kind, f.Signature), open: true,
 		label: ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name)}, tags: ui.Line{changeWord(f.Change)},
-		show: showSymbol(f.Symbol, f.Side, "changed"), isTest: f.TestCase,
+		show: showSymbol(f.Symbol, f.Side, "definition of "+f.Name), isTest: f.TestCase,
 		children: callerNodes(f.Callers), figure: ui.Line{},
 	}
 	t.signatures = signatureNodes(f.Changed)
@@ -100,7 +100,7 @@ func Build(f Facts) *Tree {
 		section("Entry points", entryNodes(f.Entries, f.Side)),
 		tests,
 	}, func(n *node) bool { return n == nil })
-	if f.Done {
+	if f.Done && f.Change != "" {
 		return t.WithRisk(f.Risk)
 	}
 	return t
@@ -127,6 +127,8 @@ func kindMark(kind symbol.Kind) ui.Span {
 
 func changeWord(how impact.Change) ui.Span {
 	switch how {
+	case "":
+		return ui.Faint.Text(" unchanged")
 	case impact.Added:
 		return ui.Good.Text(" added")
 	case impact.Deleted:

@@ -63,7 +63,7 @@ type OpenCommit struct{ Number int }
 // OpenBase asks to compare the branch with a revision, or for "" with its own parent.
 type OpenBase struct{ Revision string }
 
-// Show asks for the code at a place, in a view of its own.
+// Show asks for the code at a place: in the diff if it is part of the change, else in a view of its own.
 type Show struct {
 	impact.Place
 	// Name is the word to mark on that line, and Note says why the place matters.
@@ -78,6 +78,9 @@ type JumpToFile struct{ Path string }
 
 // JumpToLine is like [JumpToFile] for the hunk nearest to a line.
 type JumpToLine struct{ Place impact.Place }
+
+// GoToLine asks for a line of the file in view.
+type GoToLine struct{ Line int }
 
 // PlaceCards asks to put the cards under their lines again, because other code is in view.
 type PlaceCards struct{}
@@ -130,6 +133,7 @@ func (Show) intent()         {}
 func (Reveal) intent()       {}
 func (JumpToFile) intent()   {}
 func (JumpToLine) intent()   {}
+func (GoToLine) intent()     {}
 func (PlaceCards) intent()   {}
 func (ShowCard) intent()     {}
 func (Callers) intent()      {}

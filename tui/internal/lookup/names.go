@@ -1,6 +1,7 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -25,6 +26,8 @@ type name struct {
 	word              string
 	side              change.Side
 	defined, possible bool
+	// calledAt is the column of the line's first call of it, or 0.
+	calledAt int
 }
 
 // follow leads from a use to its definition, and from a definition to its uses.
@@ -55,11 +58,35 @@ func namesOn(ctx context.Context, session *app.Session, at impact.Place) ([]name
 	}
 	edges, err := g.EdgesIn(ctx, at.File, at.Line, at.Line)
 	for _, e := range edges {
-		if e.To.File != "" && !slices.ContainsFunc(names, func(n name) bool { return n.Symbol == e.To }) {
-			names = append(names, name{Symbol: e.To, word: e.Name, side: at.Side, possible: e.Confidence == symbol.Possible})
+		if e.To.File == "" {
+			continue
+		}
+		i := slices.IndexFunc(names, func(n name) bool { return n.Symbol == e.To })
+		if i < 0 {
+			i, names = len(names), append(names, name{Symbol: e.To, word: e.Name, side: at.Side, possible: e.Confidence == symbol.Possible})
+		}
+		if e.Relation == symbol.Calls && names[i].calledAt == 0 {
+			names[i].calledAt = e.Column
 		}
 	}
 	return names, err
+}
+
+// likeliest returns the index of the name that the user most likely means: the function that the line defines,
+// else the first that it calls, a sure one before a possible one.
+func likeliest(names []name) int {
+	rank := func(n name) int {
+		switch {
+		case n.defined && (n.Kind == symbol.Function || n.Kind == symbol.Method):
+			return 0
+		case n.calledAt == 0:
+			return 3
+		case n.possible:
+			return 2
+		}
+		return 1
+	}
+	return slices.Index(names, slices.MinFunc(names, func(a, b name) int { return cmp.Or(rank(a)-rank(b), a.calledAt-b.calledAt) }))
 }
 
 // withName lets the user choose among the names on the cursor's line, or those spelt as word, unless there
@@ -85,7 +112,7 @@ func (m *Model) withName(title, word string, choose func(name) intent.Intent) {
 					items[i].Tag = append(items[i].Tag, ui.Warning.Text("possible "))
 				}
 			}
-			m.screen.OpenDialog(picker.New(title, items, 0))
+			m.screen.OpenDialog(picker.New(title, items, likeliest(names)))
 		}
 	})
 }

@@ -43,7 +43,7 @@ type Model struct {
 	Strict bool
 	// Narrow leaves most of the screen in view.
 	Narrow bool
-	// Typed, if not nil, makes a last item of the query itself.
+	// Typed, if not nil, makes a last item of the query itself. An item with no text is left out.
 	Typed func(query string) Item
 
 	title      string
@@ -131,7 +131,9 @@ func (m *Model) Key(key tea.KeyMsg) intent.Intent {
 		m.shown = slices.DeleteFunc(m.shown, func(i Item) bool { return m.Strict && !strings.Contains(strings.ToLower(i.Text+" "+i.Also), word) })
 	}
 	if query := strings.TrimSpace(m.field.Value()); m.Typed != nil && query != "" {
-		m.shown = append(m.shown, m.Typed(query))
+		if item := m.Typed(query); item.Text != "" {
+			m.shown = append(m.shown, item)
+		}
 	}
 	return m.Move(0)
 }

@@ -17,6 +17,7 @@ import (
 	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
 	"ripple/internal/data/text"
+	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/drafts"
 	"ripple/tui/internal/findings"
 	"ripple/tui/internal/intent"
@@ -96,14 +97,22 @@ func (m *Model) Copy(what string, content func() string) {
 // EditorClosed is the message that the editor has ended.
 type EditorClosed struct{ Err error }
 
-// OpenEditor opens the working file in the user's editor, at the cursor's line or the one that took its place.
-// While the impact pane's selection is previewed, it opens that instead.
-func (m *Model) OpenEditor(selected *intent.Show) tea.Cmd {
+// editedPlace returns the line to edit: the impact pane's selection while that pane has the focus, the line that
+// the finding under the cursor is about, or else the cursor's line or the one that took its place.
+func (m *Model) editedPlace(selected *intent.Show) (file string, line int) {
 	spot := m.trail.View().Spot()
-	file, line := spot.File.Path, m.trail.View().HeadLine()
-	if m.trail.Preview() != nil && selected != nil && selected.Side != change.Old {
-		file, line = selected.File, selected.Line
+	if m.trail.Focus() == chrome.Impact && selected != nil && selected.Side != change.Old {
+		return selected.File, selected.Line
 	}
+	if c := spot.Card; c != nil && c.Finding != nil && c.Finding.Line > 0 && c.Finding.Side != change.Old {
+		return c.Finding.File, c.Finding.Line
+	}
+	return spot.File.Path, m.trail.View().HeadLine()
+}
+
+// OpenEditor opens the working file in the user's editor. Selected is the impact pane's selection, or nil.
+func (m *Model) OpenEditor(selected *intent.Show) tea.Cmd {
+	file, line := m.editedPlace(selected)
 	path := filepath.Join(m.change.Session().Repo.Root(), filepath.FromSlash(file))
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(filepath.FromSlash(file)) {
 		m.screen.Failed(errors.New(file + " is no file in the working tree; check out this change to edit it"))

@@ -80,6 +80,15 @@ func (m *Model) CycleOrder() {
 // SelectCursorFile selects the cursor's file in the list of files.
 func (m *Model) SelectCursorFile() {
 	if file := m.diff.Spot().File; file != nil {
-		m.filePane.Follow(file.Path)
+		m.SelectFile(file.Path)
+	}
+}
+
+// SelectFile selects a file in the list of files. One that has not changed leaves none selected.
+func (m *Model) SelectFile(path string) {
+	if m.byPath[path] == nil {
+		m.filePane.Leave()
+	} else {
+		m.filePane.Follow(path)
 	}
 }

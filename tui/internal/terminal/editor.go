@@ -14,6 +14,14 @@ import (
 
 // Editor returns the command that opens a file at a line in the user's editor. Path is absolute.
 func Editor(path string, line int) (*exec.Cmd, error) {
+	command, err := editorCommand(path, line)
+	if err == nil {
+		command.Stdout = os.Stdout // Bubble Tea would hand it our [Output], which reaches a child as a pipe
+	}
+	return command, err
+}
+
+func editorCommand(path string, line int) (*exec.Cmd, error) {
 	editor := strings.TrimSpace(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")))
 	for _, usual := range []string{"editor", "vim", "vi", "nano", "notepad"} {
 		if editor != "" {

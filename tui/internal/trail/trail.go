@@ -6,6 +6,7 @@ package trail
 import (
 	"fmt"
 
+	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/diffpane"
@@ -26,6 +27,8 @@ type Model struct {
 	view          *diffpane.Model
 	focus         chrome.Pane
 	behind, ahead []location
+	// jumped is true from a jump that landed in the diff until the user goes back or on, so that Esc returns from it.
+	jumped bool
 
 	// preview shows previewed, the impact pane's selection. After a return to that pane it is hidden until a move.
 	preview     *diffpane.Model
@@ -34,23 +37,26 @@ type Model struct {
 
 	// sources caches the files that were last visited.
 	sources map[impact.Place]*document.File
+	// current holds the views of single files that have been read since the last reload.
+	current map[*diffpane.Model]bool
 }
 
 // location is an entry of the history.
 type location struct {
-	view  *diffpane.Model
-	mark  diffpane.Bookmark
-	focus chrome.Pane
+	view   *diffpane.Model
+	mark   diffpane.Bookmark
+	focus  chrome.Pane
+	jumped bool
 }
 
 // New returns a trail that starts in the diff.
 func New(s *screen.Model, c *shown.Model, diff *diffpane.Model) *Model {
-	return &Model{screen: s, jobs: s.Jobs(), change: c, diff: diff, view: diff}
+	return &Model{screen: s, jobs: s.Jobs(), change: c, diff: diff, view: diff, current: map[*diffpane.Model]bool{}}
 }
 
 // Reset drops the cached files and, unless the same change was reloaded, the history too.
 func (m *Model) Reset(reload bool) {
-	m.sources = nil
+	m.sources, m.current, m.previewed = nil, map[*diffpane.Model]bool{}, intent.Show{}
 	if !reload {
 		*m = *New(m.screen, m.change, m.diff)
 	}
@@ -61,6 +67,9 @@ func (m *Model) View() *diffpane.Model { return m.view }
 
 // Visiting reports whether a file is in view in place of the diff.
 func (m *Model) Visiting() bool { return m.view != m.diff }
+
+// Away reports whether a jump led to the code in view, so that Esc goes back.
+func (m *Model) Away() bool { return m.Visiting() || m.jumped }
 
 // ShowDiff puts the diff in view, and leaves the focus and the history as they are.
 func (m *Model) ShowDiff() { m.view = m.diff }
@@ -77,7 +86,7 @@ func (m *Model) CycleFocus(delta int) {
 	m.hidePreview = false
 }
 
-func (m *Model) here() location { return location{m.view, m.view.Bookmark(), m.focus} }
+func (m *Model) here() location { return location{m.view, m.view.Bookmark(), m.focus, m.jumped} }
 
 // Remember adds the current location to the history.
 func (m *Model) Remember() { m.behind, m.ahead = append(m.behind, m.here()), nil }
@@ -87,7 +96,7 @@ func (m *Model) ToDiff() {
 	if m.view != m.diff {
 		m.Remember()
 	}
-	m.view, m.focus = m.diff, chrome.Code
+	m.view, m.focus, m.jumped = m.diff, chrome.Code, false
 	m.screen.Send(intent.Arrange{})
 }
 
@@ -108,6 +117,7 @@ func (m *Model) step(from, to *[]location) bool {
 	s := (*from)[len(*from)-1]
 	*from, *to = (*from)[:len(*from)-1], append(*to, m.here())
 	m.view, m.focus, m.preview, m.hidePreview = s.view, s.focus, nil, true
+	m.jumped = s.jumped
 	m.screen.Send(intent.Arrange{})
 	s.view.Return(s.mark)
 	return true
@@ -118,7 +128,7 @@ func (m *Model) StepDiff(step func(int) bool, delta int, noun string) {
 	if m.focus != chrome.Impact || m.view != m.diff {
 		m.ToDiff()
 	}
-	m.hidePreview = true
+	m.hidePreview, m.jumped = true, false
 	if step(delta) {
 		return
 	}
@@ -151,7 +161,27 @@ func (m *Model) JumpToLine(place impact.Place) {
 	})
 }
 
-// ToggleWrap switches between wrapping long lines and scrolling sideways.
-func (m *Model) ToggleWrap() {
-	m.screen.Say(map[bool]string{true: "Long lines wrap.", false: "Long lines scroll sideways."}[m.view.ToggleWrap()])
+// GoToLine goes to a line of the file in view, or to its last if it has fewer.
+func (m *Model) GoToLine(line int) {
+	spot := m.view.Spot()
+	if spot.File == nil || spot.Hunk < 0 {
+		m.screen.Say("There are no lines here to go to.")
+		return
+	}
+	if len(spot.File.Doc.Lines.New) > 0 {
+		spot.Side = change.New
+	}
+	m.Remember()
+	m.focus, m.jumped = chrome.Code, true
+	m.view.ShowLine(spot.File.Path, spot.Side, min(max(line, 1), len(*spot.File.Doc.Lines.On(spot.Side))), "")
+}
+
+// CycleWrap switches which long lines wrap, in the diff and in the file in view.
+func (m *Model) CycleWrap() {
+	wrap := m.view.Wrap().Next()
+	m.diff.SetWrap(wrap)
+	m.view.SetWrap(wrap)
+	m.screen.Say(map[diffpane.Wrap]string{
+		diffpane.WrapChanged: "Changed lines wrap.", diffpane.WrapAll: "All long lines wrap.", diffpane.WrapNone: "Long lines scroll sideways.",
+	}[wrap])
 }

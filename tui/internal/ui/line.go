@@ -94,6 +94,9 @@ func (s Span) Width() int { return s.width }
 
 // cut keeps the columns from first up to end. Half of a wide character becomes a blank.
 func (s Span) cut(first, end int) Span {
+	if len(s.text) == s.width { // ASCII
+		return Span{s.Style, s.text[first:end], end - first}
+	}
 	var kept strings.Builder
 	column := 0
 	for g := displaywidth.StringGraphemes(s.text); column < end && g.Next(); {

@@ -39,6 +39,40 @@ func (l Line) split(width int, atWords bool) []Line {
 	return append(rows, l.Cut(start, min(column, start+width)))
 }
 
+// WrapCode breaks a line of code into rows of at most width columns, and drops no character. A row ends after a
+// space or a separator if one lies in its second half, and the later rows keep the line's indentation.
+func (l Line) WrapCode(width int) []Line {
+	width = max(width, 2) // a wide character must fit
+	if l.Width() <= width {
+		return []Line{l}
+	}
+	text := l.String()
+	hanging := Space(min(len(text)-len(strings.TrimLeft(text, " ")), width/4))
+	var rows []Line
+	var indent Span
+	start, column, afterSpace, afterSeparator := 0, 0, 0, 0
+	for _, s := range l {
+		for g := displaywidth.StringGraphemes(s.text); g.Next(); {
+			if room := width - indent.width; column+g.Width()-start > room && column > start {
+				end := column
+				if half := start + room/2; afterSpace > half {
+					end = afterSpace
+				} else if afterSeparator > half {
+					end = afterSeparator
+				}
+				rows, start, indent = append(rows, append(Line{indent}, l.Cut(start, end)...)), end, hanging
+			}
+			switch column += g.Width(); g.Value() {
+			case " ":
+				afterSpace = column
+			case ",", ";", ".", "(", "[", "{", "/":
+				afterSeparator = column
+			}
+		}
+	}
+	return append(rows, append(Line{indent}, l.Cut(start, column)...))
+}
+
 // Paragraphs wraps plain text, keeping its own line breaks.
 func Paragraphs(style Style, text string, width int) []Line {
 	var rows []Line
