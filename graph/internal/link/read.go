@@ -16,7 +16,12 @@ type Reader func(Match) string
 func Text(text string) Reader { return func(Match) string { return text } }
 
 // Itself reads the string that is the place, or the value of a field.
-func Itself(m Match) string { return m.first(m.Site) }
+func Itself(m Match) string {
+	if m.Site.Expr().Op == facts.OpPair {
+		return m.first(m.Site.X())
+	}
+	return m.first(m.Site)
+}
 
 // Arg reads the argument at a position, or else the option with one of some names. Of a list, it reads the first item.
 func Arg(position int, keywords Words) Reader {
