@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"ripple/diff/internal/index"
 	"ripple/diff/internal/snapshot"
@@ -73,6 +74,7 @@ func (l *loader) since(ctx context.Context, from fork) (c *comparison, err error
 		c, err = l.between(base, head)
 	} else if c, err = l.againstIndex(base); err == nil {
 		err = l.addEdits(ctx, c, true)
+		c.Uncommitted = sync.OnceValues(func() (map[string]change.Tracking, error) { return l.uncommitted(c) })
 	}
 	if err != nil {
 		return nil, err
@@ -88,6 +90,24 @@ func (l *loader) since(ctx context.Context, from fork) (c *comparison, err error
 		c.Trunk, c.TrunkCommit = name, store.Hex(from.tip)
 	}
 	return c, nil
+}
+
+// uncommitted lists the files of a comparison's working tree that are staged, edited or untracked.
+func (l *loader) uncommitted(c *comparison) (map[string]change.Tracking, error) {
+	staged, err := l.againstIndex(c.head)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]change.Tracking{}
+	for _, p := range staged.pairs {
+		files[p.Path()] = change.Edited
+	}
+	for path, untracked := range c.untracked {
+		if files[path] = change.Edited; untracked {
+			files[path] = change.Untracked
+		}
+	}
+	return files, nil
 }
 
 // againstIndex compares the index with a commit.

@@ -47,7 +47,7 @@ func Run(ctx context.Context, session *app.Session, options Options) error {
 	}
 	model, err := explorer.New(ctx, session, explorer.Options{
 		Settings: options.Settings, Depth: options.Depth, Arguments: options.Arguments, Coverage: options.Coverage,
-		Width: width, Height: height,
+		Width: width, Height: height, LayoutFile: config.LayoutFile(),
 		Colors: terminal.Depth(os.Getenv), Dark: terminal.SeemsDark(os.Getenv), Terminal: out.File, Painted: out.Painted, Watch: true,
 	})
 	release := <-guarded

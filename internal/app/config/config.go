@@ -75,6 +75,14 @@ func UserFile() string {
 	return ""
 }
 
+// LayoutFile returns the path of the explorer's remembered layout, or "" when the user has no home.
+func LayoutFile() string {
+	if settings := UserFile(); settings != "" {
+		return filepath.Join(filepath.Dir(settings), "layout.json")
+	}
+	return ""
+}
+
 // CacheDir returns the folder of ripple's caches, which may not exist yet, or "" when the user has no home.
 func CacheDir() string { return userDir("XDG_CACHE_HOME", os.UserCacheDir) }
 

@@ -53,9 +53,21 @@ type Change struct {
 	Folders []string
 	// Origins is nil for a change that comes from no repository.
 	Origins Origins
+	// Uncommitted lists, by path, the files that differ between the last commit and the working tree. It is nil unless
+	// the change runs from a commit to the working tree.
+	Uncommitted func() (map[string]Tracking, error)
 	// Commits lists the commits of the change, oldest first.
 	Commits func() ([]Commit, error)
 }
+
+// Tracking says how much git knows of a file that is not committed as it stands.
+type Tracking int
+
+// The zero Tracking is that of a file that is committed.
+const (
+	Edited Tracking = iota + 1
+	Untracked
+)
 
 // Snapshot returns the base for Old and the head otherwise.
 func (c *Change) Snapshot(side Side) Snapshot {

@@ -40,7 +40,8 @@ type Model struct {
 
 	// checked has no report until the whole change has been checked. After a reload it is the old one for a while.
 	checked
-	asked bool
+	asked     bool
+	committed committed
 
 	// key names the hunk that the impact pane shows, and subject is what is known of it.
 	key     string
@@ -59,6 +60,7 @@ func New(s *screen.Model, c *shown.Model, t *trail.Model, f *findings.Model, dif
 func (m *Model) Reset(reload bool) {
 	m.jobs.Cancel(jobs.Tracing)
 	m.jobs.Cancel(jobs.Checking)
+	m.jobs.Cancel(jobs.CheckingCommits)
 	m.traced, m.subject, m.asked = map[string]*impactpane.Subject{}, nil, false
 	if !reload {
 		m.checked, m.key = checked{}, ""
@@ -107,6 +109,7 @@ func (m *Model) FollowCursor() {
 // subjectAt adds what the whole change's report says to what is known of the hunk.
 func (m *Model) subjectAt(spot diffpane.Spot) impactpane.Subject {
 	subject := *m.subject
+	subject.Pending = subject.Note == tracing
 	if spot.File != nil {
 		subject.File, subject.Checks = spot.File.Path, m.checksOn(spot)
 	}
@@ -116,7 +119,7 @@ func (m *Model) subjectAt(spot diffpane.Spot) impactpane.Subject {
 			subject.Trees[i] = tree.WithRisk(risk)
 		}
 	}
-	if len(subject.Trees) == 0 && len(m.riskiest) > 0 && subject.Note != tracing && !subject.Unchanged {
+	if len(subject.Trees) == 0 && len(m.riskiest) > 0 && !subject.Pending && !subject.Unchanged {
 		subject.Elsewhere, subject.Trees = "Elsewhere in this change", m.riskiest
 	}
 	return subject

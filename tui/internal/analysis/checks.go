@@ -56,6 +56,7 @@ func (m *Model) startChecks() {
 		m.screen.RefreshPage(screen.OverviewPage)
 		if isWhole { // what one commit breaks, a later one may fix
 			m.findings.SaveChecks(c.report)
+			m.checkCommits(session, c.report)
 		}
 	})
 }

@@ -7,6 +7,7 @@ package chrome
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ripple/internal/data/impact"
 	"ripple/internal/data/text"
@@ -20,17 +21,36 @@ type Totals struct {
 	Added, Deleted      int
 	Open, Accepted      int
 	Breaks              int
+	// InCommits counts the breaks that the commits have and the working tree does not.
+	InCommits int
 	// Uncovered counts the added lines that no test ran.
 	Uncovered int
 	// Risk is nil until the graph has looked at the whole change.
 	Risk *impact.Risk
 }
 
-// Header says what is compared with what, then as many totals as fit, and in any room left, what the change is about.
-func Header(title, about string, t Totals, width int) ui.Line {
-	left := ui.Line{ui.Accent.Bolder().Text(" ◎ ripple  "), ui.Plain.Text(title)}
-	if left.Width() > width-12 {
-		left[0] = ui.Accent.Bolder().Text(" ◎ ")
+// terse shortens "working tree vs merge base with main" to "vs main", for a narrow header that names the branch.
+var terse = strings.NewReplacer("working tree vs merge base with ", "vs ", "working tree vs ", "vs ")
+
+// Header names the branch, which may be "", and says what is compared with what. Then come as many totals as fit and,
+// in any room left, what the change is about.
+func Header(branch, title, about string, t Totals, width int) ui.Line {
+	const roomForTotals = 44
+	var name ui.Line
+	if branch != "" {
+		name = ui.Line{ui.Strong.Text(branch)}.ClipMiddle(max(width/4, 12)).Then(ui.Space(2))
+	}
+	logo, compared := ui.Accent.Bolder().Text(" ◎ ripple  "), ui.Plain.Text(title)
+	crowded := func() bool { return logo.Width()+name.Width()+compared.Width() > width-roomForTotals }
+	if short := terse.Replace(title); crowded() && branch != "" && short != title {
+		name[len(name)-1], compared = ui.Space(1), ui.Plain.Text(short)
+	}
+	if crowded() {
+		logo = ui.Accent.Bolder().Text(" ◎ ")
+	}
+	left := ui.Line{logo}.Then(name...).Then(compared)
+	if parts := t.parts(); len(parts) > 0 { // the most important total always shows
+		left = left.Clip(max(width-parts[0].Width()-3, width/2))
 	}
 	right := ui.Line{ui.Space(1)}
 	for _, part := range t.parts() {
@@ -53,6 +73,7 @@ func (t Totals) parts() []ui.Line {
 		}
 	}
 	add(t.Breaks > 0, ui.Bad.Bolder().Text("✗ "+text.Count(t.Breaks, "break")))
+	add(t.InCommits > 0, ui.Bad.Bolder().Text("✗ "+text.Count(t.InCommits, "break")+" in commits"))
 	add(t.Read < t.Files, ui.Muted.Textf("reading %d/%d", t.Read, t.Files))
 	add(t.Open > 0, ui.Warning.Textf("● %d open", t.Open))
 	add(t.Accepted > 0, ui.Good.Textf("✓ %d accepted", t.Accepted))

@@ -115,6 +115,9 @@ func (m *Model) header(file int) ui.Line {
 	if s.Doc != nil && s.Doc.Diff.NotUTF8 {
 		right = append(ui.Line{ui.Warning.Text("not UTF-8 ")}, right...)
 	}
+	if _, word := ui.Tracking(s.Uncommitted); s.Uncommitted != 0 {
+		right = append(ui.Line{word}, right...)
+	}
 	if s.AllViewed() {
 		right = right.Then(ui.Good.Text("  ✓ viewed"))
 	}
@@ -136,7 +139,7 @@ func (m *Model) header(file int) ui.Line {
 		const arrow = 3
 		inside = append(ui.Line{ui.Faint.Text(" › ")}, inside.ClipStart(max(room-name[len(name)-1].Width()-1, room/2)-arrow)...)
 	}
-	name = name.ClipStart(room - inside.Width())
+	name = name.ClipPath(room - inside.Width())
 	return ui.Spread(lead.Then(name...).Then(inside...), right, m.width-1).On(themes.Bar)
 }
 

@@ -22,6 +22,8 @@ type File struct {
 	Coloured bool
 	Outlined bool
 
+	// Uncommitted is zero for a file that is committed as it stands.
+	Uncommitted change.Tracking
 	// Viewed has an entry for each hunk, or a single one for a file with none.
 	Viewed []bool
 	// Risk is the graph's score, and Findings the number of findings that are open or accepted.

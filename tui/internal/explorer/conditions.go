@@ -119,6 +119,10 @@ func in(pane chrome.Pane) func(*Model) bool {
 	return func(m *Model) bool { return m.screen.Page() == nil && m.trail.Focus() == pane }
 }
 
+func hidden(pane chrome.Pane) func(*Model) bool {
+	return func(m *Model) bool { return m.sizes.Hidden(pane) }
+}
+
 func has(state finding.State) func(*Model) bool {
 	return func(m *Model) bool { return m.findings.Count(state) > 0 }
 }

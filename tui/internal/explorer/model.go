@@ -34,6 +34,7 @@ import (
 	"ripple/tui/internal/screen"
 	"ripple/tui/internal/share"
 	"ripple/tui/internal/shown"
+	"ripple/tui/internal/sizes"
 	"ripple/tui/internal/terminal"
 	"ripple/tui/internal/theme"
 	"ripple/tui/internal/trail"
@@ -49,6 +50,9 @@ type Options struct {
 	Arguments string
 	// Coverage, if it is not nil, marks in a report the added lines that no test ran.
 	Coverage func(report *impact.Report, head change.Snapshot) error
+
+	// LayoutFile remembers which panes are hidden and how large they are, unless it is "".
+	LayoutFile string
 
 	Width, Height int
 	Colors        themes.Depth
@@ -89,6 +93,7 @@ type Model struct {
 	drafts   *drafts.Model
 	change   *shown.Model
 	trail    *trail.Model
+	sizes    *sizes.Model
 	lookup   *lookup.Model
 	findings *findings.Model
 	analysis *analysis.Model
@@ -127,6 +132,7 @@ func New(ctx context.Context, session *app.Session, options Options) (*Model, er
 	m.drafts = drafts.New(m.screen)
 	m.change = shown.New(m.screen, m.diff, m.filePane, shown.Options{Watch: options.Watch, Warnings: settings.Warnings, Arguments: options.Arguments})
 	m.trail = trail.New(m.screen, m.change, m.diff)
+	m.sizes = sizes.New(m.screen, m.trail, options.LayoutFile)
 	m.lookup = lookup.New(m.screen, m.change, m.trail, m.diff)
 	m.findings = findings.New(m.screen, m.change, m.trail, m.drafts, m.diff, m.filePane)
 	m.analysis = analysis.New(m.screen, m.change, m.trail, m.findings, m.diff, m.impactPane, analysis.Options{Depth: options.Depth, Coverage: options.Coverage})
@@ -135,6 +141,7 @@ func New(ctx context.Context, session *app.Session, options Options) (*Model, er
 
 	m.arrange()
 	m.change.Start(session)
+	m.screen.Failed(m.sizes.Problem())
 	m.arrange()
 	return m, nil
 }
@@ -160,6 +167,7 @@ func (m *Model) awaitJobs() tea.Msg {
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
+		m.sizes.SetByMouse(false)
 		keys, pause := m.replies.Filter(msg, m.theme.SetBackground)
 		for _, key := range keys {
 			m.key(key)
@@ -170,6 +178,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.key(key)
 		}
 	case tea.MouseMsg:
+		m.sizes.SetByMouse(true)
 		m.mouse(msg)
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 { // a terminal that was never given a size reports none

@@ -32,6 +32,7 @@ func (m *Model) mouse(event tea.MouseMsg) {
 	switch {
 	case click && m.layout.Footer.Holds(event.X, event.Y):
 		m.clickFooter(event.X)
+	case m.screen.Page() == nil && m.resizeByMouse(event):
 	case under == nil:
 	case wheel != 0:
 		under.Scroll(wheel * wheelRows)
@@ -58,6 +59,14 @@ func (m *Model) mouse(event tea.MouseMsg) {
 	case event.Action == tea.MouseActionMotion && event.Button == tea.MouseButtonLeft && under == pane(m.trail.View()):
 		m.drag(event.X-area.X, event.Y-area.Y)
 	}
+}
+
+// resizeByMouse reports whether an event was spent on hiding a pane or on moving a divider.
+func (m *Model) resizeByMouse(event tea.MouseMsg) bool {
+	if event.Action == tea.MouseActionPress {
+		return event.Button == tea.MouseButtonLeft && m.sizes.Press(event.X, event.Y)
+	}
+	return m.sizes.Drag(event.X, event.Y, event.Action == tea.MouseActionRelease)
 }
 
 func (m *Model) drag(x, y int) {

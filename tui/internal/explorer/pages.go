@@ -39,6 +39,7 @@ func (m *Model) showOverview() {
 	m.screen.ShowPage(pager.New(screen.OverviewPage, "Overview", func(width int) []pager.Row {
 		overview.Change, overview.Totals, overview.Report = m.change.Session().Change, m.totals(), m.analysis.Report()
 		overview.Warnings, overview.Request = m.options.Settings.Warnings, m.findings.Request()
+		overview.InCommits = m.analysis.BreaksInCommits()
 		overview.Summary, overview.Summarised = m.change.Review().Summary()
 		return overview.Page(width)
 	}))

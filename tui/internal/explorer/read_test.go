@@ -51,7 +51,7 @@ func TestOpensOnTheFirstHunkWithCallersTwoLevelsDeep(t *testing.T) {
 }
 
 func TestFirstFrameHasTheHunkBeforeAnyJobEnds(t *testing.T) {
-	start(t, shop(t), 80, 24).sees("item.Price * item.Count", "merge base with main")
+	start(t, shop(t), 80, 24).sees("item.Price * item.Count", "topic vs main")
 }
 
 func TestHunksAndFiles(t *testing.T) {

@@ -16,9 +16,10 @@ func (m *Model) area() ui.Rect { return ui.Rect{W: m.options.Width, H: m.options
 
 // arrange gives each pane its size. A hidden pane keeps one, so that it can still be scrolled.
 func (m *Model) arrange() {
-	m.layout = chrome.Arrange(chrome.Wants{
+	m.layout = m.sizes.Arrange(chrome.Wants{
 		Width: m.options.Width, Height: m.options.Height, Focus: m.trail.Focus(), Zoom: m.zoom,
-		Split: m.diff.Layout().Split, Preview: m.trail.Preview() != nil, FileRows: m.filePane.Rows(), CardRows: m.trail.View().CardRows(),
+		Split: m.diff.Layout().Split, Preview: m.trail.Preview() != nil, CardRows: m.trail.View().CardRows(),
+		Files: m.filePane.Content(), Impact: m.impactPane.Content(),
 	})
 	for which, area := range m.layout.Pane {
 		if area.Empty() {
@@ -39,7 +40,7 @@ func (m *Model) View() string { return m.theme.Painter().Paint(m.draw()) }
 
 func (m *Model) draw() []ui.Line {
 	canvas := ui.NewCanvas(m.options.Width, m.options.Height)
-	canvas.Draw(m.layout.Header, []ui.Line{chrome.Header(m.change.Title(), m.about(), m.totals(), m.options.Width)}, themes.Panel)
+	canvas.Draw(m.layout.Header, []ui.Line{chrome.Header(m.change.Branch(), m.change.Title(), m.about(), m.totals(), m.options.Width)}, themes.Panel)
 	switch {
 	case m.screen.Page() != nil:
 		canvas.Draw(m.layout.Body, m.screen.Page().View(true), themes.Background)
@@ -81,10 +82,13 @@ func (m *Model) drawPanes(canvas ui.Canvas) {
 	if !m.layout.Preview.Empty() {
 		canvas.Draw(m.layout.Preview, m.trail.Preview().View(false), themes.Background)
 	}
-	for _, rule := range m.layout.Rules {
+	for _, rule := range m.layout.Dividers {
+		if !rule.Vertical {
+			continue
+		}
 		rows := slices.Repeat([]ui.Line{{ui.Border.Text("│")}}, rule.H)
 		rows[0] = rows[0].On(themes.Bar) // beside the panes' titles
-		canvas.Draw(rule, rows, themes.Panel)
+		canvas.Draw(rule.Rect, rows, themes.Panel)
 	}
 }
 
@@ -114,7 +118,7 @@ func (m *Model) totals() chrome.Totals {
 	t := m.change.Totals()
 	t.Open, t.Accepted = m.findings.Count(finding.Open), m.findings.Count(finding.Accepted)
 	if report := m.analysis.Report(); report != nil {
-		t.Risk = &report.Risk
+		t.Risk, t.InCommits = &report.Risk, len(m.analysis.BreaksInCommits())
 		for i := range report.Checks {
 			if report.Checks[i].Level == impact.Break {
 				t.Breaks++

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/data/text"
 	"ripple/themes"
+	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/document"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/ui"
@@ -26,7 +26,7 @@ type Model struct {
 	left bool
 
 	rows          []row
-	fullRows      int
+	content       chrome.Content
 	rowOf         map[string]int
 	scroll        ui.Scroll
 	width, height int
@@ -47,7 +47,7 @@ func New() *Model { return &Model{closed: map[string]bool{}} }
 func (m *Model) SetFiles(files []*document.File, order, filter string) {
 	m.files, m.order, m.filter = files, order, filter
 	if m.rebuild(); filter == "" {
-		m.fullRows = len(m.rows)
+		m.content = m.measure()
 	}
 }
 
@@ -96,8 +96,19 @@ func (m *Model) addFolder(files []*document.File, folder string, depth int) {
 // Resize sets the pane's size.
 func (m *Model) Resize(width, height int) { m.width, m.height = width, height }
 
-// Rows returns how many rows the pane filled when it last got all the files, so that a filter moves no pane.
-func (m *Model) Rows() int { return m.fullRows + 1 }
+// Content returns the room that the pane could fill when it last got all the files, so that a filter moves no pane.
+func (m *Model) Content() chrome.Content { return m.content }
+
+func (m *Model) measure() chrome.Content {
+	const indent, marks, figures = 2, 4, 16
+	width := 0
+	for _, r := range m.rows {
+		if r.file != nil {
+			width = max(width, r.depth*indent+len(r.label))
+		}
+	}
+	return chrome.Content{Width: width + marks + figures, Height: len(m.rows) + 1}
+}
 
 // Follow puts the cursor on a file, or on the closed folder that holds it.
 func (m *Model) Follow(file string) {
@@ -176,15 +187,18 @@ func (m *Model) Sideways(delta int) intent.Intent {
 // View returns the rows on screen.
 func (m *Model) View(focused bool) []ui.Line {
 	detail := ui.Line{ui.Faint.Text(m.order)}
-	if len(m.rows) >= m.height && m.order == "" {
-		detail = ui.Line{ui.Faint.Text(text.Count(len(m.files), "file"))}
+	if len(m.rows) >= max(m.height, 1) && m.order == "" {
+		detail = ui.Line{ui.Faint.Textf("%d of %d", slices.Index(m.files, m.Selected()[0])+1, len(m.files))}
 	}
 	if m.filter != "" {
 		detail = ui.Line{ui.Warning.Text("/" + m.filter)}
 	}
-	rows := []ui.Line{ui.Title("Files", detail, m.width, focused)}
+	rows := []ui.Line{ui.PaneTitle("Files", detail, m.width, focused)}
 	if len(m.rows) == 0 && m.filter != "" {
 		return append(rows, ui.Indent(ui.Paragraphs(ui.Muted, "No path matches. Esc clears the filter.", m.width-2), ui.Space(1), ui.Space(1))...)
+	}
+	if !focused { // the files to come stay in sight
+		m.scroll.Top = max(m.scroll.Top, m.scroll.Cursor-(m.height-1)*2/3)
 	}
 	first, end := m.scroll.Window(len(m.rows), m.height-1)
 	columns := m.columnsOf(m.rows[first:end])
@@ -198,14 +212,14 @@ func (m *Model) View(focused bool) []ui.Line {
 	return rows
 }
 
-func (m *Model) draw(r row, columns [figureCount]int) ui.Line {
-	indent := ui.Space(1 + min(r.depth*min(m.width/15, 2), m.width/5))
+func (m *Model) draw(r row, columns columns) ui.Line {
+	indent := ui.Space(m.indentOf(r))
 	if r.file == nil {
 		mark, count := "▾ ", ui.Line(nil)
 		if m.closed[r.path] {
 			mark, count = "▸ ", ui.Line{ui.Faint.Textf(" %d ", len(r.under))}
 		}
-		label := ui.Line{ui.Muted.Text(r.label)}.ClipStart(m.width - indent.Width() - count.Width() - 3)
+		label := ui.Line{ui.Muted.Text(r.label)}.ClipPath(m.width - indent.Width() - count.Width() - 3)
 		return ui.Spread(slices.Concat(ui.Line{indent, ui.Faint.Text(mark)}, label), count, m.width)
 	}
 	status, style := ui.Status(r.file.Status), ui.Plain
@@ -214,24 +228,28 @@ func (m *Model) draw(r row, columns [figureCount]int) ui.Line {
 	} else if r.file.Doc != nil && r.file.Doc.Diff.Folded != "" {
 		style = ui.Style{Fg: themes.Muted, Italic: true}
 	}
-	const enough = 10
-	name, room := ui.Line{style.Text(r.label)}, m.width-indent.Width()-3
+	var pending ui.Line
+	if columns.tracking {
+		mark, _ := ui.Tracking(r.file.Uncommitted)
+		pending = ui.Line{mark}.Fit(1)
+	}
+	name, room := ui.Line{style.Text(r.label)}, m.width-indent.Width()-pending.Width()-3
 	list := figures(r.file)
-	if min(name.Width(), enough)+slices.Concat(list[:]...).Width() > room { // the line counts give way first
+	if !columns.lineCounts {
 		list[2], list[3] = nil, nil
 	}
 	var marks ui.Line
 	for i, figure := range list {
 		if len(marks)+len(figure) > 0 { // a name may run into the empty columns after it
-			marks = append(append(marks, ui.Space(columns[i]-figure.Width())), figure...)
+			marks = append(append(marks, ui.Space(columns.widths[i]-figure.Width())), figure...)
 		}
 	}
 	room -= marks.Width()
 	if m.order == "" {
 		name = name.ClipMiddle(room)
 	}
-	name = name.ClipStart(room)
-	return ui.Spread(append(ui.Line{indent, status, ui.Space(1)}, name...), marks.Then(ui.Space(1)), m.width)
+	name = name.ClipPath(room)
+	return ui.Spread(slices.Concat(ui.Line{indent, status}, pending, ui.Line{ui.Space(1)}, name), marks.Then(ui.Space(1)), m.width)
 }
 
 const figureCount = 4
@@ -250,21 +268,31 @@ func figures(f *document.File) (list [figureCount]ui.Line) {
 	return list
 }
 
-// columnsOf returns the width of each figure's column. A pane too narrow for columns has them all 0.
-func (m *Model) columnsOf(rows []row) (columns [figureCount]int) {
-	const enough = 24
+func (m *Model) indentOf(r row) int { return 1 + min(r.depth*min(m.width/15, 2), m.width/5) }
+
+// columns is what the rows on screen have room for, and need.
+type columns struct {
+	widths               [figureCount]int
+	tracking, lineCounts bool
+}
+
+// columnsOf lines the figures up. The line counts give way to the names, unless those are very long.
+func (m *Model) columnsOf(rows []row) columns {
+	const enough, marks = 28, 3
+	var c columns
 	names := 0
 	for _, r := range rows {
 		if r.file == nil {
 			continue
 		}
-		names = max(names, min(len(r.label)+2*r.depth, enough))
+		names, c.tracking = max(names, min(m.indentOf(r)+len(r.label), enough)), c.tracking || r.file.Uncommitted != 0
 		for i, figure := range figures(r.file) {
-			columns[i] = max(columns[i], figure.Width())
+			c.widths[i] = max(c.widths[i], figure.Width())
 		}
 	}
-	if names+4+columns[0]+columns[1]+columns[2]+columns[3] > m.width {
-		return [figureCount]int{}
+	c.lineCounts = names+marks+c.widths[0]+c.widths[1]+c.widths[2]+c.widths[3] <= m.width
+	if !c.lineCounts {
+		c.widths[2], c.widths[3] = 0, 0
 	}
-	return columns
+	return c
 }

@@ -113,16 +113,16 @@ func rank(n *node) {
 
 // grouped returns at most limit of the ranked callers, and nodes that count the rest. Several tests beside other
 // callers take one row, so that a function with thirty tests and two callers still shows who calls those two.
-func grouped(callers []*node, limit int) []*node {
-	const fewTests = 3
+// With no other callers, up to loneTests of them are listed.
+func grouped(callers []*node, limit, loneTests int) []*node {
 	first, _ := slices.BinarySearchFunc(callers, true, func(n *node, _ bool) int { return sign(n.caller.test) })
 	nodes, tests := slices.Clip(callers[:first]), callers[first:]
 	if len(nodes) > limit+1 {
 		nodes = append(nodes[:limit:limit], moreNode(nodes[limit:]))
 	}
 	shown, label := 0, "%d in tests"
-	if len(nodes) == 0 {
-		shown, label = min(limit, fewTests), "%d more in tests"
+	if len(nodes) == 0 && loneTests > 0 {
+		shown, label = min(limit, loneTests), "%d more in tests"
 	}
 	if len(tests) <= shown+1 {
 		return append(nodes, tests...)

@@ -2,6 +2,7 @@ package impactpane
 
 import (
 	"path"
+	"strings"
 
 	"ripple/tui/internal/ui"
 )
@@ -23,7 +24,7 @@ func (r row) draw(width int, hunkFolder string) ui.Line {
 	tags, end := r.tags(), n.figure
 	room := width - 2 - line.Width() - tags.Width()
 	if end == nil && n.show != nil {
-		end = place(n.show.File, n.show.Line, hunkFolder, room-n.label.Width(), n.aside.Width())
+		end = n.place(hunkFolder, room-n.label.Width())
 	}
 	line = append(append(line, n.clipLabel(room-end.Width())...), tags...)
 	return ui.Spread(line.Then(n.aside...), append(ui.Line{ui.Space(1)}, end...).Then(ui.Space(1)), width)
@@ -38,7 +39,7 @@ func (n *node) clipLabel(width int) ui.Line {
 	}
 	mark, name := n.label[:len(n.label)-1], n.label[len(n.label)-1:]
 	last, room := ui.Plain.Text(ui.LastName(name.String())).Width(), width-mark.Width()
-	if n.isTest || last == name.Width() {
+	if sentence := strings.Contains(name.String(), " "); sentence || last == name.Width() { // such as a test's title
 		return mark.Then(name.ClipMiddle(room)...)
 	}
 	if owner := room - last - 1; owner >= leastOwner {
@@ -65,16 +66,25 @@ func (r row) tags() ui.Line {
 
 // place names a line in the room that a name leaves, since a name says more than its file. The file's folder comes
 // first if it is another than the hunk's, and the row's aside fits too.
-func place(file string, line int, hunkFolder string, room, aside int) ui.Line {
+func (n *node) place(hunkFolder string, room int) ui.Line {
 	const leastFile = 8
+	file, line, aside := n.show.File, n.show.Line, n.aside.Width()
 	name, number := ui.Line{ui.Faint.Text(path.Base(file))}, ui.Faint.Text(ui.Place("", line))
 	if folder := path.Dir(file); folder != hunkFolder && folder != "." {
 		if long := append(ui.Line{ui.Faint.Text(path.Base(folder) + "/")}, name...).Then(number); long.Width()+aside <= room {
 			return long
 		}
 	}
-	if room -= number.Width(); room < min(name.Width(), leastFile) {
+	owner, _, _ := strings.Cut(path.Base(file), ".")
+	namedAfterOwner := strings.Contains(n.label.String(), owner+".")
+	switch room -= number.Width(); {
+	case room < 0:
 		return nil
+	case room < name.Width() && (namedAfterOwner || room < leastFile):
+		return ui.Line{number}
+	}
+	if room < name.Width() { // the extension says least
+		name = ui.Line{ui.Faint.Text(strings.TrimSuffix(path.Base(file), path.Ext(file)) + "…")}
 	}
 	return name.Clip(room).Then(number)
 }

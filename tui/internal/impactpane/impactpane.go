@@ -11,6 +11,7 @@ import (
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
+	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/ui"
 )
@@ -27,9 +28,11 @@ type Subject struct {
 	Elsewhere string
 	// Unchanged is true for code outside the change, to which a jump has led.
 	Unchanged bool
-	Trees     []*Tree
-	Checks    []impact.Check
-	Siblings  []impact.Sibling
+	// Pending is true until the hunk's symbols are known.
+	Pending  bool
+	Trees    []*Tree
+	Checks   []impact.Check
+	Siblings []impact.Sibling
 }
 
 // Model is the pane.
@@ -50,6 +53,7 @@ type Model struct {
 	rows          []row
 	scroll        ui.Scroll
 	width, height int
+	content       chrome.Content
 }
 
 // New returns an empty pane.
@@ -140,6 +144,7 @@ func (m *Model) rebuild() {
 		key = m.rows[m.scroll.Cursor].key
 	}
 	m.rows = m.fit()
+	m.measure()
 	if at := slices.IndexFunc(m.rows, func(r row) bool { return r.key == key }); m.userMoved && at >= 0 {
 		m.scroll.Cursor = at
 	} else {
@@ -278,7 +283,7 @@ func (m *Model) View(focused bool) []ui.Line {
 	if len(m.subject.Trees) > 0 && m.width >= 34 {
 		legend = ui.Line{ui.Accent.Text("○"), ui.Faint.Text(" left alone  "), ui.Good.Text("●"), ui.Faint.Text(" updated")}
 	}
-	lines := []ui.Line{ui.Title("Impact", legend, m.width, focused)}
+	lines := []ui.Line{ui.PaneTitle("Impact", legend, m.width, focused)}
 	first, end := m.scroll.Window(len(m.rows), m.height-1)
 	for i := first; i < end; i++ {
 		line := m.rows[i].draw(m.width, path.Dir(m.subject.File))
@@ -288,7 +293,7 @@ func (m *Model) View(focused bool) []ui.Line {
 		lines = append(lines, line)
 	}
 	if below := len(m.rows) - end; below > 0 {
-		lines[0] = ui.Title("Impact", legend.Then(ui.Faint.Textf("  ↓%d", below)), m.width, focused)
+		lines[0] = ui.PaneTitle("Impact", legend.Then(ui.Faint.Textf("  ↓%d", below)), m.width, focused)
 	}
 	return lines
 }

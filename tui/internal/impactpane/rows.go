@@ -7,6 +7,8 @@ const (
 	maxOpen = 6
 	// around is how many symbols are listed on each side of the current one.
 	around = 60
+	// fewTests is how many tests are listed of a symbol that nothing else calls.
+	fewTests = 3
 )
 
 // row is one row of the pane.
@@ -115,7 +117,7 @@ func (l *lister) symbol(t *Tree) {
 	l.rows = append(l.rows, row{node: t.head, key: key, tree: l.tree, open: open, closed: !open})
 	if open {
 		l.details(t, key)
-		l.children(grouped(t.head.children, l.direct), key, "", 1, true)
+		l.children(grouped(t.head.children, l.direct, fewTests), key, "", 1, true)
 	}
 	if current || len(l.subject.Trees) <= maxOpen {
 		l.essential = len(l.rows)
@@ -143,7 +145,7 @@ func (l *lister) details(t *Tree, key string) {
 			l.prose(signature, key, "  ", 4)
 		} else if l.lists {
 			l.prose(signature, key, "  ", 2)
-		} else if l.extras || changed {
+		} else if tight := l.direct <= 3; l.extras || changed && !tight { // the diff shows it too, and only this pane the callers
 			l.prose(signature, key, "  ", 1)
 		}
 	}
@@ -197,9 +199,9 @@ func (l *lister) add(n *node, parent, guide, under string, depth int, branches b
 		l.children(byFolder(children), key, under, depth+1, true)
 	case n.caller != nil && len(children) > len(n.sites) && l.choices[key]:
 		callers := len(children) - len(n.sites)
-		l.children(append(grouped(children[:callers:callers], budgets[0].direct), n.sites...), key, under, depth+1, true)
+		l.children(append(grouped(children[:callers:callers], budgets[0].direct, fewTests), n.sites...), key, under, depth+1, true)
 	case n.caller != nil && !l.choices[key]:
-		l.children(grouped(children, l.further), key, under, depth+1, true)
+		l.children(grouped(children, l.further, 0), key, under, depth+1, true)
 	default:
 		l.children(children, key, under, depth+1, branches)
 	}

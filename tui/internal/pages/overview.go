@@ -32,6 +32,8 @@ type Overview struct {
 	Totals   chrome.Totals
 	Warnings []string
 	Commits  []change.Commit
+	// InCommits holds the breaks that the commits have and the working tree does not.
+	InCommits []impact.Check
 	// Request and Report are nil until they are known.
 	Request    *Request
 	Report     *impact.Report
@@ -40,10 +42,12 @@ type Overview struct {
 	ReviewKey  string
 }
 
-// Page puts what needs attention first.
+// Page opens with what the author says of the change, and then puts what needs attention first.
 func (o *Overview) Page(width int) []pager.Row {
 	s := &sheet{width: min(width, 120)}
 	o.title(s)
+	o.description(s)
+	o.breaksInCommits(s)
 	if o.Summarised {
 		s.heading("The model's summary", ui.Risk(o.Summary.Score).Textf("risk %d/10", o.Summary.Score))
 		s.add(markdown.Parse(o.Summary.Text).Render(s.width)...)
@@ -62,7 +66,7 @@ func (o *Overview) Page(width int) []pager.Row {
 		s.heading("Summary")
 		s.text(ui.Muted, o.ReviewKey+" asks a model to review and summarise the whole change.")
 	}
-	o.description(s)
+	o.appendix(s)
 	return s.rows
 }
 
@@ -104,13 +108,16 @@ func (o *Overview) checks(s *sheet) {
 	s.heading("Checks", ui.Muted.Textf("%s, %s", text.Count(o.Totals.Breaks, "break"), text.Count(len(o.Report.Checks)-o.Totals.Breaks, "warning")))
 	checks := slices.SortedStableFunc(slices.Values(o.Report.Checks), func(a, b impact.Check) int { return cmp.Compare(a.Level, b.Level) })
 	for _, c := range checks[:min(len(checks), most)] {
-		c := c.InChange()
-		const indent = 10
-		rows := ui.Line{ui.Accent.Text(ui.Place(c.File, c.Line)), ui.Plain.Text("  " + c.Message)}.Wrap(s.width - indent)
-		s.link(ui.Line{ui.Level(c.Level)}.Fit(indent).Then(rows[0]...), intent.Show{Place: c.Place, Name: ui.LastName(c.Symbol), Note: c.Message})
-		s.add(ui.Indent(rows[1:], ui.Space(indent), ui.Space(indent))...)
+		s.check(c.InChange())
 	}
 	s.more(len(checks) - most)
+}
+
+func (s *sheet) check(c impact.Check) {
+	const indent = 10
+	rows := ui.Line{ui.Accent.Text(ui.Place(c.File, c.Line)), ui.Plain.Text("  " + c.Message)}.Wrap(s.width - indent)
+	s.link(ui.Line{ui.Level(c.Level)}.Fit(indent).Then(rows[0]...), intent.Show{Place: c.Place, Name: ui.LastName(c.Symbol), Note: c.Message})
+	s.add(ui.Indent(rows[1:], ui.Space(indent), ui.Space(indent))...)
 }
 
 func (s *sheet) more(n int) {
@@ -165,16 +172,55 @@ func (s *sheet) linkTo(line ui.Line, to symbol.Symbol, open intent.Intent) {
 	s.link(ui.Spread(line, append(ui.Line{ui.Space(2)}, place...), s.width), open)
 }
 
-// description adds what the authors say of the change, and the commands that test it.
+// description is the request's text, or else the commits' messages. Of many commits it gives only the first subjects,
+// so that the checks stay near the top.
 func (o *Overview) description(s *sheet) {
-	if o.Request != nil {
-		s.heading("Description")
+	switch {
+	case o.Request != nil:
+		s.add(nil)
 		s.add(o.Request.Description.Render(s.width)...)
+	case len(o.Commits) == 1:
+		if body := strings.TrimSpace(o.Commits[0].Body); body != "" {
+			s.add(nil)
+			s.text(ui.Plain, body)
+		}
+	case len(o.Commits) > fewCommits:
+		s.heading("What the commits say")
+		for _, c := range o.Commits[:fewCommits] {
+			s.add(byline(c)[:1].Then(ui.Strong.Text(c.Subject)).Clip(s.width))
+		}
+		s.text(ui.Faint, fmt.Sprintf("and %d more, in full below", len(o.Commits)-fewCommits))
+	case len(o.Commits) > 0:
+		s.heading("Commits", ui.Muted.Textf("%d", len(o.Commits)))
+		s.commits(o.Commits)
+	}
+}
+
+const fewCommits = 5
+
+func (o *Overview) breaksInCommits(s *sheet) {
+	const most = 20
+	if len(o.InCommits) == 0 {
+		return
+	}
+	s.heading("Commit before you push", ui.Bad.Text("only uncommitted work fixes "+text.Count(len(o.InCommits), "break")))
+	for _, c := range o.InCommits[:min(len(o.InCommits), most)] {
+		s.check(c)
+	}
+	if more := len(o.InCommits) - most; more > 0 {
+		s.text(ui.Faint, fmt.Sprintf("and %d more", more))
+	}
+}
+
+// appendix adds the request's threads, the commits that the description left out, and the commands that test the change.
+func (o *Overview) appendix(s *sheet) {
+	if o.Request != nil && len(o.Request.Threads) > 0 {
+		s.heading("Discussion")
 		for _, thread := range o.Request.Threads {
 			s.add(thread.Draw(s.width, false, nil)...)
 		}
 	}
-	if len(o.Commits) > 0 {
+	if len(o.Commits) > fewCommits || o.Request != nil && len(o.Commits) > 0 {
 		s.heading("Commits", ui.Muted.Textf("%d", len(o.Commits)))
 		s.commits(o.Commits)
 	}

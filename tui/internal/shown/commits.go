@@ -3,6 +3,7 @@ package shown
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"ripple/internal/app"
 	"ripple/internal/data/change"
@@ -22,14 +23,44 @@ func (m *Model) listCommits() {
 	})
 }
 
+// uncommitted stands for the working tree's own edits, as the step after the last commit.
+var uncommitted = change.Commit{Subject: "Uncommitted work"}
+
+// stepsOf lists a change's commits and, if there are some and the working tree goes beyond them, [uncommitted].
+func stepsOf(c *change.Change) ([]change.Commit, error) {
+	commits, err := c.Commits()
+	if len(commits) == 0 || c.Uncommitted == nil {
+		return commits, err
+	}
+	files, err := c.Uncommitted()
+	if len(files) > 0 {
+		commits = append(slices.Clip(commits), uncommitted)
+	}
+	return commits, err
+}
+
+// markUncommitted marks the files that are not committed as they stand.
+func (m *Model) markUncommitted() {
+	list, files := m.session.Change.Uncommitted, m.files
+	if list == nil {
+		return
+	}
+	jobs.Run(m.jobs, jobs.ListingUncommitted, func(context.Context) (map[string]change.Tracking, error) { return list() }, func(found map[string]change.Tracking, err error) {
+		m.screen.Failed(err)
+		for _, f := range files {
+			f.Uncommitted = found[f.Path]
+		}
+	})
+}
+
 // withCommits runs then once the commits of the whole change are known.
 func (m *Model) withCommits(then func()) {
 	if len(m.commits) > 0 {
 		then()
 		return
 	}
-	list := m.whole.Change.Commits
-	jobs.Run(m.jobs, jobs.Loading, func(context.Context) ([]change.Commit, error) { return list() }, func(commits []change.Commit, err error) {
+	whole := m.whole.Change
+	jobs.Run(m.jobs, jobs.Loading, func(context.Context) ([]change.Commit, error) { return stepsOf(whole) }, func(commits []change.Commit, err error) {
 		if m.screen.Failed(err) {
 			return
 		}
@@ -61,6 +92,9 @@ func (m *Model) ToCommit(n int) {
 		if n == 0 {
 			return whole.Reload(ctx)
 		}
+		if commits[n-1] == uncommitted {
+			return whole.OpenUncommitted(ctx)
+		}
 		return whole.OpenCommit(ctx, commits[n-1].ID)
 	}, func() { m.commit, m.commits = n, commits })
 }
@@ -88,7 +122,7 @@ func (m *Model) PickCommit() {
 		items := []picker.Item{{Text: "The whole change", Choose: intent.OpenCommit{}}}
 		for i, c := range m.commits {
 			items = append(items, picker.Item{
-				Tag: ui.Line{ui.Warning.Textf("%.7s ", c.ID)}, Text: c.Subject, Also: c.ID,
+				Tag: ui.Line{ui.Warning.Textf("%-7.7s ", c.ID)}, Text: c.Subject, Also: c.ID,
 				Detail: ui.Line{ui.Muted.Text(c.Author)}, Choose: intent.OpenCommit{Number: i + 1},
 			})
 		}

@@ -2,6 +2,7 @@ package shown
 
 import (
 	"context"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -50,7 +51,7 @@ func foldersOf(session *app.Session) []string {
 // Reload loads the change again and keeps the cursor in place. One reload runs at a time, and then sleeps
 // for as long as it took, so that a stream of writes, such as a build, cannot starve the screen.
 func (m *Model) Reload() {
-	if m.stale = m.jobs.Running(jobs.Reloading) || m.commit > 0; m.stale {
+	if m.stale = m.jobs.Running(jobs.Reloading) || m.commit > 0 && !m.session.Change.Live; m.stale {
 		return
 	}
 	session, store := m.session, m.review
@@ -63,7 +64,7 @@ func (m *Model) Reload() {
 		fresh, err := session.Reload(ctx)
 		if err != nil {
 			post(func() { m.screen.Failed(err) })
-		} else if !same(session.Change, fresh.Change) {
+		} else if !same(session.Change, fresh.Change) || !sameTracking(session.Change, fresh.Change) {
 			p := prepare(fresh, store)
 			p.readAhead(ctx, visible)
 			post(func() { m.showReloaded(p) })
@@ -80,6 +81,16 @@ func (m *Model) Reload() {
 func same(a, b *change.Change) bool {
 	return a.Provisional == b.Provisional && a.Title == b.Title && a.Key == b.Key && a.BaseCommit == b.BaseCommit && a.HeadCommit == b.HeadCommit &&
 		slices.EqualFunc(a.Files, b.Files, sameFile)
+}
+
+// sameTracking is false after a `git add` of a new file, which alters no text.
+func sameTracking(a, b *change.Change) bool {
+	if a.Uncommitted == nil || b.Uncommitted == nil {
+		return true
+	}
+	before, _ := a.Uncommitted() // the job that marks the files reports any error
+	after, _ := b.Uncommitted()
+	return maps.Equal(before, after)
 }
 
 func sameFile(a, b *change.File) bool { return a.Path == b.Path && a.Old == b.Old && a.New == b.New }
@@ -112,7 +123,9 @@ func (m *Model) showReloaded(p prepared) {
 		}
 	}
 
-	m.commits = nil
+	if m.commit == 0 {
+		m.commits = nil
+	}
 	m.replace(p)
 	m.screen.Send(intent.Loaded{Reload: true})
 	if wasEmpty {
@@ -123,7 +136,7 @@ func (m *Model) showReloaded(p prepared) {
 // carryOver copies what is known of a file from before a reload: some of it until the jobs have caught up,
 // and its content for good if the file did not change.
 func carryOver(f, before *document.File, sameReview bool) {
-	f.Risk, f.Findings, f.Outline = before.Risk, before.Findings, before.Outline
+	f.Risk, f.Findings, f.Outline, f.Uncommitted = before.Risk, before.Findings, before.Outline, before.Uncommitted
 	if sameFile(f.File, before.File) && sameReview && before.Doc != nil && !f.Loaded() {
 		f.Doc, f.Viewed, f.Moves = before.Doc, before.Viewed, before.Moves
 	}

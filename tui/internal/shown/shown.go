@@ -123,18 +123,35 @@ func (m *Model) replace(p prepared) {
 	m.review = p.review
 	m.updatePanes()
 	m.readAll()
+	m.markUncommitted()
 	if m.commit == 0 && !p.session.Change.Live {
 		m.listCommits()
 	}
 }
 
+// Branch returns the name of the branch whose work is shown, or "" if it has none or the title names it already.
+func (m *Model) Branch() string {
+	c := m.whole.Change
+	if branch, ok := strings.CutPrefix(c.Key, "branch/"); ok && !strings.HasPrefix(m.Title(), branch+" (") {
+		return branch
+	}
+	return ""
+}
+
 // Title says what is compared with what.
 func (m *Model) Title() string {
-	if m.commit > 0 {
-		commit := m.commits[m.commit-1]
-		return fmt.Sprintf("commit %d/%d · %.7s vs its parent · %s", m.commit, len(m.commits), commit.ID, commit.Subject)
+	if m.commit == 0 {
+		return m.session.Change.Title
 	}
-	return m.session.Change.Title
+	commit := m.commits[m.commit-1]
+	if commit == uncommitted {
+		return "uncommitted work vs the last commit"
+	}
+	commits := len(m.commits)
+	if m.commits[commits-1] == uncommitted {
+		commits--
+	}
+	return fmt.Sprintf("commit %d/%d · %.7s vs its parent · %s", m.commit, commits, commit.ID, commit.Subject)
 }
 
 // Subject returns the subject of the change's only commit, or "".

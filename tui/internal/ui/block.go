@@ -79,7 +79,17 @@ func Box(edge Style, title, hint Line, body []Line, width int) []Line {
 	return append(rows, rule(border.BottomLeft, border.BottomRight, hint))
 }
 
-// Title is the first row of a side pane. The pane that has the focus shows its name in the accent colour.
+// PaneTitle is a [Title] that ends in the button that hides its pane.
+func PaneTitle(name string, detail Line, width int, focused bool) Line {
+	return Title(name, detail, width-2, focused).Then(Faint.Text("✕ ")).On(themes.Bar)
+}
+
+// CloseButton returns where [PaneTitle] puts its button.
+func CloseButton(pane Rect) Rect {
+	return Rect{X: pane.X + pane.W - 2, Y: pane.Y, W: 2, H: min(pane.H, 1)}
+}
+
+// Title is the first row of a side pane or a page. The pane that has the focus shows its name in the accent colour.
 func Title(name string, detail Line, width int, focused bool) Line {
 	left := Line{Space(1), Muted.Bolder().Text(name), Space(1)}
 	if focused {

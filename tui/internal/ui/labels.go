@@ -53,6 +53,17 @@ func Status(status change.Status) Span {
 	return Warning.Text("M")
 }
 
+// Tracking is the mark and the word for a file that is not committed as it stands. Both are empty for one that is.
+func Tracking(tracking change.Tracking) (mark, word Span) {
+	switch tracking {
+	case change.Edited:
+		return Warning.Text("*"), Warning.Text("uncommitted")
+	case change.Untracked:
+		return Warning.Text("?"), Warning.Text("untracked")
+	}
+	return Span{}, Span{}
+}
+
 // Risk is the style of a risk from 0 to 10.
 func Risk(score int) Style {
 	switch {

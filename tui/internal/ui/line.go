@@ -173,6 +173,18 @@ func (l Line) ClipStart(width int) Line {
 	return append(Line{Faint.Text("…")}, l.Cut(full-width+1, full)...)
 }
 
+// ClipPath is like [Line.ClipStart], but drops whole folders where it can.
+func (l Line) ClipPath(width int) Line {
+	full := l.Width()
+	if full > width && width > 0 {
+		kept := l.Cut(full-width+1, full).String()
+		if i := strings.IndexByte(kept, '/'); i >= 0 && i < len(kept)-1 {
+			width -= displaywidth.String(kept[:i])
+		}
+	}
+	return l.ClipStart(width)
+}
+
 // ClipMiddle is like [Line.Clip] but keeps both ends, as suits names that start alike.
 func (l Line) ClipMiddle(width int) Line {
 	full := l.Width()

@@ -40,14 +40,14 @@ func (l Line) split(width int, atWords bool) []Line {
 }
 
 // WrapCode breaks a line of code into rows of at most width columns, and drops no character. A row ends after a
-// space or a separator if one lies in its second half, and the later rows keep the line's indentation.
+// space or a separator if one lies in its second half, and the later rows hang below the line's indentation.
 func (l Line) WrapCode(width int) []Line {
 	width = max(width, 2) // a wide character must fit
 	if l.Width() <= width {
 		return []Line{l}
 	}
 	text := l.String()
-	hanging := Space(min(len(text)-len(strings.TrimLeft(text, " ")), width/4))
+	hanging := Space(min(len(text)-len(strings.TrimLeft(text, " "))+2, width/4))
 	var rows []Line
 	var indent Span
 	start, column, afterSpace, afterSeparator := 0, 0, 0, 0
