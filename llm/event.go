@@ -36,6 +36,8 @@ type Event struct {
 	Text string
 	// Remote is set in the [Warning] that a model runs elsewhere, and names the host.
 	Remote string
+	// Lasting is true for a [Warning] that holds for the whole job, and so belongs beside its result.
+	Lasting bool
 	// Done and Total count steps.
 	Done, Total int
 	// Usage is the job's total so far, in every event.

@@ -103,6 +103,9 @@ func (t *exchange) send(ctx context.Context) (chat.Message, error) {
 	var reply chat.Reply
 	err := chat.Retry(ctx, func(why string) { t.emit(Event{Kind: Retry, Text: why}) }, func() (err error) {
 		reply, err = t.model.Send(ctx, t.request, func(piece string) { t.emit(Event{Kind: Text, Text: piece}) })
+		for _, notice := range reply.Notices {
+			t.events.emit(Event{Kind: Warning, Text: notice, Lasting: true})
+		}
 		if err == nil || reply.Usage.Input > 0 {
 			t.emit(Event{Kind: Spent, Usage: t.usage(reply)})
 		}

@@ -110,7 +110,7 @@ func openEmbeddings(options *settings.Review, cacheDir string) (*retrieve.Embedd
 
 func limits(options *settings.Review) provider.Limits {
 	const toolDescriptions = 1000 // tokens
-	return provider.Limits{Silence: options.Timeout, Prompt: options.Budget + toolBudget(options) + toolDescriptions}
+	return provider.Limits{Silence: options.Timeout, Prompt: options.Budget + toolBudget(options) + toolDescriptions, Reply: options.ReplyTokens}
 }
 
 // keys returns the keys in use, so that they are redacted wherever they turn up.

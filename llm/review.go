@@ -15,12 +15,8 @@ import (
 	"ripple/llm/internal/prompt"
 )
 
-const (
-	// headStart is how long the first request runs alone, so that a bad key is tried only once.
-	headStart = 300 * time.Millisecond
-	// mostFailures is the number of hunks in a row that may fail before the rest are given up.
-	mostFailures = 5
-)
+// mostFailures is the number of hunks in a row that may fail before the rest are given up.
+const mostFailures = 5
 
 // Result is what a review came to.
 type Result struct {
@@ -109,7 +105,7 @@ func (r *run) requestAll(ctx context.Context, m *model, tasks []*task) {
 		if i == 0 {
 			select {
 			case <-t.answered:
-			case <-time.After(headStart):
+			case <-time.After(m.target.HeadStart()):
 			}
 		}
 	}

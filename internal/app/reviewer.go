@@ -22,7 +22,7 @@ type Reviewer struct{ *llm.Reviewer }
 
 // Reviewer returns the session's one reviewer, which keeps the settings of the first call. It costs nothing until used.
 func (s *Session) Reviewer(settings *config.Config) Reviewer {
-	return part(s, func() Reviewer { return Reviewer{llm.New(s.Change, s.Analysis, &settings.Review, config.CacheDir())} })
+	return partFor(s, settings.Model.Name, func() Reviewer { return Reviewer{llm.New(s.Change, s.Analysis, &settings.Review, config.CacheDir())} })
 }
 
 // Review runs a job and saves each hunk's findings in saved as they come, so that neither a fault nor

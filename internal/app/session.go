@@ -54,8 +54,11 @@ func (s *Session) PickBase(ctx context.Context, rev string) (*Session, error) {
 }
 
 // part returns the session's one value of type T, which build makes on first use.
-func part[T any](s *Session, build func() T) T {
-	key := (*T)(nil)
+func part[T any](s *Session, build func() T) T { return partFor(s, "", build) }
+
+// partFor is like [part] for a type of which there is one value for each name.
+func partFor[T any](s *Session, name string, build func() T) T {
+	key := [2]any{(*T)(nil), name}
 	get, ok := s.parts.Load(key)
 	if !ok {
 		get, _ = s.parts.LoadOrStore(key, sync.OnceValue(build))

@@ -30,6 +30,7 @@ func (c *Config) table() []setting {
 		{"embedding_api_key", "RIPPLE_EMBEDDING_API_KEY", wordTo(c.Embedding.SetKey)},
 		{"context", "", choice(&c.Context, "diff", "graph", "rag", "graph+rag")},
 		{"budget", "", number(&c.Budget, 1, 1_000_000)},
+		{"reply_tokens", "RIPPLE_REPLY_TOKENS", number(&c.ReplyTokens, 16, 1_000_000)},
 		{"verify", "", boolean(&c.Verify)},
 		{"tools", "", boolean(&c.Tools)},
 		{"parallel", "", number(&c.Parallel, 1, 32)},

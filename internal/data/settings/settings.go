@@ -15,6 +15,8 @@ type Review struct {
 	// Context is the context mode, and Budget the most tokens that a hunk's context may take.
 	Context string
 	Budget  int
+	// ReplyTokens is the most tokens of one reply, thinking included, or 0 to leave that to the provider.
+	ReplyTokens int
 	// Verify turns the second pass over findings on, and Tools the model's access to the graph.
 	Verify, Tools bool
 	// Parallel is how many requests may run at once.

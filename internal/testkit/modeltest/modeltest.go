@@ -1,5 +1,5 @@
-// Package modeltest runs a model server on loopback for tests. It speaks OpenAI's, Azure's, Anthropic's and
-// Ollama's protocols, and the test decides each reply:
+// Package modeltest runs a model server on loopback for tests. It speaks the protocols of OpenAI, Azure, Anthropic
+// and Ollama, and the dialects of Gemini, OpenRouter, DeepSeek and Mistral. The test decides each reply:
 //
 //	server := modeltest.New(t, modeltest.Always(modeltest.Review("Fine.", 1)))
 //	cmd.Env = append(cmd.Env, server.Env()...)
@@ -115,6 +115,8 @@ type Server struct {
 	URL string
 	// RemoteHost, if set before the first request, makes its Ollama model a cloud model.
 	RemoteHost string
+	// Capabilities, likewise, lists what that model can do, such as "thinking".
+	Capabilities []string
 
 	t        T
 	respond  func(Request) Reply
@@ -131,11 +133,19 @@ func New(t T, respond func(Request) Reply) *Server {
 		mux.Handle("POST "+base+"/chat/completions", s.chat(openAI{}))
 		mux.Handle("POST "+base+"/embeddings", s.embed(openAI{}))
 	}
+	for name, v := range vendors {
+		mux.Handle("POST /"+name+"/v1/chat/completions", s.chat(openAI{v}))
+		mux.Handle("POST /"+name+"/v1/embeddings", s.embed(openAI{v}))
+	}
+	mux.Handle("POST /v1/responses", s.chat(responses{}))
 	mux.Handle("POST /v1/messages", s.chat(anthropic{}))
 	mux.Handle("POST /api/chat", s.chat(ollama{}))
 	mux.Handle("POST /api/embed", s.embed(ollama{}))
 	mux.HandleFunc("POST /api/show", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = w.Write([]byte(encode(object{"remote_host": s.RemoteHost})))
+		_, _ = w.Write([]byte(encode(object{"remote_host": s.RemoteHost, "capabilities": s.Capabilities})))
+	})
+	mux.HandleFunc("GET /api/tags", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(encode(object{"models": []object{{"name": "test"}}})))
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
@@ -146,11 +156,17 @@ func New(t T, respond func(Request) Reply) *Server {
 	return s
 }
 
-// Endpoint returns the settings that reach the server as a provider: "openai", "azure", "anthropic" or "ollama".
+// Endpoint returns the settings that reach the server as a provider. "deepseek" and "mistral" are compatible servers.
 func (s *Server) Endpoint(provider string) settings.Endpoint {
 	e := settings.Endpoint{Name: provider + "/test", BaseURL: s.URL, APIKey: Key}
-	if provider == "openai" {
+	switch provider {
+	case "openai":
 		e.BaseURL += "/v1"
+	case "deepseek", "mistral":
+		e.Name = "openai/test"
+		fallthrough
+	case "gemini", "openrouter":
+		e.BaseURL += "/" + provider + "/v1"
 	}
 	return e
 }

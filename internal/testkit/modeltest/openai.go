@@ -2,6 +2,7 @@ package modeltest
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// openAI is Chat Completions, as OpenAI and Azure serve it to a reasoning model.
-type openAI struct{}
+// openAI is Chat Completions, as OpenAI and Azure serve it to a reasoning model, or as a vendor does.
+type openAI struct{ vendor }
 
 func (openAI) authorised(r *http.Request) bool {
 	if strings.Contains(r.URL.Path, "/deployments/") {
@@ -19,7 +20,7 @@ func (openAI) authorised(r *http.Request) bool {
 	return r.Header.Get("Authorization") == "Bearer "+Key
 }
 
-func (openAI) read(body gjson.Result) (texts, tools []string, refusal string) {
+func (o openAI) read(body gjson.Result) (texts, tools []string, refusal string) {
 	for _, key := range []string{"max_tokens", "temperature"} {
 		if body.Get(key).Exists() {
 			return nil, nil, "unsupported parameter: " + key
@@ -32,27 +33,42 @@ func (openAI) read(body gjson.Result) (texts, tools []string, refusal string) {
 			return nil, nil, "each tool call must be answered by the messages that follow it"
 		}
 		unanswered = append(slices.DeleteFunc(unanswered, func(call string) bool { return call == id }), column(message.Get("tool_calls.#.id"))...)
-		texts = append(texts, message.Get("content").Str)
+		if message.Get("tool_calls").Exists() && o.takesBack != nil && !o.takesBack(message, body) {
+			return nil, nil, "a tool call must come back as it was given"
+		}
+		texts = append(texts, message.Get("content").Str+message.Get("content.0.text").Str)
 	}
 	if len(texts) == 0 || len(unanswered) > 0 || body.Get("model").Str == "" || body.Get("tools").Raw == "[]" {
 		refusal = "the request is incomplete"
 	}
-	return texts, column(body.Get("tools.#.function.name")), refusal
+	if body.Get("tool_choice").Str != "none" {
+		tools = column(body.Get("tools.#.function.name"))
+	}
+	return texts, tools, refusal
 }
 
-func (openAI) stream(reply Reply) (content, closing []string) {
+func (o openAI) stream(reply Reply) (content, closing []string) {
 	event := func(chunk object) string { return "data: " + encode(chunk) + "\n\n" }
 	delta := func(d object, reason any) string {
 		return event(object{"id": "chat", "choices": []object{{"index": 0, "delta": d, "finish_reason": reason}}})
 	}
 	content = []string{event(object{"id": "", "choices": []object{}})} // Azure opens with its filter's results
+	for _, thought := range o.thoughts {
+		content = append(content, delta(thought, nil))
+	}
 	for _, piece := range halves(reply.Text) {
-		content = append(content, delta(object{"content": piece}, nil))
+		var text any = piece
+		if o.parts {
+			text = []object{{"type": "text", "text": piece}}
+		}
+		content = append(content, delta(object{"content": text}, nil))
 	}
 	for i, call := range reply.Calls {
 		arguments := halves(call.Arguments)
+		opening := object{"index": i, "id": fmt.Sprint("call", i), "function": object{"name": call.Name, "arguments": arguments[0]}}
+		maps.Copy(opening, o.callFields)
 		content = append(content,
-			delta(object{"tool_calls": []object{{"index": i, "id": fmt.Sprint("call", i), "function": object{"name": call.Name, "arguments": arguments[0]}}}}, nil),
+			delta(object{"tool_calls": []object{opening}}, nil),
 			delta(object{"tool_calls": []object{{"index": i, "function": object{"arguments": arguments[1]}}}}, nil))
 	}
 	return content, []string{

@@ -67,6 +67,8 @@ type Tool struct {
 type Reply struct {
 	Message
 	Usage Usage
+	// Notices tell the user, once each, of a feature that the server refused and that ripple now goes without.
+	Notices []string
 }
 
 // Usage counts tokens.

@@ -1,9 +1,12 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -11,25 +14,26 @@ import (
 	"ripple/llm/internal/chat"
 )
 
-// anthropicMaxTokens is the limit on a reply, which the API requires. Thinking is paid from it too.
+// anthropicMaxTokens is the default limit on a reply, which the API requires. Thinking is paid from it too.
 const anthropicMaxTokens = 16000
 
 // claude speaks Anthropic's Messages API.
 type claude struct {
 	*wire
-	messages anthropic.MessageService
+	messages    anthropic.MessageService
+	replyTokens int64
 }
 
-func newAnthropic(w *wire) *claude {
+func newAnthropic(w *wire, limits Limits) chat.Model {
 	options := []option.RequestOption{option.WithHTTPClient(w), option.WithMaxRetries(0), option.WithBaseURL(w.Address + "/")}
 	if w.Key != "" {
 		options = append(options, option.WithAPIKey(w.Key))
 	}
-	if own, _, _ := usual(w.Provider); w.Key != "" && w.Address != own {
+	if w.Key != "" && !w.isProvidersOwn() {
 		options = append(options, option.WithHeader("X-Api-Key", w.Key)) // a gateway may not know the SDK's bearer header
 	}
 	// A service made by itself takes no token, address or profile from the environment.
-	return &claude{w, anthropic.NewMessageService(options...)}
+	return &claude{w, anthropic.NewMessageService(options...), int64(cmp.Or(limits.Reply, anthropicMaxTokens))}
 }
 
 // Send implements [chat.Model].
@@ -61,8 +65,9 @@ func (c *claude) Send(ctx context.Context, request chat.Request, onText func(str
 
 func (c *claude) params(request chat.Request) anthropic.MessageNewParams {
 	params := anthropic.MessageNewParams{
-		Model: c.Model, MaxTokens: anthropicMaxTokens,
-		System: []anthropic.TextBlockParam{{Text: request.System}},
+		Model: c.Model, MaxTokens: c.replyTokens,
+		// The tools and the instructions are the same for every hunk, so they are cached.
+		System: []anthropic.TextBlockParam{{Text: request.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
 	}
 	for _, tool := range request.Tools {
 		required, _ := tool.Schema["required"].([]string)
@@ -77,6 +82,10 @@ func (c *claude) params(request chat.Request) anthropic.MessageNewParams {
 	for _, m := range request.Messages {
 		params.Messages = appendAnthropic(params.Messages, m)
 	}
+	// After a tool call all of this is sent again. With no tools it never is, and caching it would only cost more.
+	if last := params.Messages[len(params.Messages)-1].OfUser; len(params.Tools) > 0 && last != nil {
+		*last.Content[len(last.Content)-1].GetCacheControl() = anthropic.NewCacheControlEphemeralParam()
+	}
 	return params
 }
 
@@ -87,6 +96,10 @@ func appendAnthropic(messages []anthropic.MessageParam, m chat.Message) []anthro
 	case chat.Assistant:
 		var whole anthropic.Message
 		if json.Unmarshal(m.Native, &whole) == nil {
+			// The API may write an empty text block before a tool call, and refuses to take one back.
+			whole.Content = slices.DeleteFunc(whole.Content, func(b anthropic.ContentBlockUnion) bool {
+				return b.Type == "text" && strings.TrimSpace(b.Text) == ""
+			})
 			return append(messages, whole.ToParam())
 		}
 		return append(messages, anthropic.NewAssistantMessage(block))

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"ripple/llm/internal/chat"
@@ -18,10 +21,13 @@ const maxOutput = 4 << 20
 type command struct {
 	line    string
 	silence time.Duration
+	// answered is true once the program has succeeded. Until then, failures holds the causes that it has failed with.
+	answered atomic.Bool
+	failures sync.Map
 }
 
 // Send implements [chat.Model].
-func (c command) Send(ctx context.Context, request chat.Request, onText func(string)) (chat.Reply, error) {
+func (c *command) Send(ctx context.Context, request chat.Request, onText func(string)) (chat.Reply, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(c.silence, func() { cancel(silent("the model's command", c.silence)) })
@@ -34,7 +40,10 @@ func (c command) Send(ctx context.Context, request chat.Request, onText func(str
 	}
 	defer os.RemoveAll(empty) //nolint:errcheck // the system clears what is left
 
-	var stdout, stderr strings.Builder
+	var (
+		stdout strings.Builder
+		stderr string // its end, where an error would be
+	)
 	cmd := c.program(ctx)
 	cmd.Dir = empty
 	cmd.Stdin, cmd.WaitDelay = strings.NewReader(transcript(request)), time.Second
@@ -48,20 +57,21 @@ func (c command) Send(ctx context.Context, request chat.Request, onText func(str
 		onText(piece)
 	})
 	cmd.Stderr = writer(func(piece string) {
-		if stderr.Len() < maxErrorBody {
-			stderr.WriteString(piece)
-		}
+		watchdog.Reset(c.silence) // `codex exec` shows its progress only here
+		stderr += piece
+		stderr = stderr[max(len(stderr)-maxErrorBody, 0):]
 	})
 	if err := cmd.Run(); ctx.Err() != nil {
 		return chat.Reply{}, context.Cause(ctx)
 	} else if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return chat.Reply{}, commandFault(err, stderr.String())
+		return chat.Reply{}, c.fault(err, stdout.String(), stderr)
 	}
+	c.answered.Store(true)
 	return chat.Reply{Message: chat.Message{Role: chat.Assistant, Text: stdout.String()}}, nil
 }
 
 // program runs the line through the shell, unless all of it is a file's path, spaces and all.
-func (c command) program(ctx context.Context) *exec.Cmd {
+func (c *command) program(ctx context.Context) *exec.Cmd {
 	line := c.line
 	if info, err := os.Stat(line); err == nil && info.Mode().IsRegular() && strings.Contains(line, " ") {
 		line = `"` + line + `"`
@@ -72,18 +82,35 @@ func (c command) program(ctx context.Context) *exec.Cmd {
 	return shell(ctx, line)
 }
 
-// commandFault does not repeat the command line, which may hold a key.
-func commandFault(err error, stderr string) error {
+// loggedOut matches an agent that wants a login, as in "Invalid API key · Please run /login" or "Please set an Auth method".
+var loggedOut = regexp.MustCompile(`(?i)\blog ?in\b|logged in|sign in|unauthori[sz]ed|authenticat|auth method|api.key`)
+
+// fault does not repeat the command line, which may hold a key.
+func (c *command) fault(err error, stdout, stderr string) error {
 	const cannotRun, notFound = 126, 127 // the shell's statuses
 	fault := &chat.Fault{Kind: chat.Dropped, Cause: fmt.Sprintf("the model's command failed (%v)", err), Remedy: "check the command in RIPPLE_MODEL"}
-	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() == cannotRun || exit.ExitCode() == notFound {
+	// `claude -p` prints its error on stdout.
+	said := strings.Trim(lastLine(stdout)+"; "+lastLine(stderr), "; ")
+	if said != "" {
+		fault.Cause += ": " + said
+	}
+	exit, started := errors.AsType[*exec.ExitError](err)
+	_, repeated := c.failures.LoadOrStore(fault.Cause, true)
+	switch {
+	case !started || exit.ExitCode() == cannotRun || exit.ExitCode() == notFound:
+		fault.Kind = chat.Fatal
+	case c.answered.Load():
+	case loggedOut.MatchString(said):
+		fault.Kind, fault.Remedy = chat.Fatal, "run the program by itself, and log in"
+	case repeated:
 		fault.Kind = chat.Fatal
 	}
-	lines := strings.Split(strings.TrimSpace(stderr), "\n")
-	if last := (Target{}).tidy(lines[len(lines)-1]); last != "" {
-		fault.Cause += ": " + last
-	}
 	return fault
+}
+
+func lastLine(output string) string {
+	output = strings.TrimSpace(output)
+	return Target{}.tidy(output[strings.LastIndexByte(output, '\n')+1:])
 }
 
 func transcript(request chat.Request) string {

@@ -14,14 +14,14 @@ func getenv(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 // chooseKey takes the first key that was set for the target's address: ripple's own, then the provider's usual one.
 func (t *Target) chooseKey(e settings.Endpoint) {
-	own, addressVariable, keyVariable := usual(t.Provider)
-	t.KeyVariable = t.prefix + "API_KEY or " + keyVariable
+	p := t.profile
+	t.KeyVariable = t.prefix + "API_KEY or " + p.keyVariables[0]
 	switch {
-	case e.APIKey != "" && (!e.KeyIsTied || t.isAt(cmp.Or(e.KeyURL, getenv(addressVariable), own))):
+	case e.APIKey != "" && (!e.KeyIsTied || t.isAt(cmp.Or(e.KeyURL, getenv(p.addressVariable), p.address))):
 		t.Key = e.APIKey
-	case getenv(keyVariable) != "" && t.takesUsualKey(e):
-		t.Key = getenv(keyVariable)
-	case e.APIKey != "" || getenv(keyVariable) != "":
+	case p.usualKey() != "" && t.takesUsualKey(e):
+		t.Key = p.usualKey()
+	case e.APIKey != "" || p.usualKey() != "":
 		t.keyIsElsewhere = true
 	}
 }
@@ -29,16 +29,16 @@ func (t *Target) chooseKey(e settings.Endpoint) {
 // takesUsualKey reports whether a variable such as OPENAI_API_KEY is meant for the target's address.
 // It lies in many shells, and must not reach another company's server that --base-url names.
 func (t Target) takesUsualKey(e settings.Endpoint) bool {
-	own, addressVariable, _ := usual(t.Provider)
-	if address := getenv(addressVariable); address != "" {
+	if address := getenv(t.profile.addressVariable); address != "" {
 		return t.isAt(address)
 	}
-	if t.Address == own || t.Provider == "ollama" && t.Address == ollamaCloud {
+	isOllamaCloud := t.Provider == "ollama" && t.Address == ollamaCloud
+	if t.isProvidersOwn() || isOllamaCloud {
 		return true
 	}
 	// Azure has no address of its own, and a server on this machine is the user's own proxy.
 	u, _ := url.Parse(t.Address) // setAddress built it
-	return (own == "" || isLocal(u.Hostname())) && t.isAt(e.KeyURL)
+	return (t.profile.address == "" || isLocal(u.Hostname())) && t.isAt(e.KeyURL)
 }
 
 // isAt reports whether an address, as the user typed it, is the target's. No address at all matches any.

@@ -1,4 +1,4 @@
-// Package provider speaks to models: OpenAI and its likes, Azure, Anthropic, Ollama and a program of the user's.
+// Package provider speaks to models: OpenAI and compatible servers, Anthropic, Ollama and a program of the user's.
 //
 // Invariant: a request goes only to the address that the user chose, with only the key meant for it,
 // and no error holds that key.
@@ -24,6 +24,8 @@ type Limits struct {
 	Silence time.Duration
 	// Prompt is the most tokens that an exchange will send.
 	Prompt int
+	// Reply is the most tokens of a reply, thinking included, or 0 for the provider's default.
+	Reply int
 }
 
 // Target is a model with the user's settings and its provider's defaults resolved.
@@ -35,6 +37,7 @@ type Target struct {
 	// Key is the secret that goes with them, and KeyVariable where the user would set it.
 	Key, KeyVariable string
 
+	profile profile
 	// keyIsElsewhere is true when there is a key, but for another address.
 	keyIsElsewhere bool
 	apiVersion     string
@@ -42,19 +45,8 @@ type Target struct {
 	prefix string
 }
 
-// usual holds each provider's own address and the variables that its other clients read.
-func usual(provider string) (address, addressVariable, keyVariable string) {
-	switch provider {
-	case "openai":
-		return "https://api.openai.com/v1", "OPENAI_BASE_URL", "OPENAI_API_KEY"
-	case "azure":
-		return "", "AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY"
-	case "anthropic":
-		return "https://api.anthropic.com", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"
-	default:
-		return "http://127.0.0.1:11434", "OLLAMA_HOST", "OLLAMA_API_KEY"
-	}
-}
+// isProvidersOwn reports whether the address is the provider's own, and no proxy's or other server's.
+func (t Target) isProvidersOwn() bool { return t.Address == t.profile.address }
 
 // Resolve checks an endpoint and fills in its defaults. prefix is "RIPPLE_" or "RIPPLE_EMBEDDING_".
 func Resolve(e settings.Endpoint, prefix string) (Target, error) {
@@ -63,8 +55,9 @@ func Resolve(e settings.Endpoint, prefix string) (Target, error) {
 	if err := t.checkName(e.Name); err != nil || t.Provider == "command" {
 		return t, err
 	}
-	own, addressVariable, _ := usual(t.Provider)
-	address := cmp.Or(e.BaseURL, getenv(addressVariable), own)
+	t.profile = profileOf(t.Provider)
+	addressVariable := t.profile.addressVariable
+	address := cmp.Or(e.BaseURL, getenv(addressVariable), t.profile.address)
 	if address == "" {
 		return t, fmt.Errorf("%s has no address; set %sBASE_URL or %s", e.Name, prefix, addressVariable)
 	}
@@ -72,7 +65,8 @@ func Resolve(e settings.Endpoint, prefix string) (Target, error) {
 		return t, err
 	}
 	t.chooseKey(e)
-	if t.Key == "" && (t.Provider == "azure" || t.Address == own && t.Provider != "ollama") {
+	isHosted := t.isProvidersOwn() && t.Provider != "ollama"
+	if t.Key == "" && (isHosted || t.Provider == "azure") {
 		return t, fmt.Errorf("%s needs a key; %s", e.Name, t.keyRemedy("set"))
 	}
 	if strings.ContainsFunc(t.Key, func(r rune) bool { return r < ' ' || r > '~' }) {
@@ -82,7 +76,7 @@ func Resolve(e settings.Endpoint, prefix string) (Target, error) {
 }
 
 func (t Target) checkName(typed string) error {
-	providers := []string{"openai", "anthropic", "azure", "ollama", "command"}
+	providers := names()
 	near := text.Nearest(t.Provider, providers)
 	switch {
 	case t.Model == "":
@@ -115,15 +109,7 @@ func (t *Target) setAddress(address string) error {
 		u.Host = net.JoinHostPort(cmp.Or(u.Hostname(), "127.0.0.1"), cmp.Or(u.Port(), "11434"))
 	}
 	t.apiVersion = cmp.Or(t.apiVersion, u.Query().Get("api-version"))
-	path := strings.TrimRight(u.Path, "/")
-	switch t.Provider {
-	case "openai":
-		path = strings.TrimSuffix(path, "/chat/completions")
-	case "azure":
-		path, _, _ = strings.Cut(path, "/openai")
-	default:
-		path = strings.TrimSuffix(strings.TrimSuffix(path, "/v1"), "/api")
-	}
+	path := t.profile.basePath(strings.TrimRight(u.Path, "/"))
 	t.Address = (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: path}).String()
 	return nil
 }
@@ -132,16 +118,18 @@ func isLocal(host string) bool { return host == "localhost" || net.ParseIP(host)
 
 // Chat returns the target's chat model.
 func (t Target) Chat(limits Limits) chat.Model {
-	switch t.Provider {
-	case "command":
-		return command{line: t.Model, silence: limits.Silence}
-	case "anthropic":
-		return newAnthropic(t.wire(limits))
-	case "ollama":
-		return newOllama(t.wire(limits), limits)
-	default:
-		return newOpenAI(t.wire(limits))
+	if t.Provider == "command" {
+		return &command{line: t.Model, silence: limits.Silence}
 	}
+	return t.profile.connect(t.wire(limits), limits)
+}
+
+// HeadStart is how long a review's first request runs alone, so that a bad key or login is tried only once.
+func (t Target) HeadStart() time.Duration {
+	if t.Provider == "command" { // an agent takes seconds to start
+		return 5 * time.Second
+	}
+	return 300 * time.Millisecond
 }
 
 // Embedder returns the target's embedding model.
@@ -149,5 +137,5 @@ func (t Target) Embedder(limits Limits) (chat.Embedder, error) {
 	if embedder, ok := t.Chat(limits).(chat.Embedder); ok {
 		return embedder, nil
 	}
-	return nil, errors.New(t.Provider + " serves no embeddings; name an openai/, azure/ or ollama/ model in " + t.prefix + "MODEL")
+	return nil, errors.New(t.Provider + " serves no embeddings; name an openai/, gemini/, openrouter/, azure/ or ollama/ model in " + t.prefix + "MODEL")
 }

@@ -39,6 +39,9 @@ func open(t *testing.T, e settings.Endpoint, silence time.Duration) chat.Model {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if strings.HasSuffix(t.Name(), "/openai_itself") {
+		target.profile.address = target.Address
+	}
 	return target.Chat(Limits{Silence: silence, Prompt: 4000})
 }
 
@@ -46,10 +49,10 @@ func ignore(string) {}
 
 // eachProvider runs a test against a strict server in each protocol.
 func eachProvider(t *testing.T, replies []modeltest.Reply, test func(*testing.T, *modeltest.Server, settings.Endpoint)) {
-	for _, name := range []string{"openai", "azure", "azure dated", "anthropic", "ollama"} {
+	for _, name := range []string{"openai", "openai itself", "azure", "azure dated", "anthropic", "ollama", "gemini", "openrouter", "deepseek", "mistral"} {
 		t.Run(name, func(t *testing.T) {
 			server := modeltest.New(t, modeltest.Always(replies...))
-			provider, dated := strings.CutSuffix(name, " dated")
+			provider, dated := strings.CutSuffix(strings.TrimSuffix(name, " itself"), " dated")
 			e := server.Endpoint(provider)
 			if dated {
 				e.BaseURL += "/openai/deployments/test/chat/completions?api-version=2024-10-21"
@@ -90,6 +93,10 @@ func TestFaultsAreClassified(t *testing.T) {
 		"rate limit":      {modeltest.Reply{Status: 429, Text: "too many tokens for tools"}, chat.Busy},
 		"spent quota":     {modeltest.Reply{Status: 429, Code: "insufficient_quota", Text: "insufficient_quota"}, chat.Fatal},
 		"bad key":         {modeltest.Reply{Status: 401, Text: "bad key " + modeltest.Key}, chat.Fatal},
+		"bad key as 400":  {modeltest.Reply{Status: 400, Text: "API key not valid. Please pass a valid API key."}, chat.Fatal},
+		"spending cap":    {modeltest.Reply{Status: 400, Text: "You have reached your specified API usage limits."}, chat.Fatal},
+		"bad tool call":   {modeltest.Reply{Status: 500, Text: "error parsing tool call: raw='tools are not supported'"}, chat.Malformed},
+		"tools mentioned": {modeltest.Reply{Status: 400, Text: "Function call is missing a thought_signature. This is required for tools to work"}, chat.Refused},
 		"unknown model":   {modeltest.Reply{Status: 404}, chat.Fatal},
 		"redirect":        {modeltest.Reply{Status: 307, Header: map[string]string{"Location": "/elsewhere"}}, chat.Fatal},
 		"overloaded":      {modeltest.Reply{Status: 529}, chat.Busy},
@@ -129,6 +136,10 @@ func TestRefusedFeaturesAreDroppedForGood(t *testing.T) {
 	}{
 		{"openai", "tools", "tools param requires --jinja flag", 500},
 		{"openai", "stream_options", "Unrecognized request argument: stream_options", 400},
+		{"openai", "tools", `"auto" tool choice requires --enable-auto-tool-choice`, 400},
+		{"openai", "tools", `{"type":"extra_forbidden","loc":["body","tools"],"msg":"Extra inputs are not permitted"}`, 422},
+		{"openrouter", "tools", "No endpoints found that support tool use", 404},
+		{"gemini", "tools", "Function calling is not enabled for models/gemma", 400},
 		{"ollama", "tools", "gemma does not support tools", 400},
 		{"openai", "response_format", "response_format is not supported", 400},
 	} {
@@ -140,8 +151,8 @@ func TestRefusedFeaturesAreDroppedForGood(t *testing.T) {
 		})
 		model, request := open(t, server.Endpoint(c.provider), time.Minute), hello
 		request.Schema, request.Final = []byte(`{"type":"object"}`), c.field == "response_format"
-		for range 2 {
-			if reply, err := model.Send(t.Context(), request, ignore); err != nil || reply.Text != "ok" {
+		for _, notices := range []int{1, 0} {
+			if reply, err := model.Send(t.Context(), request, ignore); err != nil || reply.Text != "ok" || len(reply.Notices) != notices {
 				t.Errorf("%v: got %+v, %v", c, reply, err)
 			}
 		}
@@ -205,6 +216,8 @@ func TestResolve(t *testing.T) {
 		{"ollama/x", "http://box.example:1/v1", "http://box.example:1"},
 		{"anthropic/x", "https://proxy.example/v1", "https://proxy.example"},
 		{"openai/x", "", "needs a key; set RIPPLE_API_KEY or OPENAI_API_KEY"},
+		{"gemini/x", "", "needs a key; set RIPPLE_API_KEY or GEMINI_API_KEY"},
+		{"openrouter/org/x", "", "needs a key; set RIPPLE_API_KEY or OPENROUTER_API_KEY"},
 		{"azure/x", "", "set RIPPLE_BASE_URL or AZURE_OPENAI_ENDPOINT"},
 		{"gpt-5", "", "is not PROVIDER/NAME"},
 		{"olama/x", "", `did you mean "ollama/x"?`},

@@ -25,6 +25,7 @@ type wire struct {
 	silence time.Duration
 	// heard is when any response last made progress, in Unix nanoseconds.
 	heard atomic.Int64
+	refusals
 }
 
 func (t Target) wire(limits Limits) *wire {

@@ -54,6 +54,10 @@ func (m *Model) route(asked intent.Intent) {
 		m.lookup.Grep(asked.Word, true)
 	case intent.ReviewAll:
 		m.reviewer.StartAll(asked.Mode)
+	case intent.ChooseProvider:
+		m.reviewer.ChooseProvider(asked.Name)
+	case intent.ChooseModel:
+		m.reviewer.ChooseModel(asked.Name)
 	case intent.Copy:
 		m.share.Copy(asked.What, func() string { return asked.Text })
 	case intent.Verdict:

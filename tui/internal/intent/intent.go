@@ -107,6 +107,15 @@ type Grep struct{ Word string }
 // ReviewAll asks to send the whole change to the model, now that the user has agreed.
 type ReviewAll struct{ Mode llm.Mode }
 
+// ChooseProvider asks for a provider's models, in the set-up.
+type ChooseProvider struct{ Name string }
+
+// ChooseModel asks to save the user's model, as PROVIDER/NAME.
+type ChooseModel struct{ Name string }
+
+func (ChooseProvider) intent() {}
+func (ChooseModel) intent()    {}
+
 // Copy asks to put text on the clipboard. What names it in the notice.
 type Copy struct{ What, Text string }
 

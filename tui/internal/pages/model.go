@@ -31,6 +31,8 @@ type Log struct {
 	Mode           llm.Mode
 	// Remote is the host to which a model that seems local passes the code on, or "".
 	Remote string
+	// Limits lists what the server refused, and the review went without.
+	Limits []string
 
 	steps    []llm.Event
 	progress llm.Event
@@ -51,6 +53,9 @@ func (l *Log) Add(event llm.Event) {
 		l.progress, l.steps = event, append(l.steps, event)
 	case llm.ToolCall, llm.Retry, llm.Warning:
 		l.steps = append(l.steps, event)
+	}
+	if event.Lasting {
+		l.Limits = append(l.Limits, event.Text)
 	}
 }
 

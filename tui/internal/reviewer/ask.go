@@ -24,7 +24,7 @@ type conversation struct {
 
 // Ask puts a question about the finding or the hunk under the cursor, or follows up on the open conversation.
 func (m *Model) Ask() {
-	if m.screen.Failed(m.change.Session().Reviewer(m.settings).Ready()) {
+	if !m.ready() {
 		return
 	}
 	t := &conversation{job: m.hunkJob(), finding: m.findings.Current()}

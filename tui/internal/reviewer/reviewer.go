@@ -75,7 +75,7 @@ func (m *Model) ReviewHunk() {
 // ReviewAll reviews the whole change. It asks first if that is a lot to send.
 func (m *Model) ReviewAll() {
 	reviewer, job := m.change.Session().Reviewer(m.settings), llm.Job{Mode: m.contextMode()}
-	if m.screen.Failed(reviewer.Ready()) {
+	if !m.ready() {
 		return
 	}
 	jobs.Queue(m.jobs, func(context.Context) (llm.Size, error) { return reviewer.Size(job) }, func(size llm.Size, err error) {
@@ -100,7 +100,7 @@ func (m *Model) startReview(job llm.Job, subject string) {
 		m.screen.Say(fmt.Sprintf("A review is going on. %s cancels it.", m.screen.Key("escape")))
 		return
 	}
-	if m.screen.Failed(reviewer.Ready()) {
+	if !m.ready() {
 		return
 	}
 	m.log = pages.Log{Subject: subject, Model: m.settings.Model.Name, Mode: job.Mode}
@@ -149,6 +149,7 @@ func (m *Model) showResult(result llm.Result, err error) {
 	if host := m.log.Remote; host != "" {
 		parts = append(parts, "remote model at "+host)
 	}
+	parts = append(parts, m.log.Limits...)
 	if n := count[finding.Dismissed]; n > 0 {
 		parts = append(parts, fmt.Sprintf("%d dismissed (%s shows why)", n, m.screen.Key("finding.dismissed")))
 	}
