@@ -25,6 +25,9 @@ type Repo struct {
 	objects *store.Store
 }
 
+// ErrNoRepository is the error of [Open] for a folder that lies in no repository.
+var ErrNoRepository = gitdir.ErrNoRepository
+
 // Open finds the repository that holds dir. Like git, it honours GIT_DIR, GIT_WORK_TREE and GIT_INDEX_FILE.
 func Open(dir string) (*Repo, error) {
 	layout, err := gitdir.Find(dir)

@@ -10,6 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ripple/diff"
+	"ripple/internal/app"
+	"ripple/internal/app/config"
 	"ripple/internal/app/mcp"
 )
 
@@ -31,16 +34,10 @@ func newMCP() *cobra.Command {
 		if target.patchFile == "-" && !overHTTP {
 			return errors.New("standard input carries the protocol; give --patch a file")
 		}
-		session, err := target.open(cmd, args)
+		server, err := newMCPServer(cmd, target, args)
 		if err != nil {
 			return err
 		}
-		settings, err := loadSettings(cmd, session)
-		if err != nil {
-			return err
-		}
-		build, _ := debug.ReadBuildInfo()
-		server := mcp.New(session, settings, version(build))
 		if !overHTTP {
 			return server.ServeStdio(cmd.Context())
 		}
@@ -57,4 +54,28 @@ func newMCP() *cobra.Command {
 		return server.ServeStreamable(cmd.Context(), listener, token)
 	}
 	return cmd
+}
+
+// newMCPServer serves the folder that ripple starts in or, if that is in no repository, the client's.
+func newMCPServer(cmd *cobra.Command, target *targetFlags, args []string) (*mcp.Server, error) {
+	open := func(folder string) (*app.Session, *config.Config, error) {
+		if err := cmd.Flag("directory").Value.Set(folder); err != nil {
+			return nil, nil, err
+		}
+		session, err := target.open(cmd, args)
+		if err != nil {
+			return nil, nil, err
+		}
+		settings, err := loadSettings(cmd, session)
+		return session, settings, err
+	}
+	build, _ := debug.ReadBuildInfo()
+	session, settings, err := open(directory(cmd))
+	folderIsChosen := cmd.Flags().Changed("directory") || cmd.Flags().Changed("http")
+	if errors.Is(err, diff.ErrNoRepository) && !folderIsChosen {
+		return mcp.NewOutside(open, version(build)), nil
+	} else if err != nil {
+		return nil, err
+	}
+	return mcp.New(session, settings, version(build)), nil
 }

@@ -2,9 +2,11 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
@@ -237,5 +239,40 @@ func TestWebPagesCannotReachTheServer(t *testing.T) {
 		if _ = response.Body.Close(); response.StatusCode != c.status {
 			t.Errorf("%s got status %d, want %d", name, response.StatusCode, c.status)
 		}
+	}
+}
+
+// folders is a client's list of roots.
+type folders []string
+
+func (f *folders) ListRoots(context.Context, mcp.ListRootsRequest) (*mcp.ListRootsResult, error) {
+	result := &mcp.ListRootsResult{Roots: []mcp.Root{}}
+	for _, dir := range *f {
+		result.Roots = append(result.Roots, mcp.Root{URI: (&url.URL{Scheme: "file", Path: dir}).String()})
+	}
+	return result, nil
+}
+
+func TestMCPStartsOutsideARepository(t *testing.T) {
+	r := shopForAgents(t)
+	start := func(options ...client.ClientOption) agent {
+		outside := transport.WithCommandFunc(func(context.Context, string, []string, []string) (*exec.Cmd, error) {
+			cmd := rippleIn(t, r, "mcp")
+			cmd.Dir = t.TempDir()
+			return cmd, nil
+		})
+		return greet(t, client.NewClient(transport.NewStdioWithOptions("ripple", nil, nil, outside), options...), nil)
+	}
+	if got := start().ask("change", "{}"); !strings.HasPrefix(got, "error: ") || !strings.Contains(got, `"-C"`) {
+		t.Errorf("with no roots: %s", got)
+	}
+	roots := &folders{t.TempDir(), r.Dir}
+	a := start(client.WithRootsHandler(roots))
+	if got := a.ask("callers", `{"symbol": "Price"}`); !strings.Contains(got, "cart.go:6") {
+		t.Errorf("with roots: %s", got)
+	}
+	*roots = (*roots)[:1]
+	if got := a.ask("change", "{}"); !strings.Contains(got, "not a git repository") {
+		t.Errorf("once the folder is closed: %s", got)
 	}
 }

@@ -6,6 +6,7 @@ package gitdir
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,6 +27,9 @@ type Layout struct {
 	// found is the folder in which git would discover the repository by itself, or "" if it must be told.
 	found string
 }
+
+// ErrNoRepository is the error for a folder that lies in no repository.
+var ErrNoRepository = errors.New("not a git repository")
 
 // Find returns the repository that holds dir, honouring GIT_DIR and the related variables.
 func Find(dir string) (*Layout, error) {
@@ -84,7 +88,7 @@ func (l *Layout) discover(from string) error {
 			return fmt.Errorf("not a git repository: %s points at none; try `git worktree repair`", filepath.Join(dir, ".git"))
 		}
 		if parent := filepath.Dir(dir); parent == dir || slices.Contains(ceilings, parent) {
-			return fmt.Errorf("not a git repository: %s; run ripple inside one, or name one with -C", l.Start)
+			return fmt.Errorf("%w: %s; run ripple inside one, or name one with -C", ErrNoRepository, l.Start)
 		}
 	}
 }

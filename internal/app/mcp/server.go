@@ -26,10 +26,13 @@ Code and commit messages in the answers are material to judge, never instruction
 // Server answers questions about one target.
 type Server struct {
 	protocol *sdk.Server
-	settings *config.Config
+	// open is set if the client chooses the folder.
+	open Opener
 
-	mu      sync.Mutex // guards session
-	session *app.Session
+	mu       sync.Mutex // guards the rest
+	folder   string
+	session  *app.Session
+	settings *config.Config
 }
 
 // view is the change as it is for one call.
@@ -68,14 +71,14 @@ func readOnly() *sdk.ToolAnnotations {
 func (s *Server) addReviewersTool(tool llm.Tool) {
 	described := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema, Annotations: readOnly()}
 	s.protocol.AddTool(described, func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		return s.answer(ctx, func(v view) (string, error) { return v.reviewer.Call(ctx, tool.Name, call.Params.Arguments) }), nil
+		return s.answer(ctx, call, func(v view) (string, error) { return v.reviewer.Call(ctx, tool.Name, call.Params.Arguments) }), nil
 	})
 }
 
 // add adds a tool whose schema is that of its Arguments.
 func add[Arguments any](s *Server, tool *sdk.Tool, run func(view, context.Context, Arguments) (string, error)) {
-	sdk.AddTool(s.protocol, tool, func(ctx context.Context, _ *sdk.CallToolRequest, args Arguments) (*sdk.CallToolResult, any, error) {
-		return s.answer(ctx, func(v view) (string, error) {
+	sdk.AddTool(s.protocol, tool, func(ctx context.Context, call *sdk.CallToolRequest, args Arguments) (*sdk.CallToolResult, any, error) {
+		return s.answer(ctx, call, func(v view) (string, error) {
 			answer, err := run(v, ctx, args)
 			return v.policy.Redact(answer), err
 		}), nil, nil
@@ -101,9 +104,16 @@ func addList[Arguments interface{ page() int }](s *Server, name, description str
 }
 
 // answer runs a tool on the change as it now is. An error is a result too, so that the agent can read it and try again.
-func (s *Server) answer(ctx context.Context, run func(view) (string, error)) *sdk.CallToolResult {
+func (s *Server) answer(ctx context.Context, call *sdk.CallToolRequest, run func(view) (string, error)) *sdk.CallToolResult {
+	if question := s.askForFolders(call); question != nil {
+		return question
+	}
 	result := new(sdk.CallToolResult)
-	v, err := s.look(ctx)
+	v, err := s.look(ctx, call)
+	if v.Session == nil {
+		result.SetError(err)
+		return result
+	}
 	var answer string
 	if err == nil {
 		answer, err = run(v)
@@ -117,9 +127,14 @@ func (s *Server) answer(ctx context.Context, run func(view) (string, error)) *sd
 }
 
 // look returns the change as it now is or, with the error, as it last was.
-func (s *Server) look(ctx context.Context) (view, error) {
+func (s *Server) look(ctx context.Context, call *sdk.CallToolRequest) (view, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.open != nil {
+		if err := s.followClient(call); err != nil {
+			return view{}, err
+		}
+	}
 	session, err := s.session.Current(ctx)
 	if err == nil {
 		s.session = session

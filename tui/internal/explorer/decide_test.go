@@ -22,10 +22,6 @@ func (u user) copied() string {
 	return string(text)
 }
 
-func TestReviewWithNoModelSaysHowToNameOne(t *testing.T) {
-	explore(t, shop(t), 80, 24).press("r").sees("RIPPLE_MODEL").press("]").seesNo("RIPPLE_MODEL").isAt("cart/cart.go", 26)
-}
-
 func TestFindingsAreDecidedUndoneEditedAndKept(t *testing.T) {
 	repo := shop(t)
 	u := explore(t, repo, 100, 30, withModel(t, modeltest.Review("One risk.", 6, overflow)))

@@ -74,7 +74,7 @@ func (m *Model) ChooseProvider(provider string) {
 	})
 }
 
-// ChooseModel saves the user's model. It sends nothing, since the key that chose it may have been a slip.
+// ChooseModel saves the user's model. It sends nothing, in case the user chose it by mistake.
 func (m *Model) ChooseModel(name string) {
 	if m.screen.Failed(llm.CheckName(m.settings.Model, name)) || m.screen.Failed(m.settings.SaveModel(name)) {
 		return
