@@ -25,6 +25,7 @@ func addCaseFiles(f *testing.F) {
 
 // A skim's bodies are in order and inside the source, whatever that is.
 func FuzzSkim(f *testing.F) {
+	f.Add(".cs", "){0}}}")
 	addCaseFiles(f)
 	f.Fuzz(func(t *testing.T, extension, src string) {
 		_, dialect := eval.Recognise(languages(), "a"+extension)
@@ -46,7 +47,7 @@ func FuzzExtract(f *testing.F) {
 	addCaseFiles(f)
 	f.Fuzz(func(t *testing.T, extension, src string) {
 		for _, edge := range allEdges(t, New(change.Memory{"a" + extension: src}, Cache{})) {
-			if edge.Line < 1 || edge.Line > len(src) {
+			if edge.Line < 1 || edge.Line > len(src)+1 {
 				t.Errorf("an edge on line %d", edge.Line)
 			}
 		}

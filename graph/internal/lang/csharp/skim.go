@@ -62,7 +62,7 @@ func skim(src []byte) (o source.Outline) {
 				}
 				bodyDepth = -1
 			}
-			depth, method, angles = depth-1, false, 0
+			depth, method, angles = max(depth-1, 0), false, 0
 		case ";", "]":
 			method, header, angles = false, header && token == "]", 0
 		default:
