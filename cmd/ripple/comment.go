@@ -30,7 +30,8 @@ func newComment() *cobra.Command {
 		Use:   "comment FILE[:LINE[-END]] TEXT [TARGET]",
 		Short: "Add a finding on a line, a range or a file, and print its id",
 		Long: "Add a finding on a line, a range or a file, and print its id.\n" +
-			"TEXT is Markdown, and its first line is the title; - reads it from standard input.",
+			"TEXT is Markdown, and its first line is the title; - reads it from standard input.\n" +
+			"A block fenced as suggestion replaces the lines, as --suggestion does.",
 		Example: "  ripple comment tree.go:120-124 'This loop never ends for an empty path'",
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)

@@ -18,11 +18,12 @@ func init() {
 
 func decision(name, short string, state finding.State) func() *cobra.Command {
 	return func() *cobra.Command {
-		return &cobra.Command{
+		var sameCause bool
+		cmd := &cobra.Command{
 			Use:   name + " ID...",
 			Short: short,
 			RunE: func(cmd *cobra.Command, ids []string) error {
-				decided, err := app.Decide(directory(cmd), state, ids...)
+				decided, err := app.Decide(directory(cmd), state, sameCause, ids...)
 				if err == nil && len(ids) == 0 {
 					return fmt.Errorf("name the findings to %s by their ids; `ripple findings` lists them", name)
 				}
@@ -32,5 +33,7 @@ func decision(name, short string, state finding.State) func() *cobra.Command {
 				return err
 			},
 		}
+		cmd.Flags().BoolVar(&sameCause, "same-cause", false, "take along the checks that the same changed line causes")
+		return cmd
 	}
 }

@@ -139,7 +139,7 @@ func mainJob(d desk, width, height int) {
 
 	// A review, during which the screen stays live.
 	w = d.open(d.command(server.Env()), width, height, nil).press("", "percent/100*gross")
-	w.press("r", "Esc cancels").press("?", "next hunk").press("\x1b", "percent/100*gross")
+	w.press("r", "Esc cancels").press("?", "Start here").press("\x1b", "percent/100*gross")
 	close(release)
 	w.press("", "Integer division loses the discount", "a accept")
 	if sent := server.Requests()[0].Text; !strings.Contains(sent, "percent/100*gross") || !strings.Contains(sent, "amountDue") {

@@ -13,6 +13,7 @@ import (
 
 	"ripple/internal/app"
 	"ripple/internal/app/export"
+	"ripple/internal/app/review"
 	"ripple/internal/data/finding"
 	"ripple/internal/data/text"
 )
@@ -54,12 +55,16 @@ func newExport() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		findings, err := e.choose(cmd, session)
+		saved, err := session.FindingsToShare(cmd.Context(), e.open)
+		if err != nil {
+			return err
+		}
+		findings, err := e.choose(cmd, session, saved)
 		if err != nil {
 			return err
 		}
 		noteDropped(cmd, findings...)
-		return e.write(cmd, session, findings)
+		return e.write(cmd, session, saved, findings)
 	}
 	return cmd
 }
@@ -68,11 +73,7 @@ func addOpenFlag(cmd *cobra.Command, open *bool) {
 	cmd.Flags().BoolVar(open, "include-open", false, "take the undecided findings too, as a CI job would")
 }
 
-func (e *exportFlags) choose(cmd *cobra.Command, session *app.Session) ([]finding.Finding, error) {
-	saved, err := session.FindingsToShare(cmd.Context(), e.open)
-	if err != nil {
-		return nil, err
-	}
+func (e *exportFlags) choose(cmd *cobra.Command, session *app.Session, saved *review.Review) ([]finding.Finding, error) {
 	var chosen []finding.Finding
 	for _, id := range e.ids {
 		f, ok := saved.Finding(id)
@@ -93,26 +94,30 @@ func (e *exportFlags) choose(cmd *cobra.Command, session *app.Session) ([]findin
 	return chosen, nil
 }
 
-func (e *exportFlags) write(cmd *cobra.Command, session *app.Session, findings []finding.Finding) error {
+func (e *exportFlags) write(cmd *cobra.Command, session *app.Session, saved *review.Review, findings []finding.Finding) error {
 	if e.format == "github" || e.format == "gitlab" {
 		e.forge = e.format
 	}
 	style := session.StyleFor(export.Dialect(e.forge))
+	submission, markdown := app.SubmissionOf(saved), func() string { return session.Document(style, saved, findings) }
+	if len(e.ids) > 0 { // these are no whole review
+		submission, markdown = export.Submission{}, func() string { return style.Markdown(findings...) }
+	}
 	switch e.format {
 	case "markdown":
-		_, err := io.WriteString(exactOutput(cmd), style.Markdown(findings...))
+		_, err := io.WriteString(exactOutput(cmd), markdown())
 		return err
 	case "patch":
 		return writeSuggestions(cmd, session, findings)
 	}
-	value, err := e.value(cmd.Context(), session, style, findings)
+	value, err := e.value(cmd.Context(), session, style, submission, findings)
 	if err != nil {
 		return err
 	}
 	return printJSON(cmd, value)
 }
 
-func (e *exportFlags) value(ctx context.Context, session *app.Session, style export.Style, findings []finding.Finding) (any, error) {
+func (e *exportFlags) value(ctx context.Context, session *app.Session, style export.Style, submission export.Submission, findings []finding.Finding) (any, error) {
 	diffs, err := export.DiffsOf(session.Change, findings)
 	if err != nil {
 		return nil, err
@@ -123,13 +128,13 @@ func (e *exportFlags) value(ctx context.Context, session *app.Session, style exp
 	case "rdjson":
 		return style.RDJSON(findings, diffs), nil
 	case "github":
-		review, err := style.GitHubReview(findings, diffs, session.Change.HeadCommit, export.Submission{})
+		review, err := style.GitHubReview(findings, diffs, session.Change.HeadCommit, submission)
 		if len(review.Left) > 0 {
 			return nil, errors.New("the findings outside the diff do not fit in one review; use `ripple post`, which sends several")
 		}
 		return review, err
 	case "gitlab":
-		return style.GitLabNotes(findings, diffs, session.GitLabVersion(ctx), export.Submission{})
+		return style.GitLabNotes(findings, diffs, session.GitLabVersion(ctx), submission)
 	}
 	return export.JSON(findings), nil
 }

@@ -37,7 +37,7 @@ func newFindings() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		findings := slices.DeleteFunc(slices.Clone(session.Narrow(saved.Findings())), func(f finding.Finding) bool {
+		findings := slices.DeleteFunc(finding.WorstFirst(session.Narrow(saved.Findings())), func(f finding.Finding) bool {
 			return len(*states) > 0 && !slices.Contains(*states, string(f.State))
 		})
 		if *asJSON {
@@ -49,7 +49,7 @@ func newFindings() *cobra.Command {
 		if len(findings) == 0 {
 			fmt.Fprintln(cmd.ErrOrStderr(), "No findings. `ripple review` asks a model, and `ripple comment` adds your own.")
 		}
-		printFindings(cmd.OutOrStdout(), findings)
+		printFindings(cmd.OutOrStdout(), finding.ByCause(findings))
 		return nil
 	}
 	return cmd
@@ -84,6 +84,7 @@ func printFindings(w io.Writer, findings []finding.Finding) {
 		}
 		fmt.Fprintln(w, text.Line(fmt.Sprintf("%s  %s  %s  (%s)", f.ID, f.State, export.Where(f), strings.Join(facts, ", "))))
 		printIndented(w, f.Title)
+		printOthers(w, f)
 		if f.State == finding.Dismissed {
 			printIndented(w, f.Reason)
 		}
@@ -101,6 +102,16 @@ func printFindings(w io.Writer, findings []finding.Finding) {
 		for line := range strings.Lines(f.Dropped.Code) {
 			printIndented(w, "| "+line)
 		}
+	}
+}
+
+// printOthers lists the further places that have a finding's cause.
+func printOthers(w io.Writer, f finding.Finding) {
+	if len(f.Others) > 0 {
+		printIndented(w, fmt.Sprintf("%d more with this cause; --same-cause decides them together:", len(f.Others)))
+	}
+	for _, other := range f.Others {
+		printIndented(w, "  "+other.ID+"  "+export.Where(other)+"  "+other.Gist())
 	}
 }
 

@@ -38,6 +38,8 @@ var standIns = [][2]string{
 	{`\b[\w/-]+\.\w+:\d+(-\d+)?`, "price.go:4"},
 	{`^ (callers|callees|references|hierarchy) [\w.]+( |$)`, " $1 Cart.Total "},
 	{`^ (accept|reject|reopen) .*`, " $1 $$(cat ../id)"},
+	{`^ edit \w+`, " edit $$(cat ../id)"},
+	{`^ delete \w+`, " delete $$(ripple comment price.go:4 Needless)"},
 	{`--(id|finding) \w+`, "--$1 $$(cat ../id)"},
 	{`\S+\.patch`, "../fix.patch"},
 	{`^ post\b`, " post --yes"},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -8,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
-	"ripple/internal/app/export"
 	"ripple/internal/app/forge"
+	"ripple/internal/data/finding"
 )
 
 func init() { register(newPost) }
@@ -17,7 +18,7 @@ func init() { register(newPost) }
 type postFlags struct {
 	message           string
 	yes, dryRun, open bool
-	verdicts          map[export.Verdict]*bool
+	verdicts          map[finding.Verdict]*bool
 }
 
 func newPost() *cobra.Command {
@@ -25,7 +26,8 @@ func newPost() *cobra.Command {
 		Use:   "post [TARGET]",
 		Short: "Post the accepted findings as one review on a pull or merge request",
 		Long: "Post the accepted findings as one review on a pull or merge request.\n" +
-			"It shows what it would send and asks first. With no TARGET it posts to the request of this branch.",
+			"It shows what it would send and asks first. With no TARGET it posts to the request of this branch.\n" +
+			"The verdict and the message are those of `ripple summary`, unless flags give others.",
 	}
 	target := addTargetFlags(cmd)
 	p, flags := new(postFlags), cmd.Flags()
@@ -33,10 +35,10 @@ func newPost() *cobra.Command {
 	flags.BoolVarP(&p.yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&p.dryRun, "dry-run", false, "only show what would be sent")
 	addOpenFlag(cmd, &p.open)
-	p.verdicts = map[export.Verdict]*bool{
-		export.Approve:        flags.Bool("approve", false, "approve the request"),
-		export.RequestChanges: flags.Bool("request-changes", false, "request changes"),
-		export.Draft:          flags.Bool("draft", false, "leave the review as a draft that only you can see"),
+	p.verdicts = map[finding.Verdict]*bool{
+		finding.Approve:        flags.Bool("approve", false, "approve the request"),
+		finding.RequestChanges: flags.Bool("request-changes", false, "request changes"),
+		finding.Draft:          flags.Bool("draft", false, "leave the review as a draft that only you can see"),
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cmd.SetContext(forge.OnWait(cmd.Context(), func(pause time.Duration) {
@@ -64,6 +66,7 @@ func (p *postFlags) submission(cmd *cobra.Command) (s forge.Submission, err erro
 		}
 	}
 	s.Comment, err = textOrInput(cmd, p.message)
+	s.Typed = p.message != "-" // what is piped in may be a commit's message or a model's answer
 	return s, err
 }
 
@@ -71,6 +74,11 @@ func (p *postFlags) post(cmd *cobra.Command, session *app.Session, submission fo
 	saved, err := session.FindingsToShare(cmd.Context(), p.open)
 	if err != nil {
 		return err
+	}
+	concluded := app.SubmissionOf(saved)
+	submission.Verdict = cmp.Or(submission.Verdict, concluded.Verdict)
+	if !cmd.Flags().Changed("message") {
+		submission.Comment = concluded.Comment
 	}
 	planPost := session.PlanPost
 	if p.open {
@@ -84,7 +92,7 @@ func (p *postFlags) post(cmd *cobra.Command, session *app.Session, submission fo
 	switch {
 	case plan.Empty() || p.dryRun:
 		return nil
-	case p.yes && plan.Moved && submission.Verdict == export.Approve:
+	case p.yes && plan.Moved && submission.Verdict == finding.Approve:
 		return errors.New("not approved, because the head has moved since you reviewed it; look at what is new, then post without --yes")
 	case !p.yes:
 		if agreed, err := confirm(cmd); !agreed {

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -26,8 +28,32 @@ func newRoot() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	groupCommands(root)
 	addCompletions(root)
 	return root
+}
+
+// groups are the headings of --help, each with its commands.
+var groups = []struct{ title, commands string }{
+	{"Read a change:", "impact diff collisions flows graph"},
+	{"Look up code:", "callers callees references hierarchy search"},
+	{"Review:", "review context findings accept reject reopen comment edit delete summary"},
+	{"Share:", "export post requests threads reply resolve"},
+	{"Set up and measure:", "doctor mcp eval"},
+}
+
+func groupCommands(root *cobra.Command) {
+	for _, group := range groups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range root.Commands() {
+			if slices.Contains(strings.Fields(group.commands), cmd.Name()) {
+				cmd.GroupID = group.title
+			}
+		}
+	}
+	last := groups[len(groups)-1].title
+	root.SetHelpCommandGroupID(last)
+	root.SetCompletionCommandGroupID(last)
 }
 
 // folder is the value of -C. As in git, each relative one starts from the one before it.

@@ -97,12 +97,17 @@ func (s *Session) RootPath(typed string, side change.Side) string {
 	return filepath.ToSlash(filepath.Clean(typed))
 }
 
-// Decide saves a decision on findings of any change in the repository that holds dir.
-func Decide(dir string, state finding.State, ids ...string) ([]review.Decided, error) {
+// Decide saves a decision on findings of any change in the repository that holds dir. With sameCause,
+// it holds for the other checks that have their causes too.
+func Decide(dir string, state finding.State, sameCause bool, ids ...string) ([]review.Decided, error) {
 	repo, err := diff.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = repo.Close() }()
-	return review.NewStore(repo.CommonDir()).Decide(state, ids...)
+	store := review.NewStore(repo.CommonDir())
+	if sameCause {
+		ids = store.WithSameCause(ids)
+	}
+	return store.Decide(state, ids...)
 }

@@ -3,10 +3,14 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 
 	"ripple/internal/app/export"
 	"ripple/internal/app/forge"
+	"ripple/internal/app/review"
 	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 )
 
 // Style returns how Markdown is written for the forge that the repository is on.
@@ -59,4 +63,29 @@ func (s *Session) GitLabVersion(ctx context.Context) export.GitLabVersion {
 		}
 	}
 	return version
+}
+
+// SubmissionOf returns the summary and the verdict that the user has saved.
+func SubmissionOf(saved *review.Review) export.Submission {
+	conclusion, _ := saved.Conclusion()
+	return export.Submission{Verdict: conclusion.Verdict, Comment: conclusion.Summary, Typed: true}
+}
+
+// Document writes findings as a whole review in Markdown, with the saved summary and verdict.
+func (s *Session) Document(style export.Style, saved *review.Review, findings []finding.Finding) string {
+	return style.Document(s.subject(), SubmissionOf(saved), findings)
+}
+
+// subject names the change for those who read its review: by its request, its branch or its only commit.
+func (s *Session) subject() string {
+	if s.request != nil {
+		return s.Change.Title
+	}
+	if branch, ok := strings.CutPrefix(s.Change.Key, "branch/"); ok {
+		return branch
+	}
+	if commits, _ := s.Change.Commits(); len(commits) == 1 {
+		return fmt.Sprintf("%.7s: %s", commits[0].ID, commits[0].Subject)
+	}
+	return s.Change.Title
 }

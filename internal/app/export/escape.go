@@ -73,6 +73,18 @@ func prose(markdown string) string {
 	return strings.Join(out, "\n")
 }
 
+var defusedMention = pattern("@" + zeroWidthSpace + `\w(?:[\w./-]*\w)?`)
+
+// withMentions lets some names notify again in Markdown that was made harmless.
+func withMentions(written string, names []string) string {
+	return defusedMention().ReplaceAllStringFunc(written, func(defused string) string {
+		if name := strings.Replace(defused, zeroWidthSpace, "", 1); slices.Contains(names, name) {
+			return name
+		}
+		return defused
+	})
+}
+
 func closes(fence, line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""

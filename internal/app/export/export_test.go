@@ -72,9 +72,9 @@ func TestFormats(t *testing.T) {
 		}
 		return out.String()
 	}
-	submission := Submission{Verdict: RequestChanges, Comment: "Nearly there."}
+	submission := Submission{Verdict: finding.RequestChanges, Comment: "Nearly there."}
 	for name, got := range map[string]string{
-		"review.md":   style.Markdown(findings...),
+		"review.md":   style.Document("topic vs main", submission, findings),
 		"sarif.json":  asJSON(SARIF(findings, diffs)),
 		"rd.json":     asJSON(style.RDJSON(findings, diffs), nil),
 		"github.json": asJSON(style.GitHubReview(findings, diffs, "head", submission)),

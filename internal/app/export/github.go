@@ -31,7 +31,7 @@ func (s Style) GitHubReview(findings []finding.Finding, diffs Diffs, head string
 	s.Dialect = GitHub
 	review := GitHubReview{CommitID: head, Event: GitHubEvent(submission.Verdict), Comments: []GitHubComment{}}
 	var loose []finding.Finding
-	for _, f := range findings {
+	for _, f := range diffs.byCause(findings) {
 		at, ok := diffs.place(f)
 		if !ok {
 			loose = append(loose, f)
@@ -65,13 +65,13 @@ func gitHubLine(l change.Line) (number int, side string) {
 }
 
 // GitHubEvent returns GitHub's name for a verdict.
-func GitHubEvent(verdict Verdict) string {
+func GitHubEvent(verdict finding.Verdict) string {
 	switch verdict {
-	case Approve:
+	case finding.Approve:
 		return "APPROVE"
-	case RequestChanges:
+	case finding.RequestChanges:
 		return "REQUEST_CHANGES"
-	case Draft:
+	case finding.Draft:
 		return ""
 	}
 	return "COMMENT"

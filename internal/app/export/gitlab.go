@@ -51,11 +51,11 @@ type GitLabLine struct {
 func (s Style) GitLabNotes(findings []finding.Finding, diffs Diffs, version GitLabVersion, submission Submission) ([]GitLabNote, error) {
 	s.Dialect = GitLab
 	notes := []GitLabNote{}
-	for _, f := range findings {
+	for _, f := range diffs.byCause(findings) {
 		if at, ok := diffs.place(f); ok {
 			notes = append(notes, GitLabNote{Body: s.comment(f, at), Position: gitLabPosition(at, version)})
 		} else {
-			notes = append(notes, GitLabNote{Body: marked(s.standalone(f), f.ID)})
+			notes = append(notes, GitLabNote{Body: marked(s.standalone(f), f.IDs()...)})
 		}
 	}
 	overview, _, err := s.overview(submission, nil)

@@ -1,12 +1,13 @@
 // Package export writes findings in the forms that people, forges and other tools read.
 //
 // Invariant: a finding's text is untrusted and stays text. In Markdown it cannot close a fence,
-// mention anyone, embed anything or run a GitLab quick action.
+// embed anything, run a GitLab quick action, or mention anyone whom the user did not.
 package export
 
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"ripple/internal/data/change"
@@ -26,6 +27,8 @@ const (
 // gitLabReach is how many lines above its own a GitLab suggestion can replace.
 const gitLabReach = 100
 
+const rule = "\n---\n\n"
+
 // Style says how Markdown is written. The zero value is GitHub's, with no links.
 type Style struct {
 	Dialect Dialect
@@ -33,47 +36,104 @@ type Style struct {
 	Link func(file string, line int, side change.Side) string
 }
 
-// Markdown writes findings as one comment. Each stands alone between rules, to be pasted by itself too.
-func (s Style) Markdown(findings ...finding.Finding) string {
-	sections := make([]string, len(findings))
-	for i, f := range findings {
-		sections[i] = s.section(f, true) + "\n"
+// Document writes a whole review: a heading, the verdict and the summary, then the findings. With none of these it is "".
+func (s Style) Document(title string, submission Submission, findings []finding.Finding) string {
+	verdict := map[finding.Verdict]string{finding.Approve: "**Approved.** ", finding.RequestChanges: "**Changes requested.** "}[submission.Verdict]
+	if len(findings) == 0 && verdict == "" && submission.Key() == "" {
+		return ""
 	}
-	return strings.Join(sections, "\n---\n\n")
+	opening := paragraphs("## Review of "+inline(title), verdict+tally(finding.ByCause(findings)), submission.prose())
+	if len(findings) == 0 {
+		return opening + "\n"
+	}
+	return opening + "\n" + rule + s.Markdown(findings...)
+}
+
+// tally counts findings by severity, as in "3 findings: 1 critical, 2 minor."
+func tally(findings []finding.Finding) string {
+	if len(findings) == 0 {
+		return "No findings."
+	}
+	count := map[finding.Severity]int{}
+	for _, f := range findings {
+		count[f.Severity]++
+	}
+	var parts []string
+	for _, severity := range finding.Severities() {
+		if count[severity] > 0 {
+			parts = append(parts, fmt.Sprint(count[severity], " ", severity))
+		}
+	}
+	return text.Count(len(findings), "finding") + ": " + strings.Join(parts, ", ") + "."
+}
+
+// Markdown writes findings, the worst first. Each stands alone between rules, to be pasted by itself too.
+func (s Style) Markdown(findings ...finding.Finding) string {
+	var sections []string
+	for _, f := range finding.ByCause(finding.WorstFirst(findings)) {
+		sections = append(sections, s.section(f, true)+"\n")
+	}
+	return strings.Join(sections, rule)
 }
 
 // section writes a finding for a reader who does not see its lines. If it is not going to be put on them,
 // its suggestion must not be offered, since the forge would apply it to other lines.
 func (s Style) section(f finding.Finding, offer bool) string {
+	heading := "### " + inline(string(f.Severity)) + " · "
+	if len(f.Others) > 0 {
+		return paragraphs(heading+text.Count(len(f.Others)+1, "place")+" with one cause", words(f, ""), s.members(f), s.evidence(f))
+	}
 	var quote string
 	if f.Quote != "" {
 		quote = fenced(languageOf(f.File), f.Quote)
 	}
-	return paragraphs(headline(f), s.place(f.File, f.Line, f.EndLine, f.Side), quote,
-		prose(f.Body), s.evidence(f), s.suggestion(f, offer))
+	return paragraphs(heading+s.place(f.File, f.Line, f.EndLine, f.Side), quote, words(f, ""), s.evidence(f), s.suggestion(f, offer))
 }
 
 // onItsLines writes a finding for a reader who sees its lines right above.
 func (s Style) onItsLines(f finding.Finding) string {
-	return paragraphs(headline(f), prose(f.Body), s.evidence(f), s.suggestion(f, true))
+	label := "**" + inline(string(f.Severity)) + ":** "
+	if f.Source == finding.User && f.Severity == finding.Minor { // a comment has it by default
+		label = ""
+	}
+	return paragraphs(words(f, label), s.evidence(f), s.suggestion(f, true))
+}
+
+// words writes a finding's title and body after a label. The user's are one text, whose first line may well start
+// a list, a block of code or a sentence that goes on.
+func words(f finding.Finding, label string) string {
+	title := proseLine(f.Title)
+	switch {
+	case f.RunOn:
+		return withMentions(labelled(label, prose(f.Words())), f.Mentions)
+	case label != "":
+		title = label + inline(f.Title)
+	case f.Source != finding.User && f.Body != "":
+		title = "**" + inline(f.Title) + "**"
+	}
+	return withMentions(paragraphs(title, prose(f.Body)), f.Mentions)
+}
+
+// labelled puts a label before Markdown: on its first line, unless that opens a block of code.
+func labelled(label, markdown string) string {
+	if strings.HasPrefix(markdown, "```") {
+		return paragraphs(strings.TrimSpace(label), markdown)
+	}
+	return label + markdown
+}
+
+// members lists the places that one cause breaks.
+func (s Style) members(f finding.Finding) string {
+	const longest = 160
+	var list []string
+	for _, member := range f.Members() {
+		list = append(list, "- "+s.place(member.File, member.Line, member.EndLine, member.Side)+": "+span(cut(member.Gist(), longest)))
+	}
+	return strings.Join(list, "\n")
 }
 
 func paragraphs(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, "\n\n")
-}
-
-// headline leaves out the severity that a user's comment has by default.
-func headline(f finding.Finding) string {
-	if f.Source == finding.User && f.Severity == finding.Minor {
-		return proseLine(f.Title)
-	}
-	return "**" + inline(string(f.Severity)) + ":** " + inline(f.Title)
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }
 
 // Where names a finding's place as path:line, path:line-line, or the path alone for a whole file.

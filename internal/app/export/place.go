@@ -58,6 +58,15 @@ func (d Diffs) place(f finding.Finding) (s hunkRange, ok bool) {
 	return d.cause(f)
 }
 
+// byCause makes one comment of the checks that would all be put on the line that causes them. One whose own line
+// is in the diff is read best there.
+func (d Diffs) byCause(findings []finding.Finding) []finding.Finding {
+	return finding.ByCauseIf(findings, func(f finding.Finding) bool {
+		_, shown := d.lines(f.File, f.Side, f.Line, max(f.Line, f.EndLine))
+		return !shown
+	})
+}
+
 func (d Diffs) cause(f finding.Finding) (s hunkRange, ok bool) {
 	for _, e := range f.Evidence {
 		if s, ok = d.lines(e.File, e.Side, e.Line, e.Line); ok {

@@ -11,22 +11,13 @@ import (
 // maxBody keeps a comment, in bytes, within the 65,536 characters that GitHub takes.
 const maxBody = 65_000
 
-// Verdict is what a review says of the whole change.
-type Verdict string
-
-// The verdicts. A Draft is seen only by its author.
-const (
-	Comment        Verdict = "comment"
-	Approve        Verdict = "approve"
-	RequestChanges Verdict = "request-changes"
-	Draft          Verdict = "draft"
-)
-
 // Submission is what the user adds to the findings to make a review. The zero value is a plain comment.
 type Submission struct {
-	Verdict Verdict
+	Verdict finding.Verdict
 	// Comment is Markdown about the whole change. Scripts pass text of any origin, so it too stays text.
 	Comment string
+	// Typed is true if the user typed Comment, whose mentions then notify.
+	Typed bool
 }
 
 // Key identifies a submission's comment, as an id does a finding. It is "" if there is none.
@@ -35,6 +26,14 @@ func (s Submission) Key() string {
 		return ""
 	}
 	return fmt.Sprintf("note-%.5x", sha256.Sum256([]byte(strings.TrimSpace(s.Comment))))
+}
+
+func (s Submission) prose() string {
+	written := prose(strings.TrimSpace(s.Comment))
+	if s.Typed {
+		return withMentions(written, finding.Mentions(s.Comment, ""))
+	}
+	return written
 }
 
 // ReviewKey marks a review that has no words of its own as ripple's.
@@ -64,9 +63,9 @@ func Unmark(body string) (text string, keys []string) {
 // comment writes the body of a finding's inline comment.
 func (s Style) comment(f finding.Finding, at hunkRange) string {
 	if at.exact {
-		return marked(fit(f, s.onItsLines), f.ID)
+		return marked(fit(f, s.onItsLines), f.IDs()...)
 	}
-	return marked(s.standalone(f), f.ID)
+	return marked(s.standalone(f), f.IDs()...)
 }
 
 // standalone writes a finding for a comment that is not on its lines.
@@ -83,6 +82,7 @@ func fit(f finding.Finding, write func(finding.Finding) string) string {
 			f.Suggestion = ""
 		}
 		f.Evidence = f.Evidence[:min(len(f.Evidence), limit/1000)]
+		f.Others = f.Others[:min(len(f.Others), limit/500)]
 		body = write(f)
 	}
 	return body
@@ -100,7 +100,7 @@ func cut(s string, limit int) string {
 func (s Style) overview(submission Submission, loose []finding.Finding) (body string, left []finding.Finding, err error) {
 	var keys []string
 	if key := submission.Key(); key != "" {
-		body, keys = prose(strings.TrimSpace(submission.Comment)), []string{key}
+		body, keys = submission.prose(), []string{key}
 	}
 	if len(body) > maxBody {
 		return "", nil, fmt.Errorf("the comment on the review has %d bytes; keep it under %d", len(body), maxBody)
@@ -114,7 +114,7 @@ func (s Style) overview(submission Submission, loose []finding.Finding) (body st
 			left = append(left, f)
 			continue
 		}
-		body, keys = longer, append(keys, f.ID)
+		body, keys = longer, append(keys, f.IDs()...)
 	}
 	return marked(body, keys...), left, nil
 }

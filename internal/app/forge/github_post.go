@@ -36,9 +36,9 @@ func (g *gitHub) plan(ctx context.Context, p *Plan) error {
 	}
 	findings, submission := p.unposted(state.keys)
 	more := len(findings) > 0 || submission.Key() != ""
-	vote := (submission.Verdict == export.Approve || submission.Verdict == export.RequestChanges) && !g.hasVoted(ctx, p, state.reviews)
+	vote := (submission.Verdict == finding.Approve || submission.Verdict == finding.RequestChanges) && !g.hasVoted(ctx, p, state.reviews)
 	switch {
-	case state.draftIsOurs && submission.Verdict != export.Draft:
+	case state.draftIsOurs && submission.Verdict != finding.Draft:
 		g.planSubmit(p, state.draft, more)
 	case state.draft != nil && (more || vote):
 		return errPending
@@ -88,7 +88,7 @@ func (g *gitHub) state(ctx context.Context, p *Plan) (gitHubState, error) {
 
 // hasVoted reports whether the user's latest verdict is this one, on this head.
 func (g *gitHub) hasVoted(ctx context.Context, p *Plan, reviews []*github.PullRequestReview) bool {
-	verdicts := map[string]export.Verdict{"APPROVED": export.Approve, "CHANGES_REQUESTED": export.RequestChanges}
+	verdicts := map[string]finding.Verdict{"APPROVED": finding.Approve, "CHANGES_REQUESTED": finding.RequestChanges}
 	votes := slices.DeleteFunc(slices.Clone(reviews), func(r *github.PullRequestReview) bool { return verdicts[r.GetState()] == "" })
 	if len(votes) == 0 {
 		return false
@@ -111,7 +111,7 @@ func (g *gitHub) hasVoted(ctx context.Context, p *Plan, reviews []*github.PullRe
 func (g *gitHub) planSubmit(p *Plan, draft *github.PullRequestReview, followed bool) {
 	verdict := p.post.Verdict
 	if followed {
-		verdict = export.Comment
+		verdict = finding.Comment
 	}
 	p.Actions = append(p.Actions, fmt.Sprintf("Submit the draft review that ripple left, as %q.", verdict))
 	p.then(func(ctx context.Context) error {
@@ -136,15 +136,15 @@ func (g *gitHub) planReviews(ctx context.Context, p *Plan, findings []finding.Fi
 		if len(review.Left) == 0 {
 			return nil
 		}
-		if submission.Verdict == export.Draft {
+		if submission.Verdict == finding.Draft {
 			p.Notes = append(p.Notes, fmt.Sprintf("A draft has no room for %s outside the diff; a later post sends the rest.", text.Count(len(review.Left), "finding")))
 			return nil
 		}
-		findings, submission = review.Left, Submission{Verdict: export.Comment}
+		findings, submission = review.Left, Submission{Verdict: finding.Comment}
 	}
 }
 
-func (g *gitHub) planReview(p *Plan, review export.GitHubReview, verdict export.Verdict) {
+func (g *gitHub) planReview(p *Plan, review export.GitHubReview, verdict finding.Verdict) {
 	request := &github.PullRequestReviewRequest{CommitID: &review.CommitID, Body: &review.Body, Event: optional(review.Event)}
 	for _, c := range review.Comments {
 		p.show(lineName(c.Path, cmp.Or(c.StartLine, c.Line), c.Line, c.Side == "LEFT"), c.Body)

@@ -11,6 +11,7 @@ import (
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
 
 	"ripple/internal/app/export"
+	"ripple/internal/data/finding"
 	"ripple/internal/data/text"
 )
 
@@ -50,9 +51,9 @@ func (g *gitLab) plan(ctx context.Context, plan *Plan) error {
 	if p.others > 0 {
 		p.Notes = append(p.Notes, fmt.Sprintf("Your other drafts there (%d) stay as they are, unpublished.", p.others))
 	}
-	if submission.Verdict == export.Draft && len(notes) > 0 {
+	if submission.Verdict == finding.Draft && len(notes) > 0 {
 		p.Actions = append(p.Actions, fmt.Sprintf("Leave %s as drafts.", text.Count(len(notes), "comment")))
-	} else if n := len(notes) + len(p.drafts); submission.Verdict != export.Draft && n > 0 {
+	} else if n := len(notes) + len(p.drafts); submission.Verdict != finding.Draft && n > 0 {
 		p.Actions = append(p.Actions, fmt.Sprintf("Publish %s.", text.Count(n, "comment")))
 		p.then(p.publish)
 	}
@@ -180,7 +181,7 @@ func (p *gitLabPost) publish(ctx context.Context) error {
 
 func (p *gitLabPost) planVerdict(ctx context.Context) {
 	switch p.post.Verdict {
-	case export.Approve:
+	case finding.Approve:
 		approvals, _, err := p.api.MergeRequestApprovals.GetConfiguration(p.project, p.number, gitlab.WithContext(ctx))
 		if err == nil && approvals != nil && approvals.UserHasApproved { // a second approval is refused
 			return
@@ -191,7 +192,7 @@ func (p *gitLabPost) planVerdict(ctx context.Context) {
 				&gitlab.ApproveMergeRequestOptions{SHA: &p.post.Head}, gitlab.WithContext(ctx))
 			return err
 		})
-	case export.RequestChanges:
+	case finding.RequestChanges:
 		p.Actions = append(p.Actions, "Request changes.")
 		p.then(p.requestChanges)
 	}

@@ -53,7 +53,7 @@ func (c *Client) Plan(ctx context.Context, post Post) (*Plan, error) {
 		return nil, err
 	}
 	if post.Verdict == "" {
-		post.Verdict = export.Comment
+		post.Verdict = finding.Comment
 	}
 	p := &Plan{Request: request, client: c, post: post}
 	if !request.Open {
@@ -155,9 +155,9 @@ func (p *Plan) Send(ctx context.Context) (string, error) {
 			return "", fmt.Errorf("%w; posting again repeats nothing", p.client.explain("post to "+p.name(), err))
 		}
 	}
-	done := map[export.Verdict]string{
-		export.Comment: "Posted the review on", export.Draft: "Left a draft review on",
-		export.Approve: "Approved", export.RequestChanges: "Requested changes on",
+	done := map[finding.Verdict]string{
+		finding.Comment: "Posted the review on", finding.Draft: "Left a draft review on",
+		finding.Approve: "Approved", finding.RequestChanges: "Requested changes on",
 	}[p.post.Verdict]
 	return text.Line(strings.TrimSpace(fmt.Sprintf("%s %s. %s", done, p.name(), p.Request.Address))), nil
 }

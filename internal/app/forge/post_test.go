@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"ripple/internal/app/export"
 	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
 	"ripple/internal/testkit/forgetest"
@@ -63,7 +62,7 @@ func onBoth(t *testing.T, test func(*fixture)) {
 	}
 }
 
-func (f *fixture) try(verdict export.Verdict) (*Plan, error) {
+func (f *fixture) try(verdict finding.Verdict) (*Plan, error) {
 	f.post.Verdict = verdict
 	plan, err := f.client.Plan(f.t.Context(), f.post)
 	if err == nil {
@@ -72,7 +71,7 @@ func (f *fixture) try(verdict export.Verdict) (*Plan, error) {
 	return plan, err
 }
 
-func (f *fixture) send(verdict export.Verdict) *Plan {
+func (f *fixture) send(verdict finding.Verdict) *Plan {
 	f.t.Helper()
 	plan, err := f.try(verdict)
 	if err != nil {
@@ -83,7 +82,7 @@ func (f *fixture) send(verdict export.Verdict) *Plan {
 
 func (f *fixture) wantFailure(want string) {
 	f.t.Helper()
-	if _, err := f.try(export.Comment); err == nil || !strings.Contains(err.Error(), want) {
+	if _, err := f.try(finding.Comment); err == nil || !strings.Contains(err.Error(), want) {
 		f.t.Fatalf("got %v, want %q", err, want)
 	}
 }
@@ -108,7 +107,7 @@ func (f *fixture) wantEachOnce() {
 func TestCommentsLandOnTheirLinesOnce(t *testing.T) {
 	onBoth(t, func(f *fixture) {
 		f.post.Comment = "Nearly there."
-		f.send(export.Comment)
+		f.send(finding.Comment)
 		var got []string
 		for _, n := range f.Notes[:6] {
 			got = append(got, fmt.Sprintf("%s from %d to -%d +%d", n.Path, n.Start, n.Old, n.New))
@@ -122,11 +121,11 @@ func TestCommentsLandOnTheirLinesOnce(t *testing.T) {
 			f.t.Errorf("got %q", got)
 		}
 		writes := len(f.Writes)
-		if again := f.send(export.Comment); !again.Empty() || len(f.Writes) != writes {
+		if again := f.send(finding.Comment); !again.Empty() || len(f.Writes) != writes {
 			f.t.Errorf("posting again sent %v", f.Writes[writes:])
 		}
 		f.post.Findings = append(f.post.Findings, finding.Finding{ID: "later", File: "b.go", Line: 1, Title: "H"})
-		if preview := f.send(export.Comment).Preview(); strings.Contains(preview, "Nearly") || !strings.Contains(preview, "On b.go:1:") {
+		if preview := f.send(finding.Comment).Preview(); strings.Contains(preview, "Nearly") || !strings.Contains(preview, "On b.go:1:") {
 			f.t.Errorf("the preview is\n%s", preview)
 		}
 		f.wantEachOnce()
@@ -134,7 +133,7 @@ func TestCommentsLandOnTheirLinesOnce(t *testing.T) {
 }
 
 func TestAVerdictIsGivenOnce(t *testing.T) {
-	for verdict, want := range map[export.Verdict]string{export.Approve: "APPROVED", export.RequestChanges: "CHANGES_REQUESTED"} {
+	for verdict, want := range map[finding.Verdict]string{finding.Approve: "APPROVED", finding.RequestChanges: "CHANGES_REQUESTED"} {
 		onBoth(t, func(f *fixture) {
 			f.post.Findings = nil
 			f.send(verdict)
@@ -147,12 +146,12 @@ func TestAVerdictIsGivenOnce(t *testing.T) {
 
 func TestADraftIsPublishedByALaterPost(t *testing.T) {
 	onBoth(t, func(f *fixture) {
-		f.send(export.Draft)
-		if !f.send(export.Draft).Empty() || slices.ContainsFunc(f.Notes, func(n forgetest.Note) bool { return !n.Draft }) {
+		f.send(finding.Draft)
+		if !f.send(finding.Draft).Empty() || slices.ContainsFunc(f.Notes, func(n forgetest.Note) bool { return !n.Draft }) {
 			f.t.Fatalf("after two drafts: %v", f.Notes)
 		}
 		f.post.Findings = append(f.post.Findings, finding.Finding{ID: "later", File: "b.go", Line: 1, Title: "H"})
-		f.send(export.Approve)
+		f.send(finding.Approve)
 		if f.wantEachOnce(); f.Verdicts[len(f.Verdicts)-1] != "APPROVED" {
 			f.t.Errorf("the verdicts are %v", f.Verdicts)
 		}
@@ -167,9 +166,9 @@ func TestTheUsersPendingReviewStays(t *testing.T) {
 	}
 
 	f = newFixture(t, GitHub)
-	f.send(export.Draft)
+	f.send(finding.Draft)
 	f.Notes = append(f.Notes, forgetest.Note{Review: 1, Path: "b.go", New: 1, Body: "added on the web", Draft: true})
-	if plan := f.send(export.Comment); f.Verdicts[0] != "PENDING" || !strings.Contains(plan.Preview(), "stays as it is") {
+	if plan := f.send(finding.Comment); f.Verdicts[0] != "PENDING" || !strings.Contains(plan.Preview(), "stays as it is") {
 		t.Errorf("the verdicts are %v", f.Verdicts)
 	}
 }
@@ -177,7 +176,7 @@ func TestTheUsersPendingReviewStays(t *testing.T) {
 func TestTheUsersDraftsStay(t *testing.T) {
 	f := newFixture(t, GitLab)
 	f.Notes = []forgetest.Note{{ID: 1, Body: "half a thought", Draft: true}}
-	if plan := f.send(export.RequestChanges); !f.Notes[0].Draft || !strings.Contains(plan.Preview(), "other drafts there (1) stay") {
+	if plan := f.send(finding.RequestChanges); !f.Notes[0].Draft || !strings.Contains(plan.Preview(), "other drafts there (1) stay") {
 		t.Errorf("the draft is %v, after\n%s", f.Notes[0], plan.Preview())
 	}
 	f.wantEachOnce()
@@ -194,7 +193,7 @@ func TestAFailureHalfWayRepeatsNothing(t *testing.T) {
 			fault.Status, fault.After = http.StatusBadGateway, after
 			f.Faults = []forgetest.Fault{fault}
 			f.wantFailure("answered 502")
-			f.send(export.Comment)
+			f.send(finding.Comment)
 			f.wantEachOnce()
 		}
 	}
@@ -202,11 +201,11 @@ func TestAFailureHalfWayRepeatsNothing(t *testing.T) {
 
 func TestALeftoverDraftIsNotPublishedTwice(t *testing.T) {
 	f := newFixture(t, GitLab)
-	f.send(export.Draft)
+	f.send(finding.Draft)
 	published := f.Notes[0]
 	published.ID, published.Draft = 1, false
 	f.Notes = append(f.Notes, published)
-	f.send(export.Comment)
+	f.send(finding.Comment)
 	f.wantEachOnce()
 }
 
@@ -227,7 +226,7 @@ func TestRateLimitsAreWaitedOut(t *testing.T) {
 			{Request: "GET /7", Status: http.StatusServiceUnavailable},
 			{Request: "POST ", Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"7"}}},
 		}
-		f.send(export.Comment)
+		f.send(finding.Comment)
 		if f.wantEachOnce(); !slices.Equal(f.waits, []time.Duration{time.Minute, time.Second, 7 * time.Second}) {
 			f.t.Errorf("waited %v", f.waits)
 		}
@@ -246,7 +245,7 @@ func TestWhatOneReviewHasNoRoomForGoesInAnother(t *testing.T) {
 	for i := range 3 {
 		f.post.Findings = append(f.post.Findings, finding.Finding{ID: fmt.Sprint("far-", i), File: "far.go", Title: "Far", Body: strings.Repeat("x", 30_000)})
 	}
-	f.send(export.RequestChanges)
+	f.send(finding.RequestChanges)
 	if f.wantEachOnce(); !slices.Equal(f.Verdicts, []string{"CHANGES_REQUESTED", "COMMENTED"}) {
 		t.Errorf("the verdicts are %v", f.Verdicts)
 	}

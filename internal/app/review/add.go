@@ -46,8 +46,8 @@ func (r *Review) Add(findings ...finding.Finding) ([]finding.Finding, error) {
 }
 
 // Comment saves one remark on a line, a range, or a whole file if Line is 0, as a step that can be undone.
-// With no Title, the first line of Body is the title. Source is User unless it is set. The remark is open,
-// unless State is Accepted. The same words on the same lines are saved only once.
+// With no Title, the first line of Body is the title. A `suggestion` fence in Body is its suggestion.
+// Source is User unless it is set. The remark is open, unless State is Accepted. The same words on the same lines are saved only once.
 func (r *Review) Comment(f finding.Finding) (finding.Finding, error) {
 	if f.Source == "" {
 		f.Source = finding.User
@@ -55,6 +55,8 @@ func (r *Review) Comment(f finding.Finding) (finding.Finding, error) {
 	if err := checkComment(f); err != nil {
 		return finding.Finding{}, err
 	}
+	text := TextOf(f).withFence()
+	f.Title, f.Body, f.Suggestion = text.Title, text.Body, text.Suggestion
 	var id string
 	var before *record
 	err := r.work(func(doc *document) error {
@@ -95,7 +97,7 @@ func checkComment(f finding.Finding) error {
 	switch size := len(f.Title) + len(f.Body) + len(f.Suggestion); {
 	case size > maxText:
 		return fmt.Errorf("the comment has %d bytes; keep it under %d", size, maxText)
-	case !slices.Contains([]finding.Severity{"", finding.Critical, finding.Major, finding.Minor, finding.Nit}, f.Severity):
+	case f.Severity != "" && !slices.Contains(finding.Severities(), f.Severity):
 		return fmt.Errorf("%q is no severity; use critical, major, minor or nit", f.Severity)
 	case !slices.Contains([]change.Side{"", change.New, change.Old}, f.Side):
 		return fmt.Errorf("%q is no side; use new, or old for lines as they were before the change", f.Side)
@@ -128,17 +130,21 @@ func (r *Review) record(f finding.Finding) (record, error) {
 
 // tidy makes text what it will be when read back, with a title of one line.
 func (t Text) tidy() Text {
-	endings := strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	valid := func(s string) string { return endings.Replace(strings.ToValidUTF8(s, "\uFFFD")) }
 	t.Title, t.Body, t.Suggestion = valid(t.Title), strings.TrimSpace(valid(t.Body)), valid(t.Suggestion)
 	if strings.TrimSpace(t.Title) == "" {
 		t.Title, t.Body, _ = strings.Cut(t.Body, "\n")
+		second, _, _ := strings.Cut(t.Body, "\n")
+		t.RunOn = strings.TrimSpace(second) != ""
 	}
 	t.Title, t.Body = strings.Join(strings.Fields(t.Title), " "), strings.TrimSpace(t.Body)
 	if t.Severity == "" {
 		t.Severity = finding.Minor
 	}
 	return t
+}
+
+func valid(s string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(s, "\uFFFD"))
 }
 
 // merge adds the fresh records that the document lacks, refreshes the others, and returns the id of each.

@@ -43,6 +43,36 @@ func (s Store) Decide(state finding.State, ids ...string) ([]Decided, error) {
 	return decided, nil
 }
 
+// WithSameCause adds to some ids those of the current checks that have the same rule and cause.
+func (s Store) WithSameCause(ids []string) []string {
+	docs, _ := s.loadAll()
+	var all []string
+	for _, id := range ids {
+		found, err := lookUp(docs, id, nil)
+		if err != nil { // deciding on it says why
+			all = append(all, id)
+			continue
+		}
+		doc := docs[slices.IndexFunc(docs, func(d *document) bool { return d.Key == found.key })]
+		named := doc.find(found.ID)
+		for i := range doc.Findings {
+			other := &doc.Findings[i]
+			if belongs := other == named || sameCause(named, other); belongs && !slices.Contains(all, other.ID) {
+				all = append(all, other.ID)
+			}
+		}
+	}
+	return all
+}
+
+func sameCause(a, b *record) bool {
+	if a.Source != finding.Graph || b.Withdrawn || len(a.Evidence) == 0 || len(b.Evidence) == 0 {
+		return false
+	}
+	x, y := a.Evidence[0].Anchor, b.Evidence[0].Anchor
+	return a.Rule == b.Rule && a.Severity == b.Severity && x.Path == y.Path && x.Side == y.Side && x.Line == y.Line
+}
+
 // loadAll reads every review, the last written first. One that cannot be read does not stand in the way of the others.
 func (s Store) loadAll() (docs []*document, unreadable error) {
 	entries, err := os.ReadDir(s.reviews())
@@ -130,23 +160,32 @@ func (r *Review) Decide(state finding.State, ids ...string) error {
 	}, ids...)
 }
 
-// Edit replaces a finding's text with the user's own, which no later review overwrites.
-func (r *Review) Edit(id string, text Text) error {
-	text = text.tidy()
+// Edit replaces a finding's text with the user's own, which no later review overwrites. The text is read
+// as [Review.Comment] reads it. Others that have the same cause get it too, so that they stay one entry.
+func (r *Review) Edit(id string, text Text, others ...string) error {
+	if err := checkComment(finding.Finding{Severity: text.Severity, Title: text.Title, Body: text.Body, Suggestion: text.Suggestion}); err != nil {
+		return err
+	}
+	text = text.withFence().tidy()
 	if text.Title == "" {
 		return errEmpty
 	}
-	var before *Text
+	ids, before := append([]string{id}, others...), map[string]*Text{}
 	return r.undoable("edit", func(doc *document) error {
-		saved := doc.find(id)
-		if saved == nil {
-			return noFinding(id)
+		for _, id := range ids {
+			saved := doc.find(id)
+			if saved == nil {
+				return noFinding(id)
+			}
+			before[id], saved.Edit = saved.Edit, new(text)
+			text.Suggestion = "" // it fits the first one's lines alone
 		}
-		before, saved.Edit = saved.Edit, &text
 		return nil
 	}, func(doc *document) {
-		if saved := doc.find(id); saved != nil {
-			saved.Edit = before
+		for id, edit := range before {
+			if saved := doc.find(id); saved != nil {
+				saved.Edit = edit
+			}
 		}
 	}, id)
 }
@@ -175,4 +214,15 @@ func (d *document) remove(id string) {
 func (d *document) restore(r record) {
 	d.remove(r.ID)
 	d.Findings = append(d.Findings, r)
+}
+
+// Named returns the finding of this review that has an id, or a unique start of one.
+func (r *Review) Named(id string) (finding.Finding, error) {
+	doc := new(document)
+	for _, f := range r.Findings() {
+		doc.Findings = append(doc.Findings, record{ID: f.ID})
+	}
+	found, err := lookUp([]*document{doc}, id, nil)
+	f, _ := r.Finding(found.ID)
+	return f, err
 }

@@ -20,13 +20,14 @@ const formatVersion = 2
 
 // document is the content of one saved file. docs/storage.md describes each field.
 type document struct {
-	Version  int      `json:"version"`
-	Key      string   `json:"key"`
-	Stamp    string   `json:"stamp,omitempty"`
-	Head     string   `json:"head,omitempty"`
-	Summary  *Summary `json:"summary,omitempty"`
-	Findings []record `json:"findings"`
-	Viewed   []mark   `json:"viewed"`
+	Version    int        `json:"version"`
+	Key        string     `json:"key"`
+	Stamp      string     `json:"stamp,omitempty"`
+	Head       string     `json:"head,omitempty"`
+	Summary    *Summary   `json:"summary,omitempty"`
+	Conclusion Conclusion `json:"conclusion,omitzero"`
+	Findings   []record   `json:"findings"`
+	Viewed     []mark     `json:"viewed"`
 
 	// written is when the file was last saved, or zero if there is none.
 	written time.Time
@@ -70,11 +71,13 @@ type Text struct {
 	Title      string           `json:"title"`
 	Body       string           `json:"body,omitempty"`
 	Suggestion string           `json:"suggestion,omitempty"`
+	// RunOn is as in [finding.Finding].
+	RunOn bool `json:"run_on,omitempty"`
 }
 
 // TextOf returns the editable part of a finding.
 func TextOf(f finding.Finding) Text {
-	return Text{Severity: f.Severity, Title: f.Title, Body: f.Body, Suggestion: cmp.Or(f.Suggestion, f.Dropped.Code)}
+	return Text{Severity: f.Severity, Title: f.Title, Body: f.Body, RunOn: f.RunOn, Suggestion: cmp.Or(f.Suggestion, f.Dropped.Code)}
 }
 
 type evidence struct {

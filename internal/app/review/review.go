@@ -42,6 +42,7 @@ type view struct {
 	head             string
 	outdatedAccepted []finding.Finding
 	summary          *Summary
+	conclusion       Conclusion
 	viewed           map[string][]string // a hunk's hash to the paths that it was viewed under
 }
 
@@ -199,7 +200,7 @@ func (r *Review) transact(restamp bool, edit func(*document) error) error {
 }
 
 func (r *Review) show(doc *document) {
-	v := &view{head: doc.Head, summary: cmp.Or(doc.Summary, doc.relatedSummary), viewed: map[string][]string{}}
+	v := &view{head: doc.Head, conclusion: doc.Conclusion, summary: cmp.Or(doc.Summary, doc.relatedSummary), viewed: map[string][]string{}}
 	for i := range doc.Findings {
 		f := r.present(&doc.Findings[i])
 		if f.State == finding.Outdated && doc.Findings[i].Decision == finding.Accepted {
@@ -224,7 +225,7 @@ func (r *Review) present(saved *record) finding.Finding {
 		ID: saved.ID, File: at.path, Line: at.line, EndLine: at.end(), Side: saved.Anchor.Side,
 		Severity: text.Severity, Title: text.Title, Body: text.Body, Quote: strings.Join(at.lines, "\n"),
 		Source: saved.Source, State: saved.state(found), Rule: saved.Rule,
-		Unverified: saved.Unverified, Reason: saved.Reason,
+		Unverified: saved.Unverified, Reason: saved.Reason, RunOn: text.RunOn, Mentions: saved.mentions(),
 	}
 	r.offer(&f, saved, at, found)
 	for _, e := range saved.Evidence {

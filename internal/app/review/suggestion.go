@@ -47,7 +47,7 @@ func (r *Review) offer(f *finding.Finding, saved *record, at place, found bool) 
 	case !found || !slices.Equal(at.lines, saved.Anchor.Lines): // it would undo even a change of indentation
 		result.err = errLinesChanged
 	case f.Side != change.Old && f.Line > 0:
-		result = r.suggestionChecker.fit(proposal{r.locator.source(f.Side, f.File), f.Line, f.EndLine, code, f.Source == finding.User})
+		result = r.suggestionChecker.fit(proposal{r.locator.source(f.Side, f.File), f.Line, f.EndLine, code, saved.suggestedByHand()})
 	case f.Source != finding.User: // the user's is shown as an example, which nothing applies
 		result.err = errNoNewLines
 	}

@@ -46,6 +46,10 @@ type Finding struct {
 	Severity      Severity
 	// Title is one line of plain text; Body is Markdown. Both are untrusted.
 	Title, Body string
+	// RunOn is true when Title is only the first line of a paragraph, which goes on in Body.
+	RunOn bool
+	// Mentions are the names, such as @ada, that the user typed in Title or Body. Only these may notify anyone.
+	Mentions []string
 	// Quote is the code that the finding speaks of.
 	Quote string
 	// Suggestion, if not empty, replaces the lines from Line to EndLine.
@@ -62,7 +66,34 @@ type Finding struct {
 	Unverified bool
 	// Reason says why verification confirmed or dismissed it.
 	Reason string
+	// Others are the further places that the same cause breaks. Only [ByCause] sets it.
+	Others []Finding
 }
+
+// Words returns the title and the body as one text, as it was typed.
+func (f Finding) Words() string {
+	switch {
+	case f.Body == "":
+		return f.Title
+	case f.RunOn:
+		return f.Title + "\n" + f.Body
+	}
+	return f.Title + "\n\n" + f.Body
+}
+
+// Verdict is what a review says of the whole change.
+type Verdict string
+
+// The verdicts. A Draft is seen only by its author.
+const (
+	Comment        Verdict = "comment"
+	Approve        Verdict = "approve"
+	RequestChanges Verdict = "request-changes"
+	Draft          Verdict = "draft"
+)
+
+// Verdicts lists those that a review can be saved with.
+func Verdicts() []Verdict { return []Verdict{Comment, Approve, RequestChanges} }
 
 // Dropped is a suggestion that is kept, but neither applied nor shared.
 type Dropped struct {

@@ -64,12 +64,16 @@ func ForFinding(f finding.Finding, at impact.Place) *Card {
 	}
 	c.title = Label(&f).Then(ui.Faint.Text(" · "), ui.State(f.State))
 	onOtherLine := f.Line > 0 && max(f.Line, f.EndLine) != at.Line
-	if f.File != at.File || onOtherLine {
+	if len(f.Others) > 0 {
+		c.title = c.title.Then(ui.Faint.Text(" · "), ui.Muted.Text(Where(&f)))
+	} else if f.File != at.File || onOtherLine {
 		c.title = c.title.Then(ui.Faint.Text(" · at "), ui.Muted.Text(ui.Place(f.File, f.Line)))
 	} else if f.EndLine > f.Line {
 		c.title = c.title.Then(ui.Faint.Textf(" · lines %d–%d", f.Line, f.EndLine))
 	}
-	if !strings.HasPrefix(f.Body, f.Title) {
+	if f.RunOn {
+		c.body = markdown.Parse(f.Words())
+	} else if !strings.HasPrefix(f.Body, f.Title) {
 		c.heading = withCode(f.Title, ui.Strong)
 	}
 	if f.Suggestion != "" {
@@ -93,8 +97,11 @@ func withCode(title string, style ui.Style) ui.Line {
 
 // Label says how severe a finding is and who made it.
 func Label(f *finding.Finding) ui.Line {
-	if f.Source == finding.User {
+	if f.Source == finding.User && f.Severity == finding.Minor {
 		return ui.Line{ui.Accent.Bolder().Text("comment")}
+	}
+	if f.Source == finding.User {
+		return ui.Line{ui.Severity(f.Severity).Bolder().Text(string(f.Severity)), ui.Faint.Text(" · "), ui.Muted.Text("comment")}
 	}
 	label := ui.Line{ui.Severity(f.Severity).Bolder().Text(string(f.Severity)), ui.Faint.Text(" · "), ui.Muted.Text(cmp.Or(f.Rule, string(f.Source)))}
 	if f.Unverified {
@@ -118,12 +125,18 @@ func ForThread(id string, posts []Post, resolved, outdated bool) *Card {
 	return c
 }
 
-// AtItsLine returns the card of a finding as it is shown in the finding's own file.
-func (c *Card) AtItsLine() *Card {
-	moved := *c
-	moved.At = impact.Place{File: c.Finding.File, Line: max(c.Finding.Line, c.Finding.EndLine), Side: c.Finding.Side}
-	moved.drawnWidth = 0
-	return &moved
+// AtOwnLines returns a card for each place of a finding that lies in one side of a file, under its own line.
+// Each stands for the whole finding.
+func (c *Card) AtOwnLines(file impact.Place) []*Card {
+	var cards []*Card
+	for _, f := range c.Finding.Members() {
+		if f.File == file.File && f.Side == file.Side {
+			moved := *c
+			moved.At, moved.drawnWidth = impact.Place{File: f.File, Line: max(f.Line, f.EndLine), Side: f.Side}, 0
+			cards = append(cards, &moved)
+		}
+	}
+	return cards
 }
 
 // Opening returns the start of a thread.
@@ -139,6 +152,13 @@ func (c *Card) Evidence() []finding.Evidence {
 	f := c.Finding
 	if f == nil {
 		return nil
+	}
+	if len(f.Others) > 0 {
+		var broken []finding.Evidence
+		for _, member := range f.Members() {
+			broken = append(broken, finding.Evidence{File: member.File, Line: member.Line, Side: cmp.Or(member.Side, change.New), Note: member.Title})
+		}
+		return broken
 	}
 	elsewhere := slices.DeleteFunc(slices.Clone(f.Evidence), c.isAt)
 	if f.File == c.At.File && max(f.Line, f.EndLine) == c.At.Line {
@@ -186,6 +206,9 @@ func (c *Card) Draw(width int, selected bool, hints ui.Line) []ui.Line {
 		if c.Finding.State == finding.Open {
 			mark = ui.Warning.Text("! " + c.Finding.Rule)
 		}
+		if len(c.Finding.Others) > 0 {
+			mark = mark.Style.Textf("%s ×%d", ui.Line{mark}, len(c.Finding.Others)+1)
+		}
 		return []ui.Line{ui.Line{ui.Faint.Text("╰ "), mark, ui.Space(2)}.Then(withCode(c.Finding.Title, ui.Muted)...).Clip(width)}
 	}
 	if c.drawnWidth != width {
@@ -194,7 +217,11 @@ func (c *Card) Draw(width int, selected bool, hints ui.Line) []ui.Line {
 	if !selected {
 		hints = nil
 	}
-	rows := ui.Box(c.tone, c.title, hints, c.drawn, width)
+	body := c.drawn
+	if c.Finding != nil {
+		body = append(slices.Clip(body), places(c.Finding, width-4, selected)...)
+	}
+	rows := ui.Box(c.tone, c.title, hints, body, width)
 	for i, row := range rows {
 		rows[i] = row.On(themes.Panel)
 	}

@@ -21,13 +21,14 @@ import (
 type Draft struct {
 	// Verb names what Enter does, and Initial is what the box holds before anything is typed.
 	Title, Verb, Initial string
+	// Choice and Suggestion are as in [input.Box].
+	Choice     input.Choice
+	Suggestion string
 	// Submit gets the text after Enter, and must call [Draft.SetSaved] once the text is safe.
 	Submit func(d *Draft, text string)
 
-	text string
-	// cancelled is true if the user last left the box with Esc.
-	cancelled bool
-	saved     atomic.Bool
+	text  string
+	saved atomic.Bool
 }
 
 // SetSaved records whether the text was saved or sent. The job that did so calls it, since the user may quit
@@ -55,14 +56,18 @@ func (m *Model) Write(subject string, d *Draft) {
 	d.text = d.Initial
 	if before := m.bySubject[subject]; before != nil && before.pending() {
 		d.text = before.text
+		if slices.Contains(d.Choice.Options, before.Choice.Chosen) {
+			d.Choice.Chosen = before.Choice.Chosen
+		}
 	}
 	m.bySubject[subject] = d
 	m.openBox(d)
 }
 
 func (m *Model) openBox(d *Draft) *input.Box {
-	m.last, d.cancelled = d, false
+	m.last = d
 	box := input.NewBox(d.Title, d.text, d.Verb)
+	box.Choice, box.Suggestion = &d.Choice, d.Suggestion
 	m.screen.OpenDialog(box)
 	return box
 }
@@ -83,15 +88,17 @@ func (m *Model) Input(in intent.Input) {
 	case intent.Entered:
 		m.last.Submit(m.last, in.Text)
 	case intent.Cancelled:
-		m.last.cancelled = true
+		if m.last.pending() {
+			m.screen.Say("Not saved yet. Your text is back when you open this box again.")
+		}
 	}
 }
 
-// Unsaved lists the text that would be lost with the screen: that of an open box, a failed save or a failed post.
+// Unsaved lists the text that would be lost with the screen: that of a box that is open or was closed, or of a failed save.
 func (m *Model) Unsaved() string {
 	var out strings.Builder
 	for _, subject := range slices.Sorted(maps.Keys(m.bySubject)) {
-		if d := m.bySubject[subject]; d.pending() && !d.cancelled {
+		if d := m.bySubject[subject]; d.pending() {
 			fmt.Fprintf(&out, "Not saved or sent (%s):\n%s\n\n", text.Line(d.Title), text.Block(d.text))
 		}
 	}

@@ -37,6 +37,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "bottom", Keys: keys("G", "end"), Help: "go to the bottom", Run: func(m *Model) { m.move(ui.Far) }},
 			{Name: "hunk.next", Keys: keys("]"), Help: "next hunk", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepHunk, 1, "hunk") }, Hint: "hunk", Rank: 4, Hinted: inDiff, Repeats: true},
 			{Name: "hunk.previous", Keys: keys("["), Help: "previous hunk", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepHunk, -1, "hunk") }, Repeats: true},
+			{Name: "hunk.unviewed", Keys: keys("g ]"), Help: "next hunk that is not viewed", Needs: aChange, Run: func(m *Model) { m.findings.ToUnviewed() }},
 			{Name: "file.next", Keys: keys("}"), Help: "next file", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepFile, 1, "file") }, Hint: "file", Rank: 8, Hinted: inDiff, Repeats: true},
 			{Name: "file.previous", Keys: keys("{"), Help: "previous file", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepFile, -1, "file") }, Repeats: true},
 			{Name: "pane.next", Keys: keys("tab"), Help: "next pane", Run: func(m *Model) { m.trail.CycleFocus(1) }, Hint: "pane", Rank: 5},
@@ -92,20 +93,26 @@ func actions() []keymap.Group[*Model] {
 		{Title: "Decide", Actions: []action{
 			{Name: "finding.accept", Keys: keys("a"), Help: "accept this finding", Needs: aFinding, Run: func(m *Model) { m.findings.Decide(finding.Accepted) }, Hint: "accept"},
 			{Name: "finding.reject", Keys: keys("x"), Help: "reject this finding", Needs: aFinding, Run: func(m *Model) { m.findings.Decide(finding.Rejected) }, Hint: "reject"},
-			{Name: "finding.edit", Keys: keys("E"), Help: "edit this finding", Needs: aFinding, Run: func(m *Model) { m.findings.Edit() }, Hint: "edit", Rank: 11},
+			{Name: "finding.edit", Keys: keys("E"), Help: "edit this finding and its suggestion", Needs: aFinding, Run: func(m *Model) { m.findings.Edit() }, Hint: "edit", Rank: 11},
+			{Name: "finding.delete", Keys: keys("delete", "g x"), Help: "delete this comment of yours", Needs: aComment, Run: func(m *Model) { m.findings.Delete() }, Hint: "delete", Rank: 11},
 			{Name: "finding.apply", Keys: keys("A"), Help: "apply its suggestion to the file", Needs: aSuggestion, Run: func(m *Model) { m.findings.ApplySuggestion() }, Hint: "apply", Rank: 11},
 			{Name: "undo", Keys: keys("u"), Help: "undo", Run: func(m *Model) { m.findings.Undo() }},
 			{Name: "finding.next", Keys: keys("."), Help: "next open finding", Run: func(m *Model) { m.findings.Step(1) }, Hint: "next finding", Rank: 3, Hinted: has(finding.Open)},
 			{Name: "finding.previous", Keys: keys(","), Help: "previous open finding", Run: func(m *Model) { m.findings.Step(-1) }},
 			{Name: "finding.list", Keys: keys("L"), Help: "list and filter all findings", Run: func(m *Model) { m.findings.List() }},
 			{Name: "finding.dismissed", Keys: keys("X"), Help: "show dismissed findings", Run: func(m *Model) { m.findings.ToggleDismissed() }},
-			{Name: "comment", Keys: keys("c"), Help: "comment on this line, range or file", Needs: someCode, Run: func(m *Model) { m.findings.Comment() }, Hint: "comment", Rank: 6},
+			{Name: "comment", Keys: keys("c"), Help: "comment on this line, range or file", Needs: someCode, Run: func(m *Model) { m.findings.Comment() }, Hint: "comment", Rank: 4},
+			{Name: "suggest", Keys: keys("I", "ctrl+g"), Help: "suggest other code for these lines", Needs: someCode, Run: func(m *Model) { m.findings.Suggest() }, Hint: "suggest", Rank: 2, Hinted: isSelecting},
 			{Name: "select", Keys: keys("v", "V"), Help: "select a range of lines", Needs: someCode, Run: func(m *Model) { m.trail.View().Select(!m.trail.View().Selecting()) }},
-			{Name: "viewed", Keys: keys("space"), Help: "mark this hunk or file as viewed", Needs: aFile, Run: func(m *Model) { m.findings.ToggleViewed() }, Hint: "viewed", Rank: 6, Hinted: func(m *Model) bool { return !isVisiting(m) }},
+			{Name: "viewed", Keys: keys("space"), Help: "mark as viewed, and go on", Needs: aFile, Run: (*Model).markViewed, Hint: "viewed", Rank: 3, Hinted: func(m *Model) bool { return offPage(m) && !isVisiting(m) }},
 		}},
 		{Title: "Share and leave", Actions: []action{
+			{Name: "finish", Keys: keys("Q"), Help: "finish: summary, verdict and preview", Needs: aChange, Run: func(m *Model) { m.share.Finish() }, Hint: "finish", Rank: 5, Hinted: canFinish},
+			{Name: "summary", Keys: keys("g c"), Help: "comment on the whole review", Needs: aChange, Run: func(m *Model) { m.share.WriteSummary() }},
+			{Name: "verdict", Keys: keys("g v"), Help: "comment, approve or request changes", Needs: aChange, Run: func(m *Model) { m.share.StepVerdict() }},
 			{Name: "copy.accepted", Keys: keys("y"), Help: "copy the accepted findings", Run: func(m *Model) { m.share.CopyAccepted() }, Hint: "copy", Rank: 5, Hinted: has(finding.Accepted)},
 			{Name: "copy.here", Keys: keys("Y"), Help: "copy this finding or these lines", Needs: someCode, Run: func(m *Model) { m.share.CopyHere() }},
+			{Name: "save", Keys: keys("ctrl+s"), Help: "save the review as Markdown", Needs: aChange, Run: func(m *Model) { m.share.AskPath() }},
 			{Name: "post", Keys: keys("P"), Help: "post the review to its request", Run: func(m *Model) { m.share.Post() }},
 			{Name: "editor", Keys: keys("e"), Help: "open the editor at this line", Needs: someCode, Run: func(m *Model) { m.send(m.share.OpenEditor(m.impactPane.Selected())) }},
 			{Name: "reload", Keys: keys("ctrl+r"), Help: "load the change again", Run: func(m *Model) { m.change.Reload() }},
@@ -121,7 +128,17 @@ func actions() []keymap.Group[*Model] {
 func worksOnPages(name string) bool {
 	family, _, _ := strings.Cut(name, ".")
 	return slices.Contains([]string{"line", "half", "page", "scroll", "search", "match"}, family) ||
-		slices.Contains([]string{"left", "right", "top", "bottom", "open", "escape", "help", "overview", "ask", "review.mode", "theme", "quit"}, name)
+		slices.Contains([]string{"left", "right", "top", "bottom", "open", "escape", "help", "overview", "ask", "review.mode", "theme", "quit"}, name) ||
+		slices.Contains([]string{"viewed", "finish", "summary", "verdict", "copy.accepted", "save", "post"}, name)
+}
+
+// markViewed marks what is under the cursor. On a page, which hides that, the key turns the page.
+func (m *Model) markViewed() {
+	if m.screen.Page() != nil {
+		m.turnPage(2)
+	} else {
+		m.findings.ToggleViewed()
+	}
 }
 
 func (m *Model) actionItems() []picker.Item {
@@ -154,12 +171,15 @@ func (m *Model) cardHints(c *card.Card) ui.Line {
 		return nil
 	}
 	var pairs []string
-	for _, name := range []string{"finding.accept", "finding.reject", "finding.edit", "finding.apply", "ask"} {
-		if a := m.keys.Named(name); a.Missing(m) == "" {
+	for _, name := range []string{"finding.accept", "finding.reject", "finding.edit", "finding.delete", "finding.apply", "ask"} {
+		done := name == map[finding.State]string{finding.Accepted: "finding.accept", finding.Rejected: "finding.reject"}[c.Finding.State]
+		if a := m.keys.Named(name); a.Missing(m) == "" && !done {
 			pairs = append(pairs, m.keys.Key(name), a.Hint)
 		}
 	}
-	if len(c.Evidence()) > 0 {
+	if len(c.Finding.Others) > 0 {
+		pairs = append(pairs, m.keys.Key("open"), "places")
+	} else if len(c.Evidence()) > 0 {
 		pairs = append(pairs, m.keys.Key("open"), "evidence")
 	}
 	return ui.Hints(pairs...)

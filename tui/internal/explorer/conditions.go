@@ -72,6 +72,13 @@ func aFinding(m *Model) string {
 	return unless(m.findings.Current() != nil, "There is no finding here. %s reviews this hunk.", m, "review.hunk")
 }
 
+func aComment(m *Model) string {
+	if f := m.findings.Current(); f != nil {
+		return unless(f.Source == finding.User, "Only your own comments can be deleted. %s rejects this finding, so that it stays away.", m, "finding.reject")
+	}
+	return unless(false, "There is no comment here. %s lists them all.", m, "finding.list")
+}
+
 func aSuggestion(m *Model) string {
 	if f := m.findings.Current(); f != nil {
 		return unless(f.Suggestion != "", cmp.Or(f.Dropped.Note(), "This finding suggests no code.")+" %s opens the editor here.", m, "editor")
@@ -95,6 +102,12 @@ func offPage(m *Model) bool { return m.screen.Page() == nil }
 func onPrompt(m *Model) bool { return m.screen.OnPage(screen.PromptPage) }
 
 func canAsk(m *Model) bool { return m.screen.Page() == nil || m.screen.OnPage(screen.ConversationPage) }
+
+func isSelecting(m *Model) bool { return m.trail.View().Selecting() }
+
+func canFinish(m *Model) bool {
+	return offPage(m) && (m.findings.Count(finding.Accepted) > 0 || m.change.AllViewed())
+}
 
 func onCommit(m *Model) bool { return m.change.Commit() > 0 }
 

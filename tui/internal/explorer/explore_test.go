@@ -74,8 +74,8 @@ func TestABreakIsAFindingAtItsCause(t *testing.T) {
 	repo := shop(t)
 	repo.Write(testrepo.Files{"cart/cart.go": strings.Replace(changedCart, "Total(items []Item)", "Total(items []Item, tax int)", 1)})
 	u := explore(t, repo, 140, 40).sees("2 breaks", "✗ break call-mismatch", "- func Total(items []Item) int", "+ func Total(items []Item, tax int) int")
-	u.press("L", "critical order", "enter").sees("at order/order.go:7").press("a").sees("✓ accepted")
-	u.press("enter").isAt("order/order.go", 7).sees("the change that causes it")
+	u.press("L", "critical order", "enter").sees("↳ order/order.go:7").press("a").sees("✓ accepted")
+	u.press("enter", "order", "enter").isAt("order/order.go", 7).sees("passes nothing for tax")
 }
 
 func TestAHunkWithNoSymbolsPointsElsewhere(t *testing.T) {

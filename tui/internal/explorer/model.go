@@ -194,6 +194,9 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.send(pollStore())
 	case tea.ResumeMsg:
 		m.resume(nil)
+	case drafts.Composed:
+		m.resume(nil)
+		m.drafts.TakeComposed(msg)
 	case share.EditorClosed:
 		m.resume(msg.Err)
 	}

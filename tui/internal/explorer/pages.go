@@ -16,7 +16,7 @@ func (m *Model) showHelp() {
 		m.screen.ClosePage()
 		return
 	}
-	m.screen.ShowPage(pager.New(screen.HelpPage, "Keys", func(width int) []pager.Row { return pages.Help(keyGroups(m.keys), width) }))
+	m.screen.ShowPage(pager.New(screen.HelpPage, "Keys", func(width int) []pager.Row { return pages.Help(keyGroups(m.keys), m.keys.Key, width) }))
 }
 
 func keyGroups(keys *keymap.Map[*Model]) []pages.KeyGroup {

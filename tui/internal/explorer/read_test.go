@@ -176,7 +176,7 @@ func TestMouse(t *testing.T) {
 	at("round(sum", tea.MouseActionPress, tea.MouseButtonLeft).isAt("cart/cart.go", 20).press("esc")
 	at("Checkout", tea.MouseActionPress, tea.MouseButtonLeft).sees("amountDue")
 	at("? help", tea.MouseActionPress, tea.MouseButtonLeft).sees("half a page down")
-	at("Keys", tea.MouseActionPress, tea.MouseButtonWheelDown).seesNo("next line")
+	at("Keys", tea.MouseActionPress, tea.MouseButtonWheelDown).seesNo("Start here")
 }
 
 func TestEmptyChangeSaysWhatToDo(t *testing.T) {
@@ -205,5 +205,5 @@ func TestPagesAreSearched(t *testing.T) {
 	if got := u.styleOf("a theme").Bg; got != themes.Match {
 		t.Errorf("the match lies on %v", got)
 	}
-	u.press("/", "next", "enter", "n").sees("next hunk").press("/", "zzz", "enter").sees("is not on this page")
+	u.press("/", "next hunk", "enter", "n").sees("next hunk").press("/", "zzz", "enter").sees("is not on this page")
 }

@@ -65,6 +65,7 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 	if testing.Short() {
 		steps = 300
 	}
+	t.Chdir(t.TempDir()) // for a review that is saved under a random name
 	repo := awkwardShop(t)
 	u := explore(t, repo, 80, 24, withModel(t, modeltest.Review("Hm.", 1, overflow)))
 	random := rand.New(rand.NewPCG(1, 2))

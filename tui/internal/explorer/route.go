@@ -13,11 +13,18 @@ func (m *Model) route(asked intent.Intent) {
 	case intent.Run:
 		m.repeat(m.keys.Named(asked.Action), 1)
 	case intent.Input:
-		if asked.Field == intent.DraftField {
+		switch asked.Field {
+		case intent.DraftField:
 			m.drafts.Input(asked)
-		} else {
+		case intent.PathField:
+			m.share.SaveAs(asked)
+		default:
 			m.lookup.Input(asked)
 		}
+	case intent.Compose:
+		m.send(m.drafts.Compose())
+	case intent.Saved:
+		m.share.RefreshFinish()
 	case intent.Arrange:
 		m.arrange()
 	case intent.Loaded:

@@ -135,10 +135,11 @@ func (m *Model) foot() []ui.Line {
 		footer, _ := chrome.Footer(m.hints(), tail, m.options.Width)
 		return append(rows, footer)
 	}
-	if m.screen.Notice().Brief {
-		return append(rows, ui.Spread(m.screen.Notice().Rows(m.options.Width)[0], tail, m.options.Width))
+	notice := m.screen.Notice().Rows(m.options.Width)
+	if last := len(notice) - 1; m.screen.Notice().Brief || notice[last].Width()+tail.Width() <= m.options.Width {
+		return append(append(rows, notice[:last]...), ui.Spread(notice[last], tail, m.options.Width))
 	}
-	return append(rows, m.screen.Notice().Rows(m.options.Width)...)
+	return append(append(rows, notice...), ui.Spread(nil, tail, m.options.Width))
 }
 
 func (m *Model) hints() []chrome.Hint {
@@ -158,5 +159,7 @@ func (m *Model) footerTail() ui.Line {
 	} else if busy := m.jobs.Busy(); busy != "" && !m.jobs.Running(jobs.Reviewing) {
 		tail = append(tail, chrome.Spinner(m.spinner.frame), ui.Faint.Text(" "+busy+"  "))
 	}
+	viewed, hunks := m.change.Progress()
+	tail = append(append(tail, chrome.Progress(viewed, hunks, m.options.Width)...), ui.Space(2))
 	return append(tail, ui.Hints(m.keys.Key("help"), "help")...).Then(ui.Space(1))
 }

@@ -9,6 +9,7 @@ import (
 	"ripple/internal/data/finding"
 	"ripple/internal/data/impact"
 	"ripple/tui/internal/card"
+	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/shown"
 )
@@ -20,9 +21,10 @@ func (m *Model) Refresh(done func()) {
 		if _, err := store.Refresh(); err != nil { // a write may have gone through the review of an earlier load
 			return before, nil //nolint:nilerr // the next write reports it
 		}
-		return cardsOf(store.Findings(), c, before), nil
+		return cardsOf(finding.ByCause(finding.WorstFirst(store.Findings())), c, before), nil
 	}, func(cards []*card.Card, _ error) {
 		m.cards = cards
+		m.screen.Send(intent.Saved{})
 		if m.PlaceCards(); done != nil {
 			done()
 		}
@@ -46,9 +48,12 @@ func cardsOf(findings []finding.Finding, c *change.Change, before []*card.Card) 
 }
 
 // anchorOf returns where a finding is shown in the diff: at its last line if its file changed, else at the
-// changed line that causes it, else at the top.
+// changed line that causes it, else at the top. One cause that breaks several places is shown at the cause.
 func anchorOf(f finding.Finding, c *change.Change) impact.Place {
 	places := append([]finding.Evidence{{File: f.File, Line: max(f.Line, f.EndLine), Side: f.Side}}, f.Evidence...)
+	if len(f.Others) > 0 {
+		places = slices.Concat(f.Evidence, places)
+	}
 	for _, p := range places {
 		if file := shown.ChangedFile(c, p.File, p.Side); file != nil {
 			return impact.Place{File: file.Path, Line: p.Line, Side: p.Side}
@@ -94,17 +99,25 @@ func (m *Model) PlaceCards() {
 func cardsIn(file impact.Place, cards []*card.Card) []*card.Card {
 	var own []*card.Card
 	for _, c := range cards {
-		if f := c.Finding; f.File == file.File && f.Side == file.Side {
-			own = append(own, c.AtItsLine())
-		}
+		own = append(own, c.AtOwnLines(file)...)
 	}
 	return own
 }
 
 // CardByID returns the card of a finding, or nil.
 func (m *Model) CardByID(id string) *card.Card {
-	if i := slices.IndexFunc(m.cards, func(c *card.Card) bool { return c.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(m.cards, func(c *card.Card) bool { return slices.Contains(c.Finding.IDs(), id) }); i >= 0 {
 		return m.cards[i]
 	}
 	return nil
+}
+
+// Open lists the undecided findings, the worst first.
+func (m *Model) Open() (open []finding.Finding) {
+	for _, c := range m.cards {
+		if isOpen(c) {
+			open = append(open, *c.Finding)
+		}
+	}
+	return open
 }

@@ -14,13 +14,13 @@ import (
 	"ripple/tui/internal/ui"
 )
 
-// Decide accepts or rejects the current finding.
+// Decide accepts or rejects the current finding, at every place that its cause breaks.
 func (m *Model) Decide(state finding.State) {
-	id := m.Current().ID
-	m.save(func(r *review.Review) error { return r.Decide(state, id) }, func() {
+	ids := m.Current().IDs()
+	m.save(func(r *review.Review) error { return r.Decide(state, ids...) }, func() {
 		next := fmt.Sprintf("%s goes to the next open finding", m.screen.Key("finding.next"))
 		if m.count[finding.Open] == 0 {
-			next = fmt.Sprintf("none is open; %s copies the accepted ones", m.screen.Key("copy.accepted"))
+			next = fmt.Sprintf("none is open; %s finishes the review", m.screen.Key("finish"))
 		}
 		m.screen.Notify(chrome.Notice{Text: fmt.Sprintf("%s · %s undoes · %s", state, m.screen.Key("undo"), next), Style: ui.Muted, Brief: true})
 	})
@@ -41,7 +41,7 @@ func (m *Model) Undo() {
 			return
 		}
 		m.screen.Say("Took back the last " + step.What + ".")
-		if c := m.CardByID(step.ID); c != nil && c.Finding.State != finding.Outdated && !m.trail.Visiting() {
+		if c := m.CardByID(step.ID); c != nil && c.Finding.State != finding.Outdated && !m.trail.Visiting() && m.screen.Page() == nil {
 			m.ToCard(c)
 		}
 		if m.change.RereadViewed(); m.change.Session().Change.Live {
@@ -85,10 +85,24 @@ func (m *Model) ToggleViewed() {
 	}
 }
 
+// advance goes on to what is not viewed yet or, after the last hunk, to the finish screen.
 func (m *Model) advance() {
-	if m.trail.Focus() == chrome.Files {
+	switch {
+	case m.change.AllViewed():
+		m.screen.Send(intent.Run{Action: "finish"})
+	case m.trail.Focus() == chrome.Files:
 		m.screen.Send(intent.Run{Action: "line.next"})
-	} else if !m.diff.StepHunk(1) && m.change.AllViewed() {
-		m.screen.Say(fmt.Sprintf("Everything is viewed. %s copies the accepted findings, and %s quits.", m.screen.Key("copy.accepted"), m.screen.Key("quit")))
+	case !m.diff.ToUnviewed():
+		m.screen.Say(fmt.Sprintf("All that the filter shows is viewed. %s clears it.", m.screen.Key("escape")))
+	}
+}
+
+// ToUnviewed goes to the next hunk that is not viewed, even if the filter hides it.
+func (m *Model) ToUnviewed() {
+	if m.trail.ToDiff(); m.change.AllViewed() {
+		m.screen.Say(fmt.Sprintf("Everything is viewed. %s finishes the review.", m.screen.Key("finish")))
+	} else if !m.diff.ToUnviewed() {
+		m.change.FilterFiles("")
+		m.diff.ToUnviewed()
 	}
 }

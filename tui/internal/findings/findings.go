@@ -31,7 +31,7 @@ type Model struct {
 	diff     *diffpane.Model
 	filePane *filepane.Model
 
-	// cards has one card for each finding, in any state. Threads are those of the request.
+	// cards has one card for each finding, in any state, the worst first. Threads are those of the request.
 	cards, threads []*card.Card
 	count          map[finding.State]int
 	showDismissed  bool
@@ -63,8 +63,8 @@ func (m *Model) saveOr(write func(*review.Review) error, done func(), failed fun
 	})
 }
 
-// saveDraft is like [Model.save] for typed text. If the write fails, the box opens again with the text and the cause.
-func (m *Model) saveDraft(d *drafts.Draft, write func() error, done func()) {
+// SaveDraft is like [Model.save] for typed text. If the write fails, the box opens again with the text and the cause.
+func (m *Model) SaveDraft(d *drafts.Draft, write func() error, done func()) {
 	m.saveOr(func(*review.Review) error {
 		err := write()
 		d.SetSaved(err == nil)

@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ripple/internal/data/finding"
 	"ripple/internal/data/impact"
@@ -79,8 +80,8 @@ func (m *Model) List() {
 		f := c.Finding
 		items = append(items, picker.Item{
 			Tag: ui.Line{ui.State(f.State)}.Fit(12).Then(card.Label(f)[:1].Fit(9)...), Text: f.Title,
-			Also:   fmt.Sprint(f.State, " ", f.Severity, " ", f.Source, " ", f.Rule, " ", f.File),
-			Detail: ui.Line{ui.Faint.Text(ui.Place(f.File, f.Line))}, Choose: intent.ShowCard{ID: c.ID},
+			Also:   fmt.Sprint(f.State, " ", f.Severity, " ", f.Source, " ", f.Rule, " ", paths(f)),
+			Detail: ui.Line{ui.Faint.Text(card.Where(f))}, Choose: intent.ShowCard{ID: c.ID},
 		})
 	}
 	for _, c := range m.threads {
@@ -93,6 +94,14 @@ func (m *Model) List() {
 	list.Strict = true
 	list.Empty = fmt.Sprintf("There are none yet. Close this list; then %s reviews a hunk, and %s writes a comment.", m.screen.Key("review.hunk"), m.screen.Key("comment"))
 	m.screen.OpenDialog(list)
+}
+
+func paths(f *finding.Finding) string {
+	var all []string
+	for _, member := range f.Members() {
+		all = append(all, member.File)
+	}
+	return strings.Join(slices.Compact(all), " ")
 }
 
 // ToggleDismissed shows or hides the findings that verification dismissed.
@@ -111,7 +120,7 @@ func (m *Model) OpenEvidence(c *card.Card) {
 	}
 	switch {
 	case len(items) > 1:
-		m.screen.OpenDialog(picker.New("Evidence", items, 0))
+		m.screen.OpenDialog(picker.New("Go to", items, 0))
 	case len(items) == 1:
 		m.screen.Send(items[0].Choose)
 	}

@@ -5,8 +5,8 @@ package intent
 
 import (
 	"ripple/internal/app"
-	"ripple/internal/app/export"
 	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
 	"ripple/llm"
@@ -42,6 +42,7 @@ const (
 	GrepField
 	FinderField
 	DraftField
+	PathField
 )
 
 // Event is what the user did in a field.
@@ -53,6 +54,12 @@ const (
 	Entered
 	Cancelled
 )
+
+// Compose asks to go on with the open box's text in the user's editor.
+type Compose struct{}
+
+// Saved says that the saved review has been read anew, and may have changed.
+type Saved struct{}
 
 // Loaded asks to drop what was derived from the change that was on screen. Reload is true if it is still the same change.
 type Loaded struct{ Reload bool }
@@ -120,7 +127,7 @@ func (ChooseModel) intent()    {}
 type Copy struct{ What, Text string }
 
 // Verdict asks to go on with posting the review, with this verdict.
-type Verdict struct{ Verdict export.Verdict }
+type Verdict struct{ Verdict finding.Verdict }
 
 // Post asks to send what was previewed to the forge.
 type Post struct{ Plan *app.Plan }
@@ -135,6 +142,8 @@ func (Close) intent()        {}
 func (Run) intent()          {}
 func (Arrange) intent()      {}
 func (Input) intent()        {}
+func (Compose) intent()      {}
+func (Saved) intent()        {}
 func (Loaded) intent()       {}
 func (OpenCommit) intent()   {}
 func (OpenBase) intent()     {}

@@ -130,6 +130,9 @@ func (p *parser) list(list *ast.List) {
 }
 
 func (p *parser) code(language, code string) {
+	if strings.HasPrefix(language, "suggestion") {
+		p.add(ui.Line{ui.Faint.Text("Suggestion")}, false)
+	}
 	for _, line := range highlight.Snippet(language, code) {
 		p.add(append(ui.Line{ui.Space(2)}, line...), true)
 	}

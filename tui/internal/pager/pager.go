@@ -15,6 +15,8 @@ const maxWidth = 160
 type Row struct {
 	Line ui.Line
 	Open intent.Intent
+	// Stay leaves the page open when the row is opened.
+	Stay bool
 }
 
 // Content makes the rows of a page for a width.
@@ -125,12 +127,15 @@ func (m *Model) Click(_, y int) bool {
 }
 
 // CanOpen reports whether the cursor is on a row.
-func (m *Model) CanOpen() bool { return m.cursor >= 0 }
+func (m *Model) CanOpen() bool { return m.cursor >= 0 && m.cursor < len(m.rows) }
 
 // Open closes the page and goes where the cursor's row leads.
 func (m *Model) Open() intent.Intent {
 	if !m.CanOpen() {
 		return nil
+	}
+	if row := m.rows[m.cursor]; row.Stay {
+		return row.Open
 	}
 	return intent.Close{Then: m.rows[m.cursor].Open}
 }

@@ -6,6 +6,7 @@ package pages
 
 import (
 	"slices"
+	"strings"
 
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/keymap"
@@ -64,45 +65,88 @@ var marks = []struct {
 	mark ui.Span
 	help string
 }{
-	{ui.Accent.Text("○"), "a caller that the change left alone"}, {ui.Good.Text("●"), "a caller that the change updated"},
-	{ui.Warning.Text("possible"), "matched by its name alone"}, {ui.Faint.Text("×3"), "three calls from one caller"},
+	{ui.Accent.Text("○"), "a caller, left alone"}, {ui.Good.Text("●"), "a caller, updated"},
+	{ui.Warning.Text("possible"), "matched by its name alone"}, {ui.Faint.Text("×3"), "calls from one caller"},
 	{ui.Warning.Text("▲5"), "risk, from 0 to 10"}, {ui.Warning.Text("●2"), "findings in a file"},
 	{ui.Good.Text("✓"), "viewed"}, {ui.Moved.Text("+ -"), "lines that only moved"},
-	{ui.Warning.Text(ui.NotRun), "no test ran it (with --coverage)"},
+	{ui.Warning.Text(ui.NotRun), "not run, by --coverage"},
 }
 
-// Help lists every key and mark, in as many columns as fit.
-func Help(groups []KeyGroup, width int) []pager.Row {
-	const least, between = 50, 3
-	columns := make([][]ui.Line, max((width+between)/(least+between), 1))
-	each := (width+between)/len(columns) - between
-	add := func(title string, labels []ui.Span, helps []string) {
-		shortest := slices.MinFunc(indexes(len(columns)), func(a, b int) int { return len(columns[a]) - len(columns[b]) })
-		column := append(slices.Clip(columns[shortest]), heading(title, nil, each))
-		widest := slices.MaxFunc(labels, func(a, b ui.Span) int { return a.Width() - b.Width() })
-		for i, label := range labels {
-			lead := ui.Line{label}.Fit(max(widest.Width(), 6) + 2)
-			for _, row := range ui.Paragraphs(ui.Plain, helps[i], each-lead.Width()) {
+// essentials are the ten steps that a whole review takes, in the order of their use.
+var essentials = []struct {
+	actions []string
+	help    string
+}{
+	{[]string{"viewed"}, "mark as viewed, and go on"},
+	{[]string{"hunk.next", "hunk.previous"}, "next or previous hunk"},
+	{[]string{"pane.next"}, "callers, then files"},
+	{[]string{"open", "escape"}, "open, and go back"},
+	{[]string{"review.hunk", "review.all"}, "ask a model: hunk, or all"},
+	{[]string{"finding.next"}, "next open finding"},
+	{[]string{"finding.accept", "finding.reject"}, "accept or reject it"},
+	{[]string{"comment", "suggest"}, "comment, or suggest code"},
+	{[]string{"finish"}, "finish: copy, save, post"},
+	{[]string{"quit"}, "quit; all is saved"},
+}
+
+// entry is a key or a mark with what it means.
+type entry struct {
+	label ui.Span
+	help  string
+}
+
+type section struct {
+	title   string
+	entries []entry
+}
+
+// Help starts with the keys that matter most and the legend of the marks, and then lists every key.
+// Key returns the label of an action's key.
+func Help(groups []KeyGroup, key func(action string) string, width int) []pager.Row {
+	start, legend := section{title: "Start here"}, section{title: "Marks"}
+	for _, e := range essentials {
+		var labels []string
+		for _, action := range e.actions {
+			labels = append(labels, key(action))
+		}
+		start.entries = append(start.entries, entry{ui.Warning.Text(strings.Join(labels, " ")), e.help})
+	}
+	for _, m := range marks {
+		legend.entries = append(legend.entries, entry{m.mark, m.help})
+	}
+	all := make([]section, len(groups))
+	for i, group := range groups {
+		all[i].title = group.Title
+		for _, k := range group.Keys {
+			all[i].entries = append(all[i].entries, entry{ui.Warning.Text(keymap.Labels(k.Keys, " ")), k.Help})
+		}
+	}
+	s := sheet{width: width}
+	s.columns([]section{start, legend}, min(max(width/37, 1), 2))
+	s.columns(all, max(width/51, 1))
+	s.text(ui.Muted, "In a comment: Tab sets the severity, Ctrl-g adds a suggestion and Ctrl-o opens your editor.")
+	s.text(ui.Muted, "A count repeats a move, as in 5j. The mouse scrolls, drags over a range and, with a second click, follows a name; "+
+		"hold Shift to select text. The [keys] table of config.toml remaps any key.")
+	return s.rows
+}
+
+// columns puts each section under the shortest of some columns.
+func (s *sheet) columns(sections []section, count int) {
+	const between = 3
+	columns := make([][]ui.Line, count)
+	each := (s.width+between)/count - between
+	for _, section := range sections {
+		shortest := slices.MinFunc(indexes(count), func(a, b int) int { return len(columns[a]) - len(columns[b]) })
+		column := append(slices.Clip(columns[shortest]), heading(section.title, nil, each))
+		widest := slices.MaxFunc(section.entries, func(a, b entry) int { return a.label.Width() - b.label.Width() }).label
+		for _, e := range section.entries {
+			lead := ui.Line{e.label}.Fit(max(widest.Width(), 6) + 2)
+			for _, row := range ui.Paragraphs(ui.Plain, e.help, each-lead.Width()) {
 				column, lead = append(column, lead.Then(row...)), ui.Line{ui.Space(lead.Width())}
 			}
 		}
 		columns[shortest] = append(column, nil)
 	}
-	var labels []ui.Span
-	var helps []string
-	for _, group := range groups {
-		for _, key := range group.Keys {
-			labels, helps = append(labels, ui.Warning.Text(keymap.Labels(key.Keys, " "))), append(helps, key.Help)
-		}
-		add(group.Title, labels, helps)
-		labels, helps = nil, nil
-	}
-	for _, m := range marks {
-		labels, helps = append(labels, m.mark), append(helps, m.help)
-	}
-	add("Marks", labels, helps)
-
-	s := sheet{width: width}
 	for y := range len(slices.MaxFunc(columns, func(a, b []ui.Line) int { return len(a) - len(b) })) {
 		var row ui.Line
 		for x, column := range columns {
@@ -112,9 +156,6 @@ func Help(groups []KeyGroup, width int) []pager.Row {
 		}
 		s.add(row)
 	}
-	s.text(ui.Muted, "A count repeats a move, as in 5j. The mouse scrolls, drags over a range and, with a second click, follows a name; "+
-		"hold Shift to select text. The [keys] table of config.toml remaps any key.")
-	return s.rows
 }
 
 func indexes(n int) []int {

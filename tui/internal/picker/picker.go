@@ -104,7 +104,7 @@ func (m *Model) Answer(items []Item, final bool) intent.Intent {
 
 // Key moves, chooses, cancels or edits the query.
 func (m *Model) Key(key tea.KeyMsg) intent.Intent {
-	switch key.String() {
+	switch input.Name(key) {
 	case "esc":
 		return intent.Close{Then: m.Cancelled}
 	case "enter", "ctrl+j":

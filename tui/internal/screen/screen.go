@@ -32,6 +32,7 @@ const (
 	PromptPage       = "prompt"
 	ConversationPage = "conversation"
 	PostPage         = "post"
+	FinishPage       = "finish"
 	CardPage         = "card"
 )
 

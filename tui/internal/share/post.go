@@ -3,11 +3,12 @@ package share
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"ripple/internal/app"
-	"ripple/internal/app/export"
 	"ripple/internal/app/forge"
+	"ripple/internal/data/finding"
 	"ripple/tui/internal/drafts"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
@@ -23,27 +24,35 @@ func (m *Model) Post() {
 		m.screen.Say("The review is being posted.")
 		return
 	}
+	saved := app.SubmissionOf(m.change.Review())
+	if m.screen.OnPage(screen.FinishPage) { // the summary and the verdict are on screen
+		m.previewPost(saved)
+		return
+	}
 	var items []picker.Item
 	for _, choice := range []struct {
 		text    string
-		verdict export.Verdict
+		verdict finding.Verdict
 	}{
-		{"Comment", export.Comment}, {"Approve", export.Approve},
-		{"Request changes", export.RequestChanges}, {"Leave as a draft", export.Draft},
+		{"Comment", finding.Comment}, {"Approve", finding.Approve},
+		{"Request changes", finding.RequestChanges}, {"Leave as a draft", finding.Draft},
 	} {
 		items = append(items, picker.Item{Text: choice.text, Choose: intent.Verdict{Verdict: choice.verdict}})
 	}
-	list := picker.New("Post the accepted findings", items, 0)
+	list := picker.New("Post the accepted findings", items, slices.Index(finding.Verdicts(), saved.Verdict))
 	list.Narrow = true
 	m.screen.OpenDialog(list)
 }
 
-// AskSummary asks for a comment on the whole review, and then previews the post.
-func (m *Model) AskSummary(verdict export.Verdict) {
-	m.summary = &drafts.Draft{Title: "A comment on the whole review, or none", Verb: "preview", Submit: func(_ *drafts.Draft, comment string) {
-		m.previewPost(forge.Submission{Verdict: verdict, Comment: comment})
-	}}
-	m.drafts.Write("post", m.summary)
+// AskSummary asks for a comment on the whole review, saves it, and then previews the post.
+func (m *Model) AskSummary(verdict finding.Verdict) {
+	kept := verdict
+	if verdict == finding.Draft { // that is a way to post, and says nothing of the change
+		kept = app.SubmissionOf(m.change.Review()).Verdict
+	}
+	m.writeSummary(&drafts.Draft{Verb: "preview"}, kept, func(summary string) {
+		m.previewPost(forge.Submission{Verdict: verdict, Comment: summary, Typed: true})
+	})
 }
 
 func (m *Model) previewPost(submission forge.Submission) {
@@ -67,12 +76,10 @@ func (m *Model) previewPost(submission forge.Submission) {
 
 // SendPost posts the review that was previewed.
 func (m *Model) SendPost(plan *app.Plan) {
-	d := m.summary
 	m.jobs.Stream(jobs.Posting, func(ctx context.Context, post jobs.Post) {
 		outcome, err := plan.Send(forge.OnWait(ctx, func(wait time.Duration) {
 			post(func() { m.screen.Say(fmt.Sprintf("The forge asks to wait %s.", wait.Round(time.Second))) })
 		}))
-		d.SetSaved(err == nil)
 		post(func() {
 			if !m.screen.Failed(err) {
 				m.screen.Say(outcome)

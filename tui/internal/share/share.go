@@ -4,6 +4,7 @@
 package share
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,16 +18,17 @@ import (
 	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
 	"ripple/internal/data/text"
+	"ripple/tui/internal/card"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/drafts"
 	"ripple/tui/internal/findings"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
+	"ripple/tui/internal/markdown"
 	"ripple/tui/internal/screen"
 	"ripple/tui/internal/shown"
 	"ripple/tui/internal/terminal"
 	"ripple/tui/internal/trail"
-	"ripple/tui/internal/ui"
 )
 
 // Model is the ways out.
@@ -40,8 +42,9 @@ type Model struct {
 	// terminal takes the clipboard's text.
 	terminal io.Writer
 
-	// summary is the comment on the whole review that is being posted.
-	summary *drafts.Draft
+	// preview is the review as the finish screen shows it, and savedAs the file that it was last written to.
+	preview markdown.Text
+	savedAs string
 }
 
 // New returns a model that copies through a terminal.
@@ -49,22 +52,26 @@ func New(s *screen.Model, c *shown.Model, t *trail.Model, f *findings.Model, d *
 	return &Model{screen: s, jobs: s.Jobs(), change: c, trail: t, findings: f, drafts: d, terminal: out}
 }
 
-// CopyAccepted copies the accepted findings. It is queued behind the writes, so it includes a decision made just before.
+// CopyAccepted copies the summary, the verdict and the accepted findings. It is queued behind the writes, so it includes a decision made just before.
 func (m *Model) CopyAccepted() {
 	session, store, out := m.change.Session(), m.change.Review(), m.terminal
-	jobs.Queue(m.jobs, func(ctx context.Context) (int, error) {
+	jobs.Queue(m.jobs, func(ctx context.Context) (copied string, _ error) {
 		accepted := store.Accepted()
-		if len(accepted) > 0 {
-			terminal.Copy(ctx, out, session.Style().Markdown(accepted...))
+		if document := session.Document(session.Style(), store, accepted); document != "" {
+			terminal.Copy(ctx, out, document)
+			copied = "your review"
 		}
-		return len(accepted), nil
-	}, func(n int, _ error) {
+		if len(accepted) > 0 {
+			copied = text.Count(len(finding.ByCause(accepted)), "finding")
+		}
+		return copied, nil
+	}, func(copied string, _ error) {
 		if gone := store.OutdatedAccepted(); len(gone) > 0 {
-			m.screen.Say(fmt.Sprintf("Copied %s. Left out, as the code is gone: %s. `%s` names them.", text.Count(n, "finding"), text.Count(len(gone), "finding"), m.exportCommand()))
-		} else if n == 0 {
+			m.screen.Say(fmt.Sprintf("Copied %s. Left out, as the code is gone: %s. `%s` names them.", cmp.Or(copied, "nothing"), text.Count(len(gone), "finding"), m.exportCommand()))
+		} else if copied == "" {
 			m.screen.Say(fmt.Sprintf("Nothing is accepted yet. %s accepts a finding, and %s writes a comment.", m.screen.Key("finding.accept"), m.screen.Key("comment")))
 		} else {
-			m.screen.Say(fmt.Sprintf("Copied %s as Markdown. `%s` prints the same.", text.Count(n, "finding"), m.exportCommand()))
+			m.screen.Say(fmt.Sprintf("Copied %s as Markdown. `%s` prints the same.", copied, m.exportCommand()))
 		}
 	})
 }
@@ -139,7 +146,7 @@ func (m *Model) ExitMessage() string {
 		store, _ = store.Follow(m.change.Whole().Change)
 	}
 	_, _ = store.Refresh()
-	return m.drafts.Unsaved() + acceptedSummary(store.Findings(), m.exportCommand())
+	return m.drafts.Unsaved() + acceptedSummary(finding.ByCause(finding.WorstFirst(store.Findings())), m.exportCommand())
 }
 
 func (m *Model) exportCommand() string {
@@ -151,7 +158,7 @@ func acceptedSummary(findings []finding.Finding, export string) string {
 	count := map[finding.State]int{}
 	for _, f := range findings {
 		if count[f.State]++; f.State == finding.Accepted {
-			fmt.Fprintf(&list, "  %s  %s\n", text.Line(ui.Place(f.File, f.Line)), text.Line(f.Title))
+			fmt.Fprintf(&list, "  %s  %s\n", text.Line(card.Where(&f)), text.Line(f.Title))
 		}
 	}
 	switch {

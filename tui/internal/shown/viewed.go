@@ -59,3 +59,16 @@ func (m *Model) RereadViewed() {
 func (m *Model) AllViewed() bool {
 	return !slices.ContainsFunc(m.files, func(f *document.File) bool { return !f.AllViewed() })
 }
+
+// Progress counts the hunks that are viewed, and all of them. A file with none, or still unread, counts as one.
+func (m *Model) Progress() (viewed, hunks int) {
+	for _, f := range m.files {
+		hunks += max(len(f.Viewed), 1)
+		for _, mark := range f.Viewed {
+			if mark {
+				viewed++
+			}
+		}
+	}
+	return viewed, hunks
+}
