@@ -94,7 +94,8 @@ func (p *pass) linkFails(gone *link.Link, use *link.Use) (doubts, bool) {
 	d := because(use.Unsure, doubtByName)
 	for _, l := range p.Head.Links.Resolve(use.Name) {
 		// With /users/me gone, /users/{id} takes its requests, but hardly serves them.
-		if l.Fit(use.Name) >= gone.Fit(use.Name) || handlerName(l) == handlerName(gone) {
+		isSuccessor := handlerName(l) == handlerName(gone) && l.FitsInPart(use.Name) == gone.FitsInPart(use.Name)
+		if l.Fit(use.Name) >= gone.Fit(use.Name) || isSuccessor {
 			return nil, false
 		}
 		d = d.when(true, doubtOtherLink)

@@ -103,6 +103,21 @@ func (t tracer) usesOf(ctx context.Context, e *eval.Eval, d eval.Def) (used []ev
 			}
 		}
 	}
+	return append(used, t.linkedFrom(e, u, d)...)
+}
+
+// linkedFrom returns what a definition runs by naming it in a string, or by asking for a link.
+func (t tracer) linkedFrom(e *eval.Eval, u *eval.Unit, d eval.Def) (used []eval.Def) {
+	for _, use := range t.Head.Links.Used(e, u) {
+		inFunction := query.Around(use.Site).Around(facts.Function).Ok()
+		if use.Pos < d.Decl().Start || d.Decl().End <= use.Pos || use.IsInert() || d.ID == 0 && inFunction {
+			continue
+		}
+		used = append(used, use.Names...)
+		for _, l := range t.Head.Links.Resolve(use.Name) {
+			used = append(used, l.Runs...)
+		}
+	}
 	return used
 }
 

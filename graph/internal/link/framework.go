@@ -69,6 +69,8 @@ type Rule struct {
 	Unsure func(Match) bool
 	// Optional marks a use that cannot break, such as a read with a default.
 	Optional bool
+	// Inert marks a use that runs nothing, as a redirect does not. See [Use.IsInert].
+	Inert bool
 	// Fallback marks a declaration that only stands in for one which is not found: it is dropped
 	// if a use in [Definition] names its definition.
 	Fallback bool
@@ -83,6 +85,8 @@ type Found struct {
 	// Runs, Unsure and Optional are like those of a [Rule].
 	Runs             []eval.Def
 	Unsure, Optional bool
+	// Marks says that Runs are the link's by their place in its file, though no code hands them over.
+	Marks bool
 }
 
 // Words is a list with spaces between its items. Case does not matter.

@@ -95,7 +95,7 @@ func (x *Index) Declared(e *eval.Eval, u *eval.Unit) []*Link {
 			if marksItself && f.Runs == nil && r.Runs == nil {
 				f.Runs = []eval.Def{m.Def}
 			}
-			l := &Link{Declares: Name{r.As, f.Text}, Runs: f.Runs, Registered: !marksItself}
+			l := &Link{Declares: Name{r.As, f.Text}, Runs: f.Runs, Registered: !marksItself && !f.Marks}
 			l.Def = node(u, l.Declares, f.Pos)
 			x.nodes.Store(l.Key(), l)
 			links = append(links, l)
@@ -116,7 +116,7 @@ func (x *Index) Used(e *eval.Eval, u *eval.Unit) []*Use {
 	x.apply(using, e, u, func(r row, m Match, pos uint32) bool {
 		found := r.find(m, pos)
 		for _, f := range found {
-			uses = append(uses, &Use{Name{r.As, f.Text}, f.Site, f.Pos, f.Runs, f.Unsure, f.Optional})
+			uses = append(uses, &Use{Name{r.As, f.Text}, f.Site, f.Pos, f.Runs, f.Unsure, f.Optional, r.Inert})
 		}
 		return len(found) > 0
 	})

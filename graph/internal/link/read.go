@@ -52,7 +52,7 @@ func (m Match) Keyword(names Words) (eval.Site, bool) {
 			return value, true
 		}
 	}
-	return eval.Site{}, false
+	return eval.Site{Unit: m.Site.Unit}, false
 }
 
 // Texts returns the text of a string, or of each string in a list.

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,20 +15,70 @@ const Verbs Words = "get post put patch delete head options trace"
 // Path reads a name for [Route]: a method, which may be "", and the parts of a path, joined by slashes.
 func Path(method Reader, parts ...Reader) Reader {
 	return func(m Match) string {
-		joined := ""
+		var texts []string
 		for _, read := range parts {
-			switch part := read(m); {
-			case joined == "" && strings.HasPrefix(part, eval.Hole+"/"): // the hole brings its own slash, or is empty
-				joined = part
-			case part != "":
-				joined = strings.TrimSuffix(joined, "/") + "/" + strings.TrimPrefix(part, "/")
+			texts = append(texts, read(m))
+		}
+		return RouteText(method(m), texts...)
+	}
+}
+
+// RouteText spells a name for [Route] from a method, which may be "", and the parts of a path.
+func RouteText(method string, parts ...string) string {
+	return strings.TrimSpace(strings.ToUpper(method) + " " + cmp.Or(JoinPath(parts...), "/"))
+}
+
+// JoinPath joins the parts of a path with one slash before each.
+func JoinPath(parts ...string) (joined string) {
+	for i, part := range parts {
+		// A hole that comes first is a prefix, which brings its own slash or is empty.
+		isPrefix := strings.HasPrefix(part, eval.Hole+"/") || part == eval.Hole && i < len(parts)-1
+		switch {
+		case joined == "" && isPrefix:
+			joined = part
+		case part != "":
+			joined = strings.TrimSuffix(joined, "/") + "/" + strings.TrimPrefix(part, "/")
+		}
+	}
+	return joined
+}
+
+// Routes is for [Rule.Finds]. It reads a route for each path that a decorator lists, under each that its class's does.
+func Routes(method Reader, classDecorators, keywords Words, prefix Reader) func(Match) []Found {
+	return func(m Match) (found []Found) {
+		prefixes := []string{""}
+		for _, class := range m.Lineage(m.Class()) {
+			if marked, ok := m.Decorator(class.Def, classDecorators); ok {
+				prefixes = marked.paths(keywords)
+				break
 			}
 		}
-		if joined == "" {
-			joined = "/"
+		for _, start := range prefixes {
+			for _, own := range m.paths(keywords) {
+				found = append(found, Found{Text: RouteText(method(m), prefix(m), start, own)})
+			}
 		}
-		return strings.TrimSpace(strings.ToUpper(method(m)) + " " + joined)
+		return found
 	}
+}
+
+func (m Match) paths(keywords Words) []string {
+	value, named := m.Keyword(keywords)
+	if args := m.Args(); !named && len(args) > 0 && args[0].Expr().Op != facts.OpNamed {
+		value = args[0]
+	}
+	if texts := m.Texts(value); len(texts) > 0 {
+		return texts
+	}
+	return []string{Arg(0, keywords)(m)}
+}
+
+// Lineage returns a class and its ancestors, or nothing if there is no class.
+func (m Match) Lineage(class eval.Def) []*eval.Value {
+	if !class.Ok() {
+		return nil
+	}
+	return m.Eval.Lineage(class)
 }
 
 // Verb reads the method of HTTP in the place's own name, as in GetMapping, HttpGet, MapGet or do_GET.
@@ -47,13 +98,18 @@ func Methods(m Match) string {
 	if !ok {
 		return ""
 	}
-	if listed := m.Texts(value); len(listed) > 0 {
-		return strings.Join(listed, "|")
-	}
+	return MethodsIn(m, value)
+}
+
+// MethodsIn reads the methods that some values name, as "GET", http.MethodGet, HttpMethod.Get, or a list of such.
+func MethodsIn(m Match, values ...eval.Site) string {
 	var named []string
-	for _, item := range append(m.Items(value), value) {
-		if Verbs.Has(item.Name()) {
-			named = append(named, item.Name())
+	for _, value := range values {
+		for _, item := range append(m.Items(value), value) {
+			name := strings.TrimPrefix(strings.TrimPrefix(m.Written(item).Name(), "Method"), "METHOD_")
+			if Verbs.Has(name) && !item.Expr().IsCall() {
+				named = append(named, strings.ToUpper(name))
+			}
 		}
 	}
 	return strings.Join(named, "|")

@@ -77,11 +77,7 @@ func normalRoute(text string) string {
 }
 
 func routeLiteral(text string) string {
-	r := parseRoute(text)
-	if r.unrooted {
-		return eval.Hole + strings.Join(r.segments, "/")
-	}
-	return strings.Join(r.segments, "/")
+	return strings.Join(parseRoute(text).segments, "/")
 }
 
 // routeSpellings gives the last literal segment alone: a base URL or a constant may hold those before it.
@@ -110,6 +106,19 @@ const (
 	fitsLength  = 2
 	fitsMethod  = 1
 )
+
+// FitsInPart reports whether a link fits a use only if a prefix that neither of them shows is taken for granted.
+func (l *Link) FitsInPart(use Name) bool { return use.Namespace == Route && l.Fit(use) < fitsWhole }
+
+// Literals counts the segments of a route or a request that are no parameter.
+func Literals(text string) (n int) {
+	for _, segment := range parseRoute(text).segments {
+		if segment != eval.Hole {
+			n++
+		}
+	}
+	return n
+}
 
 func routeFit(declared, used string) int {
 	d, u := parseRoute(declared), parseRoute(used)

@@ -29,6 +29,19 @@ func (x *Index) Units(path string) (units []*eval.Unit) {
 	return units
 }
 
+// Texts returns the files in which some row reads uses from mere text.
+func (x *Index) Texts() (units []*eval.Unit) {
+	rows := x.table(tableKey{role: using}).all
+	for _, entry := range x.world.Entries() {
+		if entry.Mode.IsFile() && slices.ContainsFunc(rows, func(r row) bool { return r.readsText(entry.Path) }) {
+			if u := x.world.Plain(entry.Path).Whole(); u != nil {
+				units = append(units, u)
+			}
+		}
+	}
+	return units
+}
+
 func (x *Index) isReadAsText(path string) bool {
 	return slices.ContainsFunc([]role{declaring, using, mounting}, func(of role) bool {
 		return slices.ContainsFunc(x.table(tableKey{role: of}).all, func(r row) bool { return r.readsText(path) })

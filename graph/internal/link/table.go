@@ -138,7 +138,7 @@ func (w *walk) definitions() map[facts.ExprID]bool {
 	u, decorators := w.file.Def.Unit, map[facts.ExprID]bool{}
 	for id := range facts.DeclID(len(u.Decls)) {
 		d := eval.Def{Unit: u, ID: id}
-		if !d.Is(facts.Listed) && d.Decl().Decorators == 0 {
+		if !d.Is(facts.Listed|facts.Exported) && d.Decl().Decorators == 0 {
 			continue
 		}
 		m, marked := w.file, false

@@ -83,6 +83,28 @@ func (b *Builder) Quote(text string, pos uint32) facts.ExprID {
 	return b.Add(facts.Expr{Op: facts.OpText, Name: b.Str(text), Pos: pos})
 }
 
+// Format records that id is written as a format string with {…} for its holes, given the string and then its values.
+func (b *Builder) Format(id facts.ExprID, args []facts.ExprID) facts.ExprID {
+	if len(args) == 0 || !b.At(args[0]).IsText() {
+		return id
+	}
+	rest, pos, values := b.Text(b.At(args[0]).Name), b.At(args[0]).Pos, args[1:]
+	var parts []facts.ExprID
+	for rest != "" {
+		text, after, hasHole := strings.Cut(rest, "{")
+		name, after, _ := strings.Cut(after, "}")
+		parts, rest = append(parts, b.Quote(text, pos)), after
+		if hasHole && name == "" && len(values) > 0 && values[0] != 0 {
+			parts, values = append(parts, values[0]), values[1:]
+		} else if hasHole {
+			parts = append(parts, b.Add(facts.Expr{}))
+		}
+	}
+	template := b.Add(facts.Expr{Op: facts.OpTemplate, Pos: pos, List: b.List(parts...)})
+	b.file.Literals = append(b.file.Literals, facts.Literal{Of: id, As: template})
+	return id
+}
+
 // Pair adds a key with its value. key is the expression for the key, if it is one.
 func (b *Builder) Pair(name string, pos uint32, key, value facts.ExprID) facts.ExprID {
 	e := facts.Expr{Op: facts.OpPair, Name: b.Str(name), Pos: pos, X: value}

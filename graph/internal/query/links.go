@@ -77,7 +77,7 @@ func (q *Query) running(e *eval.Eval, d eval.Def, naming []Hit) []*link.Link {
 func (q *Query) Naming(d eval.Def) (sites []eval.Site) {
 	all, _ := q.references(context.Background(), []eval.Def{d}, nil) // a failure leaves none
 	for _, hit := range slices.Concat(all...) {
-		if hit.Confidence != symbol.Possible && hit.Role != facts.Import {
+		if hit.Confidence != symbol.Possible {
 			sites = append(sites, hit.Site)
 		}
 	}

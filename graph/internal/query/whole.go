@@ -93,7 +93,23 @@ func (q *Query) Graph(ctx context.Context, units []*eval.Unit, emit func(symbol.
 			break
 		}
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return q.textEdges(emit)
+}
+
+// textEdges hands out the edges from the files that frameworks read as text.
+func (q *Query) textEdges(emit func(symbol.Edge) error) (err error) {
+	e := q.NewEval()
+	for _, u := range q.Links.Texts() {
+		q.LinkEdges(e, u, 0, u.Decls[0].End, func(edge symbol.Edge) {
+			if err == nil {
+				err = emit(edge)
+			}
+		})
+	}
+	return err
 }
 
 // batches cuts files into pieces. Two batches take turns, so one may still be in use when the next is yielded.

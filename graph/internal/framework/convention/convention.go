@@ -17,11 +17,11 @@ var Framework = &link.Framework{
 		{Decorator: "group callback", If: isMember, As: link.Command, Name: commandName},
 		{Decorator: handlers, If: hasBody, As: link.Handler, Name: link.Marked},
 		// Class-based views: Django's, Flask's, Tornado's, Starlette's.
-		{Define: link.Verbs, Extends: "*View *Resource *RequestHandler *Endpoint", As: link.Route, Name: verbOfClass},
+		{Define: link.Verbs, Extends: "*View *Resource *RequestHandler *Endpoint", As: link.Route, Name: verbOfClass, Fallback: true},
 		{Define: "do_GET do_POST do_PUT do_PATCH do_DELETE do_HEAD do_OPTIONS", Extends: "*RequestHandler", As: link.Route, Name: verbOfClass},
 		{Define: "doGet doPost doPut doPatch doDelete doHead doOptions doTrace", Extends: "*Servlet", As: link.Route, Name: verbOfClass},
-		// Rails and Laravel route to a controller's public methods by name, from a table elsewhere.
-		{Define: "*", File: regexp.MustCompile(`(?i)/controllers/`), Extends: "*Controller", If: isAction, As: link.Route, Name: link.FullName},
+		// Rails and Laravel route to a controller's public methods by name, from a table that may not be found.
+		{Define: "*", File: regexp.MustCompile(`(?i)/controllers/`), Extends: "*Controller", If: isAction, As: link.Route, Name: link.FullName, Fallback: true},
 		{Define: "perform", If: isJob, As: link.Handler, Name: link.FullName},
 		// picocli, Symfony and nest-commander mark the class, and Clikt and Spring Boot give it a supertype.
 		{Define: runs, If: inCommandClass, As: link.Command, Name: link.Or(link.OnClass(commandMarks, link.Arg(0, "name")), link.ClassName)},

@@ -19,30 +19,31 @@ import (
 var Framework = &link.Framework{
 	Declares: []link.Rule{
 		// app.get("/users", list)
-		{Call: verbCalls, If: hasPath, As: link.Route, Name: link.Path(link.Verb, prefix, enclosingGroups, ownPath), Runs: link.HandlersFrom(1)},
-		// app.route("/users").get(list)
-		{Call: verbCalls, If: followsPath, As: link.Route, Name: link.Path(link.Verb, prefix), Runs: link.HandlersFrom(0)},
-		// mux.HandleFunc("GET /users", list), r.Handle("GET", "/users", list), route("/users", get(list))
-		{Call: mounts, If: isMount, As: link.Route, Name: link.Path(mountMethod, prefix, enclosingGroups, mountPath), Runs: link.HandlersFrom(1)},
+		{Call: verbCalls, If: hasPath, As: link.Route, Finds: registered(link.Verb, ownPath, 1)},
+		// app.route("/users").get(list), web::resource("/users").route(web::get().to(list))
+		{Call: verbCalls + " route to HandlerFunc", If: followsPath, As: link.Route, Finds: byMethod(link.Text(""), 0)},
+		// mux.HandleFunc("GET /users", list), r.Handle("GET", "/users", list), route("/users", get(list).post(add))
+		{Call: mounts, If: isMount, As: link.Route, Finds: byMethod(mountPath, 1)},
+		// fastify.route({method: "GET", url: "/users", handler: list})
+		{Call: "route", If: isDescribed, As: link.Route, Finds: described},
 		// @app.get("/users"), #[get("/users")]
-		{Decorator: link.Verbs + " websocket all", If: marksRoute, As: link.Route, Name: link.Path(link.Verb, prefix, classPath, ownPath)},
+		{Decorator: link.Verbs + " websocket all", If: marksRoute, As: link.Route, Finds: marked(link.Verb)},
 		// @app.route("/users", methods=["POST"])
-		{Decorator: "route api_route", If: marksRoute, As: link.Route, Name: link.Path(link.Methods, prefix, classPath, ownPath)},
+		{Decorator: "route api_route", If: marksRoute, As: link.Route, Finds: marked(link.Methods)},
 	},
+	Mounts: []link.Rule{{Call: groups + " " + nests + " Blueprint", If: setsPrefix, As: link.Route}},
 }
 
 const (
 	verbCalls = link.Verbs + " MapGet MapPost MapPut MapPatch MapDelete add_get add_post add_put add_patch add_delete add_head add_options"
 	// mounts take a path and a handler, and do not name the method.
 	mounts link.Words = "handle handlefunc any all use route match add_url_rule add_route add_api_route map on method methodfunc"
-	// groups make a router whose routes share a prefix.
-	groups link.Words = "group mapgroup basepath pathprefix prefix scope apirouter route"
 	// clients are the receivers whose get and post send a request.
 	clients link.Words = "axios http https client httpclient request requests session agent superagent $ jquery fetch got ky cy cache api_client"
 )
 
 var (
-	ownPath   = link.Arg(0, "path value rule template")
+	ownPath   = link.PathArg(0, "path value rule template")
 	classPath = link.OnClass("controller path route", link.Or(ownPath))
 )
 
@@ -56,14 +57,15 @@ func hasPath(m link.Match) bool {
 		return false
 	}
 	own := ownPath(m)
-	if strings.HasPrefix(own, "/") || own == "*" || isEmpty(m) {
+	if strings.HasPrefix(strings.TrimPrefix(own, eval.Hole), "/") || own == "*" || isEmpty(m) {
 		return true
 	}
-	return own != eval.Hole && prefix(m) != "" // v1.GET("users", list)
+	// v1.GET("users", list). Finding the prefix may take a search, so the handler is looked for first.
+	return own != eval.Hole && len(link.HandlersFrom(1)(m)) > 0 && (strings.HasPrefix(m.Word, "Map") || isGrouped(m))
 }
 
 func followsPath(m link.Match) bool {
-	return m.Receiver().Expr().IsCall() && prefix(m) != "" && ownPath(m) == eval.Hole
+	return m.Receiver().Expr().IsCall() && isGrouped(m) && ownPath(m) == eval.Hole
 }
 
 func marksRoute(m link.Match) bool {
@@ -79,13 +81,18 @@ func isMount(m link.Match) bool {
 		return false
 	}
 	// The lambda in mux.Route("/admin", func(r chi.Router) {…}) declares routes, and handles none.
-	isLambda := func(d eval.Def) bool { return !d.Is(facts.Listed) }
-	return !opensGroup(m.Site) || !slices.ContainsFunc(link.HandlersFrom(1)(m), isLambda)
+	if m.Word == "Route" {
+		return false
+	}
+	// Nor is the function in app.use("/admin", adminRouter()) a handler.
+	return !link.Words("use route").Has(m.Word) || !slices.ContainsFunc(m.Args()[1:], func(arg eval.Site) bool { return makesRouter(m, arg) })
 }
 
 func mountMethod(m link.Match) string {
-	if args := m.Args(); len(args) == 2 && args[1].Expr().IsCall() && link.Verbs.Has(args[1].Name()) {
-		return args[1].Name()
+	for _, then := range m.Then() { // gorilla's HandleFunc(…).Methods("GET")
+		if then.Word == "Methods" {
+			return link.MethodsIn(m, then.Args()...)
+		}
 	}
 	if verb := link.FirstWord(ownPath)(m); link.Verbs.Has(verb) {
 		return verb
@@ -102,35 +109,68 @@ func mountPath(m link.Match) string {
 	return cmp.Or(rest, link.Arg(1, "")(m))
 }
 
-// prefix reads the paths that the router was made with.
-func prefix(m link.Match) (joined string) {
-	for _, made := range m.Chain() {
-		own := ""
-		if groups.Has(made.Word) {
-			own = link.Or(link.Arg(0, "prefix"))(made)
-		} else if made.Word == "Blueprint" {
-			own = link.Or(link.Keyword("url_prefix"))(made)
-		}
-		joined = strings.TrimSuffix(own, "/") + joined
-	}
-	return joined
+func makesRouter(m link.Match, arg eval.Site) bool {
+	name := strings.ToLower(arg.Name())
+	return arg.Expr().IsCall() && m.Named(arg.Head()).Ok() && strings.Contains(name, "route")
 }
 
-func opensGroup(call eval.Site) bool { return link.Words("route group").Has(call.Name()) }
+// routes gives a route under each prefix of the call's receiver.
+func routes(m link.Match, method, path string, runs []eval.Def) (found []link.Found) {
+	if len(runs) == 0 {
+		return nil
+	}
+	for _, prefix := range nesting.Prefixes(m, m.Receiver()) {
+		found = append(found, link.Found{Text: link.RouteText(method, prefix, path), Runs: runs})
+	}
+	return found
+}
 
-// enclosingGroups reads the paths of the groups whose lambdas the call lies in.
-func enclosingGroups(m link.Match) (joined string) {
-	in := m.Site.In()
-	if in == m.Def {
-		return ""
+func registered(method, path link.Reader, firstHandler int) func(link.Match) []link.Found {
+	return func(m link.Match) []link.Found {
+		return routes(m, method(m), path(m), link.HandlersFrom(firstHandler)(m))
 	}
-	encloses := func(arg eval.Site) bool {
-		return arg.Expr().Op == facts.OpDecl && in.Within(eval.Def{Unit: arg.Unit, ID: facts.DeclID(arg.Expr().N())})
-	}
-	for id := range m.Site.ID {
-		if group := in.Site(id); group.Expr().IsCall() && opensGroup(group) && slices.ContainsFunc(group.List(), encloses) {
-			joined += strings.TrimSuffix(link.Or(ownPath)(m.At(group)), "/")
+}
+
+// byMethod also reads the methods that wrap the handlers, as in get(list).post(add) and web::get().to(list).
+func byMethod(path link.Reader, firstHandler int) func(link.Match) []link.Found {
+	return func(m link.Match) (found []link.Found) {
+		if args := m.Args(); len(args) == firstHandler+1 && args[firstHandler].Expr().IsCall() {
+			last := m.At(args[firstHandler])
+			var runs []eval.Def
+			for _, call := range append([]link.Match{last}, last.Chain()...) {
+				if runs = append(runs, m.Handlers(call.Args()...)...); link.Verbs.Has(call.Word) {
+					found, runs = append(routes(m, call.Word, path(m), runs), found...), nil
+				}
+			}
 		}
+		if len(found) > 0 {
+			return found
+		}
+		return routes(m, cmp.Or(link.Verb(m), mountMethod(m)), path(m), link.HandlersFrom(firstHandler)(m))
 	}
-	return joined
+}
+
+func isDescribed(m link.Match) bool {
+	return len(m.Args()) == 1 && strings.HasPrefix(link.Keyword("url path")(m), "/")
+}
+
+func described(m link.Match) []link.Found {
+	handler, _ := m.Keyword("handler")
+	return routes(m, link.Methods(m), link.Keyword("url path")(m), m.Handlers(handler))
+}
+
+func marked(method link.Reader) func(link.Match) []link.Found {
+	return func(m link.Match) (found []link.Found) {
+		var prefixes []string
+		if m.Receiver().ID != 0 && m.Named(m.Receiver()).Ok() {
+			prefixes = nesting.Prefixes(m, m.Receiver())
+		} else {
+			prefixes = nesting.PrefixesOf(m, m.Def)
+		}
+		path, _, _ := strings.Cut(ownPath(m), "?<") // Rocket's "/users?<page>"
+		for _, prefix := range prefixes {
+			found = append(found, link.Found{Text: link.RouteText(method(m), prefix, classPath(m), path)})
+		}
+		return found
+	}
 }

@@ -29,7 +29,9 @@ func (x *extractor) macro(n syntax.Node) facts.ExprID {
 	case "vec":
 		return x.Builtin("Vec", firstOf(values))
 	case "format":
-		return x.Builtin("String")
+		return x.Format(x.Builtin("String"), values)
+	case "routes": // Rocket's list of handlers
+		return x.Builtin("Vec", values...)
 	case "dbg", "pin":
 		return firstOf(values)
 	case "ready", "try":

@@ -1,0 +1,42 @@
+package request
+
+import (
+	"regexp"
+	"strings"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/link"
+)
+
+var (
+	// attribute matches href="/a", action='/a', hx-post="/a", Thymeleaf's th:href="@{/a}" and JSX's href={`/a`}.
+	attribute = regexp.MustCompile("\\b(href|action|hx-(?:get|post|put|patch|delete))=\\{?(?:\"((?:@\\{|~)?/[^\"\n]*)\"|'(/[^'\n]*)'|`(/[^`\n]*)`)")
+	// expression matches what a template puts into an attribute.
+	expression = regexp.MustCompile(`\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|<\?.*?\?>|__\$\{.*?\}__|\$?\{.*?\}|@[\w.]+`)
+	// comment matches what a page does not show.
+	comment = regexp.MustCompile(`(?s)<!--.*?-->|\{#.*?#\}|\{\{--.*?--\}\}|@\*.*?\*@|\{/\*.*?\*/\}`)
+)
+
+// InMarkup finds the paths in the links and forms of a page. A link may be for the browser's own router,
+// or for a static file, so one with a single literal segment is unsure.
+func InMarkup(m link.Match) (found []link.Found) {
+	content := comment.ReplaceAllFunc(m.Content(), func(text []byte) []byte { return make([]byte, len(text)) })
+	for _, at := range attribute.FindAllSubmatchIndex(content, -1) {
+		start, end := max(at[4], at[6], at[8]), max(at[5], at[7], at[9])
+		url := strings.TrimPrefix(string(content[start:end]), "~")
+		if inner, isThymeleaf := strings.CutPrefix(url, "@{"); isThymeleaf {
+			url, _, _ = strings.Cut(strings.TrimSuffix(inner, "}"), "(")
+		}
+		path, isLocal := localPath(expression.ReplaceAllString(url, eval.Hole))
+		if !isLocal || link.Literals(path) == 0 || strings.HasPrefix(url, "//") {
+			continue
+		}
+		name := string(content[at[2]:at[3]])
+		method := map[string]string{"href": "GET", "action": ""}[name]
+		if verb, isHtmx := strings.CutPrefix(name, "hx-"); isHtmx {
+			method = verb
+		}
+		found = append(found, link.Found{Text: link.RouteText(method, path), Pos: uint32(start), Unsure: name == "href" && link.Literals(path) < 2})
+	}
+	return found
+}
