@@ -6,7 +6,6 @@ package answer
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -162,58 +161,4 @@ func WithoutThoughts(reply string) string {
 		return strings.TrimSpace(rest)
 	}
 	return reply
-}
-
-// lastObject returns the last whole JSON object in a reply that has the given key.
-func lastObject(reply, key string) (last gjson.Result, found bool) {
-	const mostTries = 2000 // bounds the work on a reply that is all braces
-	rest := WithoutThoughts(reply)
-	for range mostTries {
-		start := strings.IndexByte(rest, '{')
-		if start < 0 {
-			break
-		}
-		rest = rest[start:]
-		object, length := readObject(rest)
-		if json.Valid([]byte(object)) && gjson.Get(object, key).Exists() {
-			last, found, rest = gjson.Parse(object), true, rest[length:]
-		} else {
-			rest = rest[1:]
-		}
-	}
-	return last, found
-}
-
-// readObject returns the object that text starts with, and its length there, or "" if it never closes.
-// It repairs the two syntax errors that lose nothing: a comma before a closing bracket, and a raw line break or tab in a string.
-func readObject(text string) (object string, length int) {
-	if !strings.HasPrefix(strings.TrimSpace(text[1:]), `"`) {
-		return "", 0
-	}
-	var out []byte
-	depth, inString := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case inString && c == '\\' && i+1 < len(text):
-			out = append(out, c, text[i+1])
-			i++
-			continue
-		case inString && (c == '\n' || c == '\t' || c == '\r'):
-			out = append(out, strings.Trim(strconv.Quote(string(c)), `"`)...)
-			continue
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == ',' && strings.IndexAny(strings.TrimSpace(text[i+1:]), "]}") == 0:
-			continue
-		case c == '{':
-			depth++
-		case c == '}':
-			depth--
-		}
-		if out = append(out, text[i]); depth == 0 {
-			return string(out), i + 1
-		}
-	}
-	return "", 0
 }

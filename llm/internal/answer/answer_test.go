@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -54,6 +55,33 @@ func TestOnlyAPlainVerdictCounts(t *testing.T) {
 	} {
 		if got, _ := ParseVerdict(reply); got != want {
 			t.Errorf("%s: got %d, want %d", reply, got, want)
+		}
+	}
+}
+
+func TestAReviewIsFoundAfterManyBraces(t *testing.T) {
+	const review = `{"summary": "last", "findings": []}`
+	got, err := ParseReview(`{"summary": "draft", "findings": []}` + strings.Repeat("{", 5000) + review)
+	if err != nil || got.Summary != "last" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if got, err := ParseReview(review + strings.Repeat(`{"a":`, 50_000) + "}"); err == nil {
+		t.Errorf("a reply that was not searched to its end gave %+v", got)
+	}
+}
+
+// BenchmarkGrowth reads replies that repeat one piece, at one and ten times their size.
+func BenchmarkGrowth(b *testing.B) {
+	for name, piece := range map[string]string{"braces": `{"a":`, "commas": `{"a":1,2,3,4,5,6,7,8,9,`} {
+		for _, size := range []int{100_000, 1_000_000} {
+			b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
+				reply := strings.Repeat(piece, size/len(piece)) + "}"
+				for b.Loop() {
+					if _, err := ParseReview(reply); err == nil {
+						b.Fatal("no error")
+					}
+				}
+			})
 		}
 	}
 }

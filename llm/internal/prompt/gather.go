@@ -177,11 +177,11 @@ func (g *gatherer) offerCommits() {
 // offerChecks adds what the graph found wrong with these lines, and the places that it found broken.
 func (g *gatherer) offerChecks() {
 	const most = 6
-	all, err := g.checks(g.ctx)
+	all, err := g.whole(g.ctx)
 	g.check(err)
 	var lines []string
 	var checks []impact.Check
-	for _, c := range all {
+	for _, c := range all.checks {
 		here := g.unit.Covers(c.Cause.Side, c.Cause.File, c.Cause.Line) || g.unit.Covers(c.Side, c.File, c.Line)
 		if here && !g.Files.Withheld(c.File, c.Cause.File) {
 			checks = append(checks, c)
@@ -201,20 +201,6 @@ func (g *gatherer) offerChecks() {
 			g.add(excerpt{CallSite, c.Side, c.File, "named by the check " + c.Rule}, span{c.Line, c.Line})
 		}
 	}
-}
-
-// checks returns the checks of the whole change, which are worked out once.
-func (b *Builder) checks(ctx context.Context) ([]impact.Check, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.report == nil {
-		report, err := b.Analysis().Report(ctx, 1)
-		if err != nil {
-			return nil, err
-		}
-		b.report = report
-	}
-	return b.report.Checks, nil
 }
 
 // retrieve looks for code like the hunk's changed lines.

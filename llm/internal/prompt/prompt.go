@@ -14,7 +14,6 @@ import (
 	"ripple/graph"
 	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
-	"ripple/internal/data/impact"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
 	"ripple/llm/tokens"
@@ -107,7 +106,7 @@ type Builder struct {
 	rules     string
 	rulesErr  error
 	mu        sync.Mutex
-	report    *impact.Report
+	account   *account
 }
 
 // Request says what a prompt is to be about.

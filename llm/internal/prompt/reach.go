@@ -25,7 +25,7 @@ func (g *gatherer) surveyRadius(c impact.Changed) {
 	if len(g.radii) == mostSymbols || slices.ContainsFunc(g.radii, func(r impact.Radius) bool { return r.Symbol == c.Symbol }) {
 		return
 	}
-	radius, err := g.analysis.Radius(g.ctx, c, 1, nil)
+	radius, err := g.radius(g.ctx, c)
 	g.check(err)
 	radius.Callers = slices.Clone(radius.Callers)
 	for i, caller := range radius.Callers {

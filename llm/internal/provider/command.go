@@ -32,6 +32,8 @@ func (c *command) Send(ctx context.Context, request chat.Request, onText func(st
 	defer cancel(nil)
 	watchdog := time.AfterFunc(c.silence, func() { cancel(silent("the model's command", c.silence)) })
 	defer watchdog.Stop()
+	deadline := time.AfterFunc(silencesPerReply*c.silence, func() { cancel(overdue("the model's command", c.silence)) })
+	defer deadline.Stop()
 
 	// An agent loads hooks and settings from the folder that it starts in, and the change under review may have written those.
 	empty, err := os.MkdirTemp("", "ripple-model-")

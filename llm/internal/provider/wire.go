@@ -3,13 +3,10 @@ package provider
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"sync/atomic"
 	"time"
-
-	"ripple/llm/internal/chat"
 )
 
 const (
@@ -18,7 +15,7 @@ const (
 )
 
 // wire is the HTTP client under every SDK. It turns each failure into a [chat.Fault], follows no redirect,
-// and gives up on a server that falls silent.
+// and gives up on a server that falls silent or never finishes.
 type wire struct {
 	Target
 	client  http.Client
@@ -83,7 +80,10 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
 	if n > 0 {
 		now := time.Now().UnixNano()
-		b.heard.Store(now)
+		if b.heard.Swap(now) == 0 { // the deadline runs from the first byte, since a request may wait in a queue
+			deadline := time.AfterFunc(silencesPerReply*b.wire.silence, func() { b.cancel(overdue(b.wire.Address, b.wire.silence)) })
+			context.AfterFunc(b.ctx, func() { deadline.Stop() })
+		}
 		b.wire.heard.Store(now)
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -95,12 +95,4 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 func (b *watchedBody) Close() error {
 	defer b.cancel(nil)
 	return b.ReadCloser.Close()
-}
-
-func silent(who string, silence time.Duration) error {
-	return &chat.Fault{
-		Kind:   chat.Dropped,
-		Cause:  fmt.Sprintf("timed out: %s was silent for %s", who, silence),
-		Remedy: "try again, or allow a slow model more with --timeout",
-	}
 }
