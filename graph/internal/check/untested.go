@@ -6,6 +6,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
+	"ripple/graph/internal/radius"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 )
@@ -19,6 +20,7 @@ var untestedChange = check{
 // findUntested stays quiet unless every chain of calls was followed to its end, and the language has tests in the repository.
 func findUntested(p *pass) (found []evidence, err error) {
 	hasTests := map[*eval.Language]bool{}
+	mayBeRun := radius.Passing(p.mayRunImplicitly)
 	for _, r := range p.Reach {
 		d := r.After
 		isNewCode := r.How == impact.Added || r.BodyChanged()
@@ -28,7 +30,7 @@ func findUntested(p *pass) (found []evidence, err error) {
 		if _, known := hasTests[d.Language()]; !known {
 			hasTests[d.Language()] = slices.ContainsFunc(p.Head.All(d.Language()), (*eval.File).IsTest)
 		}
-		if hasTests[d.Language()] && !slices.ContainsFunc(r.Passed, p.mayRunImplicitly) {
+		if hasTests[d.Language()] && !mayBeRun(r) {
 			found = append(found, newEvidence(placeOf(d, change.New), r.Symbol, nil, "no test reaches %s", query.Name(d))...)
 		}
 	}

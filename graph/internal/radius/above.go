@@ -22,8 +22,10 @@ type Above struct {
 	Tested bool
 	// Complete is true when every chain was followed to its end.
 	Complete bool
-	// Passed are the definitions on the way, the symbol included. A file stands for its code outside all others.
-	Passed []eval.Def
+	// passed are the definitions on the way, the symbol included. A file stands for its code outside all others.
+	// If group is not nil, more lie on the way of its searches; see [Passing].
+	passed []eval.Def
+	group  *group
 }
 
 // upwardSearch is the search above one symbol.
@@ -32,6 +34,10 @@ type upwardSearch struct {
 	links    *link.Index
 	frontier []eval.Def
 	seen     map[eval.Key]bool
+	// peers holds all the searches by their symbols. This one has passed retraced of those, and stopped at the lenders.
+	peers    map[eval.Key]*upwardSearch
+	retraced int
+	lenders  []*upwardSearch
 }
 
 // searchAbove follows the callers of all symbols together, level by level, for as long as the budget lasts.
@@ -39,8 +45,9 @@ func searchAbove(ctx context.Context, set *changed.Set, q *query.Query, all []*R
 	var searches []*upwardSearch
 	e := q.NewEval()
 	paid := map[eval.Key]bool{} // the definitions whose uses are known
+	peers := map[eval.Key]*upwardSearch{}
 	for _, r := range all {
-		a := &upwardSearch{Reach: r, links: q.Links, seen: map[eval.Key]bool{}}
+		a := &upwardSearch{Reach: r, peers: peers, links: q.Links, seen: map[eval.Key]bool{}}
 		a.Complete, paid[r.Def().Key()] = true, true
 		for _, step := range r.Trail.Steps {
 			paid[step.Of.Key()] = true
@@ -48,9 +55,10 @@ func searchAbove(ctx context.Context, set *changed.Set, q *query.Query, all []*R
 		if r.How != impact.Cosmetic {
 			a.visit(e, r.Def())
 			a.enterInline(e, set)
-			searches = append(searches, a)
+			searches, peers[r.Def().Key()] = append(searches, a), a
 		}
 	}
+	defer share(slices.Clone(searches))
 	for len(searches) > 0 {
 		uses, err := nextLevel(ctx, q, searches, paid, budget)
 		if err != nil {
@@ -122,10 +130,12 @@ func (a *upwardSearch) visit(e *eval.Eval, d eval.Def) {
 	if a.seen[d.Key()] {
 		return
 	}
-	a.seen[d.Key()] = true
+	if a.seen[d.Key()] = true; a.borrows(d) {
+		return
+	}
 	a.enter(a.links.Own(e, d))
 	test := query.IsTest(d)
-	a.Tested, a.Passed = a.Tested || test, append(a.Passed, d)
+	a.Tested, a.passed = a.Tested || test, append(a.passed, d)
 	switch {
 	case test && (d.ID == 0 || d.Kind() == facts.Test || d.Is(facts.TestCase)):
 		a.Tests = append(a.Tests, d)

@@ -17,11 +17,15 @@ func findHierarchy(ctx context.Context, q *query.Query, all []*Reach, budget *Bu
 	all = slices.DeleteFunc(all, func(r *Reach) bool { return r.How == impact.Cosmetic || !typeOf(e, r.Def()).Ok() })
 	var types []eval.Def
 	for _, r := range all {
-		if t := typeOf(e, r.Def()); t.Overridable() && !slices.ContainsFunc(types, t.Same) {
+		if t := typeOf(e, r.Def()); t.Overridable() {
 			types = append(types, t)
 		}
 	}
-	types, err := budget.Spend(ctx, q, types)
+	types, err := budget.Spend(ctx, q, distinct(types, eval.Def.Key))
+	paid := map[eval.Key]bool{}
+	for _, t := range types {
+		paid[t.Key()] = true
+	}
 	if err == nil {
 		_, err = q.Uses(ctx, types, nil) // one search for all
 	}
@@ -30,7 +34,7 @@ func findHierarchy(ctx context.Context, q *query.Query, all []*Reach, budget *Bu
 		if err == nil {
 			supers, err = r.supers(ctx, q, budget.Tight)
 		}
-		if err == nil && slices.ContainsFunc(types, typeOf(e, r.Def()).Same) {
+		if err == nil && paid[typeOf(e, r.Def()).Key()] {
 			subs, err = q.Subs(ctx, r.Def())
 		}
 		r.Hierarchy = symbol.Hierarchy{Supers: query.Describe(supers), Subs: query.Describe(subs)}
