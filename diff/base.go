@@ -13,7 +13,7 @@ import (
 )
 
 func (l *loader) parents() parent.Finder {
-	return parent.Finder{Refs: l.history.Refs, Config: l.layout.Config}
+	return parent.Finder{Refs: l.history.Refs, Config: l.layout.Config, Rebasing: l.underWay() == "rebase"}
 }
 
 // fork is where HEAD parted from a revision: the revision's name and commit, and their merge base.
@@ -21,6 +21,18 @@ func (l *loader) parents() parent.Finder {
 type fork struct {
 	name      string
 	tip, base store.ID
+	// remembered is true if the user picked the revision, now or earlier.
+	remembered bool
+	// note is what the user should know of the choice, or "".
+	note string
+}
+
+// origin returns the words that follow the revision's name in a header.
+func (f fork) origin() string {
+	if f.remembered {
+		return ", a remembered base"
+	}
+	return ""
 }
 
 func (l *loader) forkFrom(ctx context.Context, rev string) (f fork, err error) {
@@ -32,20 +44,42 @@ func (l *loader) forkFrom(ctx context.Context, rev string) (f fork, err error) {
 	if f.tip, err = l.history.Resolve(ctx, rev); err == nil && head != "" {
 		f.base, err = l.mergeBase(ctx, f.name, f.tip, head)
 	}
+	if err == nil {
+		f.base, err = l.afterMerge(ctx, f.tip, f.base)
+	}
 	return f, err
 }
 
 // chooseBase returns what the current branch is compared with.
-func (l *loader) chooseBase(ctx context.Context) (fork, error) {
-	head, branch := l.history.Refs.ID("HEAD"), l.currentBranch()
-	if head == "" {
+func (l *loader) chooseBase(ctx context.Context, wholeBranch bool) (fork, error) {
+	if l.history.Refs.ID("HEAD") == "" {
 		return l.forkFrom(ctx, "HEAD")
 	}
-	if picked := parent.Picked(l.CommonDir(), store.Shorten(branch)); picked != "" {
-		if f, err := l.forkFrom(ctx, picked); f.tip != "" { // else it has since been deleted
-			return f, err
-		}
+	name := parent.Picked(l.CommonDir(), store.Shorten(l.currentBranch()))
+	if name == "" {
+		return l.recordedBase(ctx)
 	}
+	picked, err := l.forkFrom(ctx, name)
+	if picked.tip == "" { // it has since been deleted
+		return l.recordedBase(ctx)
+	}
+	if picked.remembered = true; err != nil || !wholeBranch {
+		return picked, err
+	}
+	recorded, err := l.recordedBase(ctx)
+	if err != nil { // a shallow clone may have no other base than the one that was picked
+		return picked, ctx.Err()
+	}
+	if covers, err := l.history.IsAncestor(ctx, picked.base, recorded.base); err != nil || covers {
+		return picked, err
+	}
+	recorded.note = fmt.Sprintf("The remembered base %s would leave out commits, so the gate does not use it; give --base again to use it.", labelled(picked.name, picked.tip))
+	return recorded, nil
+}
+
+// recordedBase returns the base that git's own records give to the current branch.
+func (l *loader) recordedBase(ctx context.Context) (fork, error) {
+	head, branch := l.history.Refs.ID("HEAD"), l.currentBranch()
 	candidates := l.parents().Candidates(ctx, branch)
 	switch f, err := l.nearest(ctx, candidates, head); {
 	case err != nil || f.base != "":
@@ -64,6 +98,9 @@ func (l *loader) nearest(ctx context.Context, refs []string, head store.ID) (bes
 	for _, ref := range refs {
 		f := fork{name: store.Shorten(ref), tip: l.history.Refs.ID(ref)}
 		if f.base, err = l.history.MergeBase(ctx, f.tip, head); err != nil {
+			return best, err
+		}
+		if f.base, err = l.afterMerge(ctx, f.tip, f.base); err != nil {
 			return best, err
 		}
 		better := false

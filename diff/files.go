@@ -2,8 +2,10 @@ package diff
 
 import (
 	"context"
-	"slices"
+	"os"
+	"path/filepath"
 	"sync"
+	"time"
 
 	"ripple/diff/internal/content"
 	"ripple/diff/internal/pathspec"
@@ -23,7 +25,20 @@ func (l *loader) listFiles(ctx context.Context, c *comparison, t Target) error {
 	if err != nil {
 		return err
 	}
-	pairs := slices.DeleteFunc(slices.Clone(c.pairs), func(p store.Pair) bool { return !wanted.Match(p.Path()) })
+	if c.scanned {
+		l.noteSubmodules(ctx, c, wanted)
+	}
+	var pairs, outside []store.Pair
+	for _, p := range c.pairs {
+		if wanted.Match(p.Path()) {
+			pairs = append(pairs, p)
+		} else {
+			outside = append(outside, p)
+		}
+	}
+	if len(outside) > 0 {
+		c.Outside = sync.OnceValue(func() []*change.File { return l.filesOutside(context.WithoutCancel(ctx), c, outside) })
+	}
 	if len(pairs) == 0 && len(c.pairs) > 0 {
 		c.Notes = append(c.Notes, "No changed file matches "+listed(t.Paths)+".")
 	}
@@ -43,14 +58,49 @@ func (l *loader) listFiles(ctx context.Context, c *comparison, t Target) error {
 			c.Notes = append(c.Notes, "Too many files were deleted and added to find every edited rename; narrow the change with `-- PATH`.")
 		}
 	}
+	c.Files = l.newFiles(c, renames.Pairs())
+	return nil
+}
+
+// filesOutside lists the changed files that the target's paths leave out.
+func (l *loader) filesOutside(ctx context.Context, c *comparison, pairs []store.Pair) []*change.File {
+	renames := rename.New(pairs)
+	if !c.Provisional && l.prefetch(ctx, c, pairs) == nil {
+		_, _ = renames.PairSimilar(ctx, l.source) // a file that cannot be read says so when it is compared
+	}
+	return l.newFiles(c, renames.Pairs())
+}
+
+func (l *loader) newFiles(c *comparison, pairs []store.Pair) []*change.File {
 	attributes := l.attributesOf(c.Head)
-	c.Files = make([]*change.File, 0, len(pairs))
-	for _, p := range renames.Pairs() {
+	files := make([]*change.File, len(pairs))
+	for i, p := range pairs {
 		f := newFile(p)
 		f.Diff = sync.OnceValues(func() (*change.Diff, error) { return l.compareFile(f, attributes(f.Path)) })
-		c.Files = append(c.Files, f)
+		f.Written = func() time.Time { return l.written(c, f.New) }
+		files[i] = f
 	}
-	return nil
+	return files
+}
+
+// written returns the time of the working file that holds an entry's content, else that of the head's commit.
+// Content that is in neither, such as a patch's, is as new as can be.
+func (l *loader) written(c *comparison, e change.Entry) time.Time {
+	if work, _ := l.source.Work(); work != nil {
+		info, err := os.Lstat(filepath.Join(l.layout.Root, e.Path))
+		if _, onDisk := work.Read(e, nil); onDisk && err == nil {
+			return info.ModTime()
+		}
+	}
+	if c.head == "" {
+		return time.Now()
+	}
+	if commit, err := l.history.Commit(c.head); err == nil {
+		if committed, _ := l.source.Tree(commit.Tree).Lookup(e.Path); committed == e {
+			return time.Unix(commit.Time, 0)
+		}
+	}
+	return time.Now()
 }
 
 // prefetch gets, in one request, what a partial clone lacks of the changed files and their attributes.

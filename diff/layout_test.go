@@ -105,7 +105,7 @@ func TestHookVariablesAreHonoured(t *testing.T) {
 }
 
 func TestConflicts(t *testing.T) {
-	for command, base := range map[string]string{"merge": "fork", "rebase": "main"} {
+	for command, base := range map[string]string{"merge": "main", "rebase": "main"} {
 		t.Run(command, func(t *testing.T) {
 			r := branched(t)
 			play(r, "checkout main; rm out/c.txt")
@@ -117,7 +117,7 @@ func TestConflicts(t *testing.T) {
 			hideGit(t)
 			c := check(t, r, diff.Target{}, base, workingTree)
 			equal(t, "key", c.Key, "branch/topic")
-			equal(t, "notes", strings.Join(c.Notes, " "), "Unresolved conflicts remain in a.txt, out/c.txt.")
+			equal(t, "note", c.Notes[0], "Unresolved conflicts remain in a.txt, out/c.txt.")
 			if staged := summary(load(t, r.Dir, diff.Target{Staged: true})); strings.Contains(staged, "a.txt") || strings.Contains(staged, "c.txt") {
 				t.Errorf("unmerged files count as staged: %s", staged)
 			}

@@ -28,6 +28,8 @@ type comparison struct {
 	base, head store.ID
 	// untracked holds the files of the head that git does not track.
 	untracked map[string]bool
+	// scanned is true if the change stands for the working tree, so that what it lacks of that is worth a note.
+	scanned bool
 	// nothingPending is true if the last commit stands in for a branch that has no change of its own.
 	nothingPending bool
 }
@@ -73,7 +75,7 @@ func (l *loader) compare(ctx context.Context, t Target) (*comparison, error) {
 	case t.Revision != "":
 		return l.sinceRevision(ctx, t.Revision)
 	}
-	return l.branch(ctx, t.KeepEmpty)
+	return l.branch(ctx, t)
 }
 
 func (l *loader) finish(ctx context.Context, c *comparison, t Target) (*change.Change, error) {
@@ -148,7 +150,7 @@ func (l *loader) commit(id store.ID) (*comparison, error) {
 		return nil, err
 	}
 	c.Key, c.Title = commitKey(id), fmt.Sprintf("commit %s vs %s", store.Short(id), against)
-	return c, nil
+	return c, l.addStashed(c)
 }
 
 func (l *loader) commitRange(ctx context.Context, revisions string) (*comparison, error) {
@@ -177,7 +179,7 @@ func (l *loader) commitRange(ctx context.Context, revisions string) (*comparison
 	}
 	c.Key, c.Title = l.keyOf(l.history.Refs.Expand(to), head), labelled(to, head)+" vs "+against
 	c.Trunk, c.TrunkCommit = trunk, store.Hex(tip)
-	return c, nil
+	return c, l.noteStashed(c)
 }
 
 // mergeBase fails, with the remedy, if the commit called name shares no history with head.

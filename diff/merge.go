@@ -153,6 +153,9 @@ func (m *merger) mergeParts(base, ours, theirs change.Entry) (result change.Entr
 	var lines [3][]string
 	for i, e := range []change.Entry{base, ours, theirs} {
 		data, err := m.source.Read(e, nil)
+		if len(data) > change.MaxSize || errors.Is(err, change.ErrTooLarge) { // the graph would not read the result
+			return result, false, nil
+		}
 		if err != nil || !e.Mode.IsFile() || text.IsBinary(data) {
 			return result, false, err
 		}

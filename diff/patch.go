@@ -1,14 +1,14 @@
 package diff
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"slices"
 
 	"ripple/diff/internal/patch"
+	"ripple/diff/internal/snapshot"
 	"ripple/internal/data/change"
 	"ripple/internal/data/parallel"
 )
@@ -24,6 +24,7 @@ func (l *loader) patched(ctx context.Context, text []byte) (*comparison, error) 
 		return nil, err
 	}
 	tree := c.Head
+	c.scanned = false
 	start, _ := l.Relative(".")
 	fit, err := p.Fit(l.source, tree, start)
 	if err != nil {
@@ -58,26 +59,68 @@ func (l *loader) patched(ctx context.Context, text []byte) (*comparison, error) 
 // IsPatch reports whether text holds a diff of at least one file, sound or not.
 func IsPatch(text []byte) bool { return patch.Recognise(text) }
 
-// WritePatch writes a change as a patch that `git apply` takes, with every file in full, however large or binary.
+// WritePatch writes a change as a patch that `git apply` takes, with every file in full, binary or not.
+// It writes nothing if a file exceeds [change.MaxRead].
 func WritePatch(ctx context.Context, w io.Writer, c *change.Change) error {
-	const batch = 64 // files compared at once, and held in memory
-	for files := range slices.Chunk(c.Files, batch) {
-		patches := make([]bytes.Buffer, len(files))
-		if err := parallel.Each(ctx, len(files), func(i int) error { return writeFile(&patches[i], c, files[i]) }); err != nil {
-			return err
+	sizes, err := patchSizes(ctx, c)
+	if err != nil {
+		return err
+	}
+	const batch = 32 << 20 // bytes of files that are compared at once, and held in memory
+	for start, end := 0, 0; start < len(c.Files); start = end {
+		total := sizes[start]
+		for end = start + 1; end < len(c.Files) && total+sizes[end] <= batch; end++ {
+			total += sizes[end]
 		}
-		for i := range patches {
-			if _, err := patches[i].WriteTo(w); err != nil {
-				return err
-			}
+		if err := writeFiles(ctx, w, c, c.Files[start:end]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func writeFile(out *bytes.Buffer, c *change.Change, f *change.File) (err error) {
+// patchSizes returns, for each file, the bytes that must be read to write its patch.
+func patchSizes(ctx context.Context, c *change.Change) ([]int64, error) {
+	sizes, source := make([]int64, len(c.Files)), snapshot.SourceOf(c.Head)
+	return sizes, parallel.Each(ctx, len(c.Files), func(i int) error {
+		f := c.Files[i]
+		if source == nil || keepsContent(f) {
+			return nil
+		}
+		for _, e := range []change.Entry{f.Old, f.New} {
+			size, err := source.Size(e)
+			if err != nil {
+				return err
+			}
+			if size > change.MaxRead {
+				return fmt.Errorf("cannot put %s in a patch: %w; leave it out with -- ':!/%[1]s', or use git diff", f.Path, change.ErrTooLarge)
+			}
+			sizes[i] += size
+		}
+		return nil
+	})
+}
+
+func keepsContent(f *change.File) bool {
+	return f.Old.ID == f.New.ID && f.Old.Mode.IsFile() == f.New.Mode.IsFile()
+}
+
+func writeFiles(ctx context.Context, w io.Writer, c *change.Change, files []*change.File) error {
+	if len(files) == 1 { // it may be large, so its patch is not held too
+		out := &patch.Buffer{Spill: w}
+		return cmp.Or(writeFile(out, c, files[0]), out.Flush(w))
+	}
+	patches := make([]patch.Buffer, len(files))
+	err := parallel.Each(ctx, len(files), func(i int) error { return writeFile(&patches[i], c, files[i]) })
+	for i := 0; err == nil && i < len(patches); i++ {
+		err = patches[i].Flush(w)
+	}
+	return err
+}
+
+func writeFile(out *patch.Buffer, c *change.Change, f *change.File) (err error) {
 	before, after := patch.Version{Entry: f.Old}, patch.Version{Entry: f.New}
-	unchanged := f.Old.ID == f.New.ID && f.Old.Mode.IsFile() == f.New.Mode.IsFile()
+	unchanged := keepsContent(f)
 	if !unchanged && f.Old.Mode != 0 {
 		before.Data, err = c.Base.Read(f.Old, nil)
 	}

@@ -23,6 +23,8 @@ type Target struct {
 	Paths []string
 	// KeepEmpty keeps the zero Target from showing the last commit when nothing is pending.
 	KeepEmpty bool
+	// WholeBranch keeps a remembered base from narrowing the zero Target, as a gate must see every commit.
+	WholeBranch bool
 	// Quick skips the hashing of edited files and the search for renames, where there are so many that
 	// they would hold up a first frame. The change then says that it is Provisional.
 	Quick bool

@@ -27,8 +27,8 @@ func (l *loader) workingTree() (*worktree.Tree, error) {
 }
 
 // branch loads the default target.
-func (l *loader) branch(ctx context.Context, keepEmpty bool) (*comparison, error) {
-	from, err := l.chooseBase(ctx)
+func (l *loader) branch(ctx context.Context, t Target) (*comparison, error) {
+	from, err := l.chooseBase(ctx, t.WholeBranch)
 	if err != nil {
 		return nil, err
 	}
@@ -39,15 +39,19 @@ func (l *loader) branch(ctx context.Context, keepEmpty bool) (*comparison, error
 	if from.name == "HEAD" {
 		c.Notes = append(c.Notes, "No parent or default branch shares this history; `--base REV` names one.")
 	}
-	if len(c.pairs) > 0 || keepEmpty {
+	if from.note != "" {
+		c.Notes = append(c.Notes, from.note)
+	}
+	// In a rebase the last commit may be the trunk's.
+	if len(c.pairs) > 0 || t.KeepEmpty || l.underWay() != "" {
 		return c, nil
 	}
 	last, err := l.commit(c.head)
 	if err != nil {
 		return nil, err
 	}
-	last.Key, last.Title, last.nothingPending = c.Key, "last "+last.Title, true
-	last.Notes = slices.Concat(c.Notes, []string{fmt.Sprintf("Nothing differs from %s, so this is the last commit.", from.name)})
+	last.Key, last.Title, last.nothingPending, last.scanned = c.Key, "last "+last.Title, true, c.scanned
+	last.Notes = slices.Concat(c.Notes, []string{fmt.Sprintf("Nothing differs from %s, so this is the last commit.", from.name+from.origin())})
 	if from.base == c.head { // so the working tree holds just this commit
 		last.Live, last.Folders = c.Live, c.Folders
 	}
@@ -86,7 +90,7 @@ func (l *loader) since(ctx context.Context, from fork) (c *comparison, err error
 	case name == "HEAD":
 		c.Title = subject + " vs " + labelled(name, base)
 	default:
-		c.Title = subject + " vs " + labelled("merge base with "+name, base)
+		c.Title = subject + " vs " + labelled("merge base with "+name, base) + from.origin()
 		c.Trunk, c.TrunkCommit = name, store.Hex(from.tip)
 	}
 	return c, nil
@@ -125,6 +129,7 @@ func (l *loader) againstIndex(base store.ID) (*comparison, error) {
 		return nil, err
 	}
 	c.base, c.Base = base, l.source.Overlay(c.Head, c.pairs, change.Old)
+	l.noteUnderWay(c)
 	return c, nil
 }
 
@@ -153,7 +158,7 @@ func (l *loader) addEdits(ctx context.Context, c *comparison, untracked bool) er
 	}
 	c.pairs, c.Provisional = snapshot.Compose(c.pairs, status.Pairs), status.Provisional
 	c.Head, c.Live, c.Folders = l.source.Overlay(c.Head, status.Pairs, change.New), true, status.Folders
-	c.untracked = map[string]bool{}
+	c.scanned, c.untracked = true, map[string]bool{}
 	for _, p := range status.Pairs {
 		c.untracked[p.Path()] = p.Old.Mode == 0
 	}

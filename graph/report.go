@@ -108,7 +108,10 @@ func (a *Analysis) checkMerge(ctx context.Context, report *impact.Report) error 
 	}
 	found, err := check.OnMerge(ctx, a.set(), report.Checks, scope, conflicts)
 	// The merge takes in the whole change, but the user's paths may narrow what they ask about.
-	found = slices.DeleteFunc(found, func(c impact.Check) bool { return a.set().File(c.Cause.File, c.Cause.Side) == nil })
+	found = slices.DeleteFunc(found, func(c impact.Check) bool {
+		cause := a.set().File(c.Cause.File, c.Cause.Side)
+		return cause == nil || cause.Excluded
+	})
 	report.Checks = check.Sort(append(report.Checks, found...))
 	return err
 }

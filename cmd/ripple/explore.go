@@ -45,9 +45,6 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 		if *depth < 1 {
 			return fmt.Errorf("--depth %d shows no callers; give 1 or more", *depth)
 		}
-		if err := target.readPipe(cmd, args); err != nil {
-			return err
-		}
 		if !term.IsTerminal(int(os.Stdout.Fd())) {
 			session, err := target.open(cmd, args)
 			if err != nil {
@@ -73,7 +70,7 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 		options := tui.Options{Settings: settings, Depth: *depth, Arguments: typedTarget(cmd, args, target)}
 		if len(*profiles) > 0 {
 			options.Coverage = func(report *impact.Report, head change.Snapshot) error { // read afresh, as tests may run again
-				profile, err := coverage.Read(directory(cmd), *profiles...)
+				profile, err := coverage.Read(session.Repo, directory(cmd), *profiles...)
 				if err == nil {
 					profile.Mark(report, head)
 				}

@@ -39,6 +39,9 @@ func newGraph() *cobra.Command {
 		if err := f.validate(); err != nil {
 			return err
 		}
+		if err := target.readPipe(cmd, args); err != nil {
+			return err
+		}
 		if target.named(cmd, args) {
 			session, err := target.open(cmd, args)
 			if err != nil {

@@ -22,6 +22,7 @@ type impactFlags struct {
 	order    string
 	coverage []string
 	all      bool
+	prePush  string
 	json     *bool
 }
 
@@ -36,9 +37,13 @@ func newImpact() *cobra.Command {
 	cmd.Flags().StringVar(&f.order, "order", "", "list files and symbols in this `ORDER`: risk, reading or path (default risk, and path in JSON)")
 	cmd.Flags().StringArrayVar(&f.coverage, "coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
 	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller and test, where there are many")
+	cmd.Flags().StringVar(&f.prePush, "pre-push", "", "as a git hook, check the commits that are being pushed to `REMOTE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.validate(cmd); err != nil {
 			return err
+		}
+		if cmd.Flags().Changed("pre-push") {
+			return f.runPush(cmd, args, target)
 		}
 		session, err := target.open(cmd, args)
 		if err != nil {
@@ -62,7 +67,7 @@ func (f impactFlags) validate(cmd *cobra.Command) error {
 }
 
 func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
-	profile, err := coverage.Read(directory(cmd), f.coverage...)
+	profile, err := coverage.Read(session.Repo, directory(cmd), f.coverage...)
 	if err != nil {
 		return err
 	}
@@ -75,9 +80,7 @@ func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
 		profile.Mark(report, session.Change.Head)
 	}
 	f.sort(report)
-	for _, note := range report.Notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), text.Line(note))
-	}
+	printNotes(cmd, report.Notes)
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	if *f.json {
 		err = printJSON(cmd, report.JSON())

@@ -34,6 +34,7 @@ func newMCP() *cobra.Command {
 		if target.patchFile == "-" && !overHTTP {
 			return errors.New("standard input carries the protocol; give --patch a file")
 		}
+		target.stdinTaken = !overHTTP
 		server, err := newMCPServer(cmd, target, args)
 		if err != nil {
 			return err

@@ -55,14 +55,18 @@ func newSymbolCommand(name, short string, answer func(question) error) *cobra.Co
 
 // named reports whether the user chose a change.
 func (t *targetFlags) named(cmd *cobra.Command, args []string) bool {
-	return len(args) > 0 && cmd.ArgsLenAtDash() != cmd.Flags().NArg()-len(args) ||
+	hasRevision := len(args) > 0 && cmd.ArgsLenAtDash() != cmd.Flags().NArg()-len(args)
+	return hasRevision || t.Patch != nil ||
 		slices.ContainsFunc([]string{"commit", "staged", "cached", "unstaged", "patch", "base", "pr", "mr"}, cmd.Flags().Changed)
 }
 
 // openHead opens a change for the sake of its head alone. With no target that is the working tree,
 // and no base is sought: a clone too shallow to have one still has callers.
 func (t *targetFlags) openHead(cmd *cobra.Command, args []string) (*app.Session, error) {
-	t.KeepEmpty = true
+	t.KeepEmpty, t.headOnly = true, true
+	if err := t.readPipe(cmd, args); err != nil {
+		return nil, err
+	}
 	if len(args) == 0 && !t.named(cmd, args) {
 		if session, err := t.load(cmd, []string{"HEAD"}); err == nil {
 			return session, nil

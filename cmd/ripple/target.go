@@ -16,13 +16,17 @@ import (
 )
 
 // maxPatchSize is the size in bytes above which a patch is refused.
-const maxPatchSize = 256 << 20
+const maxPatchSize = 64 << 20
 
 // targetFlags holds the flags that choose a change. A command may set KeepEmpty or Quick before it opens one.
 type targetFlags struct {
 	diff.Target
 	patchFile, base string
 	pr, mr          string
+	// stdinTaken is true if standard input serves something else, or has been searched for a patch already.
+	stdinTaken bool
+	// headOnly is true for a question about the code, to which the base does not matter.
+	headOnly bool
 }
 
 func addTargetFlags(cmd *cobra.Command) *targetFlags {
@@ -45,14 +49,24 @@ func (t *targetFlags) open(cmd *cobra.Command, args []string) (*app.Session, err
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range session.Change.Notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), text.Line(note))
-	}
+	printNotes(cmd, session.Change.Notes)
 	return session, nil
 }
 
+func printNotes(cmd *cobra.Command, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), text.Line(note))
+	}
+}
+
+// isGate reports whether the command's exit status is to vouch for the change.
+func isGate(cmd *cobra.Command) bool { return cmd.Flags().Changed("fail-on") }
+
 // load is like open, but prints nothing.
 func (t *targetFlags) load(cmd *cobra.Command, args []string) (*app.Session, error) {
+	if err := t.readPipe(cmd, args); err != nil {
+		return nil, err
+	}
 	target, err := t.parse(cmd, args)
 	if err != nil {
 		return nil, err
@@ -97,8 +111,8 @@ func (t *targetFlags) parse(cmd *cobra.Command, args []string) (target diff.Targ
 	default:
 		return target, fmt.Errorf("%q is one target too many; write a range as A..B, and paths after `--`", args[1])
 	}
-	if gate := cmd.Flags().Lookup("fail-on"); gate != nil && gate.Changed {
-		target.KeepEmpty = true
+	if isGate(cmd) {
+		target.KeepEmpty, target.WholeBranch = true, !cmd.Flags().Changed("base")
 	}
 	for _, name := range []string{"commit", "patch", "pr", "mr"} {
 		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {

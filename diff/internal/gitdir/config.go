@@ -57,6 +57,14 @@ func (l *Layout) UserFile(key, name string) string {
 	return filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandHome("~/.config")), "git", name)
 }
 
+// Hooks returns the folder of the repository's hooks.
+func (l *Layout) Hooks() string {
+	if dir := l.Config.Get("core.hookspath"); dir != "" {
+		return absolute(cmp.Or(l.Root, l.GitDir), expandHome(dir))
+	}
+	return filepath.Join(l.CommonDir, "hooks")
+}
+
 func expandHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		home, _ := os.UserHomeDir()

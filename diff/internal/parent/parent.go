@@ -22,6 +22,8 @@ const (
 type Finder struct {
 	Refs   *store.Refs
 	Config gitdir.Config
+	// Rebasing is true while a rebase is under way.
+	Rebasing bool
 }
 
 // Remotes names the remotes: upstream, then origin, then the others.
@@ -87,7 +89,7 @@ func (f Finder) recorded(ctx context.Context, branch string) (found []string) {
 		}
 	}
 	addWithUpstream(f.Refs.Upstream(branch))
-	if onto := f.find(rebasedOnto(names, head), head); !madeOn(own, f.Refs.ID(onto)) { // else it is a backup
+	if onto := f.find(rebasedOnto(names, head, f.Rebasing), head); !madeOn(own, f.Refs.ID(onto)) { // else it is a backup
 		addWithUpstream(onto)
 	}
 	addWithUpstream(f.find(createdFrom(names, own, head), head))
@@ -210,19 +212,24 @@ func detachedAt(from string, before []store.Move) string {
 	return from
 }
 
-// rebasedOnto returns the name that the branch was last rebased onto, leaving out rebases on its own commits.
-func rebasedOnto(names []string, head []store.Move) (onto string) {
+// rebasedOnto returns the name that the branch is being or was last rebased onto, leaving out rebases on its own commits.
+func rebasedOnto(names []string, head []store.Move, underWay bool) (onto string) {
 	started := ""
+	isName := func() bool {
+		return !strings.ContainsAny(started, "~^@") && strings.Trim(started, "0123456789abcdef") != ""
+	}
 	for _, move := range head {
 		if _, name, ok := strings.Cut(move.Message, "(start): checkout "); ok && strings.HasPrefix(move.Message, "rebase") {
 			started = name
 		} else if _, name, ok := strings.Cut(move.Message, "(finish): returning to "+local); ok {
-			relative := strings.ContainsAny(started, "~^@") || strings.Trim(started, "0123456789abcdef") == ""
-			if slices.Contains(names, name) && !relative {
+			if slices.Contains(names, name) && isName() {
 				onto = started
 			}
 			started = ""
 		}
+	}
+	if underWay && isName() {
+		return started
 	}
 	return onto
 }

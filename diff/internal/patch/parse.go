@@ -87,6 +87,9 @@ func (p *parser) errorf(format string, args ...any) error {
 // Parse reads a unified diff, passing over any text around its files.
 func Parse(data []byte) (*Patch, error) {
 	text := tidy(data)
+	if strings.Count(text, "\n") > maxLines {
+		return nil, fmt.Errorf("the patch has more than %d million lines; apply it, and run ripple on the working tree", maxLines/1_000_000)
+	}
 	if strings.Contains("\n"+text, "\n@@\u00a0-") {
 		return nil, errors.New("the patch has no-break spaces for spaces, as text copied from a web page does; download it as a file")
 	}

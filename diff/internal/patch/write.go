@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,8 +27,35 @@ type Version struct {
 	Data []byte
 }
 
+// maxLines is the most lines that are compared or parsed, as each costs about a hundred bytes.
+const maxLines = 2_000_000
+
+// Buffer holds the text of a patch.
+type Buffer struct {
+	bytes.Buffer
+	// Spill, if not nil, takes the text whenever there is much of it, in whole lines.
+	Spill io.Writer
+	err   error
+}
+
+// Flush moves the text to w. It returns the first error of any write so far.
+func (b *Buffer) Flush(w io.Writer) error {
+	if b.err == nil {
+		_, b.err = b.WriteTo(w)
+	}
+	b.Reset()
+	return b.err
+}
+
+func (b *Buffer) endLine() {
+	const much = 64 << 10
+	if b.WriteByte('\n'); b.Spill != nil && b.Len() > much {
+		_ = b.Flush(b.Spill) // the last flush reports it
+	}
+}
+
 // Write appends the patch for one file.
-func Write(out *bytes.Buffer, before, after Version) {
+func Write(out *Buffer, before, after Version) {
 	modeChanged := before.Mode != 0 && after.Mode != 0 && before.Mode != after.Mode
 	bothFiles := before.Mode.IsFile() && after.Mode.IsFile()
 	if modeChanged && !bothFiles {
@@ -47,11 +75,15 @@ func Write(out *bytes.Buffer, before, after Version) {
 		writeLiteral(out, before.Data)
 	} else if len(before.Data)+len(after.Data) > 0 {
 		fmt.Fprintf(out, "--- %s\n+++ %s\n", label("a/", before.Entry), label("b/", after.Entry))
-		writeHunks(out, linediff.Split(string(before.Data)), linediff.Split(string(after.Data)))
+		if len(before.Data) == 0 || len(after.Data) == 0 || countLines(before.Data)+countLines(after.Data) > maxLines {
+			writeReplacement(out, before.Data, after.Data)
+		} else {
+			writeHunks(out, linediff.Split(string(before.Data)), linediff.Split(string(after.Data)))
+		}
 	}
 }
 
-func writeHeader(out *bytes.Buffer, before, after Version) {
+func writeHeader(out *Buffer, before, after Version) {
 	to := store.Pair{Old: before.Entry, New: after.Entry}.Path()
 	from := store.Pair{Old: after.Entry, New: before.Entry}.Path()
 	fmt.Fprintf(out, "diff --git %s %s\n", quote("a/"+from), quote("b/"+to))
@@ -73,7 +105,7 @@ func writeHeader(out *bytes.Buffer, before, after Version) {
 }
 
 // writeIndex names the two blobs: in full for a binary patch, which git applies to no other.
-func writeIndex(out *bytes.Buffer, before, after change.Entry, full bool) {
+func writeIndex(out *Buffer, before, after change.Entry, full bool) {
 	spell := func(id store.ID) string {
 		if id == "" {
 			id = store.ID(make([]byte, max(len(before.ID), len(after.ID))))
@@ -119,7 +151,34 @@ func quote(path string) string {
 	return `"` + string(out) + `"`
 }
 
-func writeHunks(out *bytes.Buffer, before, after []string) {
+func countLines(data []byte) int {
+	if len(data) == 0 {
+		return 0
+	}
+	return bytes.Count(data[:len(data)-1], []byte("\n")) + 1
+}
+
+// writeReplacement writes one hunk that deletes every line and adds every line, which needs no memory for them.
+func writeReplacement(out *Buffer, before, after []byte) {
+	old, added := countLines(before), countLines(after)
+	fmt.Fprintf(out, "@@ -%s +%s @@\n", span(min(old, 1), old), span(min(added, 1), added))
+	write := func(op change.Op, data []byte) {
+		for line := range bytes.Lines(data) {
+			content, ended := bytes.CutSuffix(line, []byte("\n"))
+			out.WriteByte(byte(op))
+			out.Write(content)
+			if out.endLine(); !ended {
+				out.WriteString(noNewline)
+			}
+		}
+	}
+	write(change.Delete, before)
+	write(change.Add, after)
+}
+
+const noNewline = "\\ No newline at end of file\n"
+
+func writeHunks(out *Buffer, before, after []string) {
 	heading, searched := "", 0
 	for _, h := range linediff.Hunks(linediff.Edits(before, after), before, after) {
 		for ; searched < h.OldStart-1; searched++ {
@@ -131,9 +190,8 @@ func writeHunks(out *bytes.Buffer, before, after []string) {
 		for _, line := range h.Lines {
 			out.WriteByte(byte(line.Op))
 			out.WriteString(line.Text)
-			out.WriteByte('\n')
-			if line.NoNewline {
-				out.WriteString("\\ No newline at end of file\n")
+			if out.endLine(); line.NoNewline {
+				out.WriteString(noNewline)
 			}
 		}
 	}
@@ -169,7 +227,7 @@ var deflaters = sync.Pool{New: func() any {
 }}
 
 // writeLiteral writes content deflated, in lines of base 85 that each open with a letter for their length.
-func writeLiteral(out *bytes.Buffer, data []byte) {
+func writeLiteral(out *Buffer, data []byte) {
 	var packed bytes.Buffer
 	w := deflaters.Get().(*zlib.Writer)
 	defer deflaters.Put(w)
@@ -190,7 +248,7 @@ func writeLiteral(out *bytes.Buffer, data []byte) {
 			}
 			out.Write(digits[:])
 		}
-		out.WriteByte('\n')
+		out.endLine()
 	}
 	out.WriteByte('\n')
 }

@@ -5,6 +5,7 @@ package snapshot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -71,7 +72,11 @@ func (s *Source) readIn(in change.Snapshot, e change.Entry, buf []byte) ([]byte,
 	if data, ok := s.nearby(e, buf); ok {
 		return data, nil
 	}
-	if _, edited := s.unstoredSize(e.ID); edited && !s.Objects.Has(e.ID) {
+	size, edited := s.unstoredSize(e.ID)
+	if size > change.MaxRead {
+		return nil, fmt.Errorf("cannot read %s: %w", e.Path, change.ErrTooLarge)
+	}
+	if edited && !s.Objects.Has(e.ID) {
 		return nil, fmt.Errorf("%s changed while it was being read; try again", e.Path)
 	}
 	if s.partial && in != nil && !s.Objects.Has(e.ID) {
@@ -123,6 +128,9 @@ func (s *Source) Start(e change.Entry, n int) ([]byte, error) {
 		return start, nil
 	}
 	data, err := s.Read(e, nil)
+	if errors.Is(err, change.ErrTooLarge) { // a delta, of which no part can be had alone
+		return nil, nil
+	}
 	return data[:min(len(data), n)], err
 }
 

@@ -72,7 +72,10 @@ func (b *batch) ask(id ID, buf []byte) (object, error) {
 	}
 	kind, _ := plumbing.ParseObjectType(fields[1])
 	size, _ := strconv.ParseInt(fields[2], 10, 64)
-	out := sized(buf, size+1)
+	out, err := sized(buf, size)
+	if err != nil {
+		return object{}, err
+	}
 	if _, err := io.CopyN(out, b.out, size+1); err != nil {
 		return object{}, err
 	}

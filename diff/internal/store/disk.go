@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"ripple/internal/data/change"
+
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 )
 
@@ -114,7 +116,10 @@ func (d *disk) read(id ID, buf []byte) (o object, err error) {
 		if err != nil {
 			return err
 		}
-		out := sized(buf, size)
+		out, err := sized(buf, size)
+		if err != nil {
+			return err
+		}
 		_, err = out.ReadFrom(r)
 		o = object{kind, out.Bytes()}
 		return err
@@ -167,10 +172,12 @@ func openLoose(path string, use func(*objfile.Reader) error) error {
 	return errors.Join(err, file.Close())
 }
 
-// sized returns an empty buffer that takes size bytes without growing, within what a damaged header may claim.
-func sized(buf []byte, size int64) *bytes.Buffer {
-	const trusted = 256 << 20
-	return bytes.NewBuffer(slices.Grow(buf[:0], int(min(max(size, 0), trusted))+bytes.MinRead))
+// sized returns an empty buffer that takes size bytes without growing.
+func sized(buf []byte, size int64) (*bytes.Buffer, error) {
+	if size > change.MaxRead {
+		return nil, change.ErrTooLarge
+	}
+	return bytes.NewBuffer(slices.Grow(buf[:0], int(max(size, 0))+bytes.MinRead)), nil
 }
 
 // withPrefix lists the ids that start with at least two hex digits.

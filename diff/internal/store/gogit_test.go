@@ -64,7 +64,7 @@ func (g goGit) Blob(id ID, buf []byte) ([]byte, error) {
 		return nil, err
 	}
 	defer r.Close() //nolint:errcheck // only read
-	out := sized(buf, o.Size())
+	out, _ := sized(buf, o.Size())
 	_, err = out.ReadFrom(r)
 	return out.Bytes(), err
 }

@@ -49,7 +49,10 @@ func (p *pack) entry(offset int64, buf []byte, want func(plumbing.ObjectType) bo
 	if err != nil || !want(header.Type) {
 		return header, nil, err
 	}
-	out := sized(buf, header.Length)
+	out, err := sized(buf, header.Length)
+	if err != nil {
+		return header, nil, err
+	}
 	_, _, err = scanner.NextObject(out)
 	return header, out.Bytes(), err
 }

@@ -78,14 +78,14 @@ func (s *Store) Blob(id ID, buf []byte) ([]byte, error) {
 
 func (s *Store) read(id ID, buf []byte) (object, error) {
 	if s.IDSize == sha1.Size {
-		if o, err := s.disk.read(id, buf); err == nil {
-			return o, nil
+		if o, err := s.disk.read(id, buf); err == nil || errors.Is(err, change.ErrTooLarge) {
+			return o, err
 		}
 	}
 	o, err := s.batch.read(id, buf)
 	switch {
-	case err == nil:
-		return o, nil
+	case err == nil, errors.Is(err, change.ErrTooLarge):
+		return o, err
 	case errors.Is(err, gitdir.ErrNoGit) && s.IDSize != sha1.Size:
 		return o, fmt.Errorf("this repository uses SHA-256, and %w", err)
 	case errors.Is(err, gitdir.ErrNoGit) && s.Partial():
@@ -104,6 +104,9 @@ func (s *Store) Size(id ID) (int64, error) {
 		}
 	}
 	data, err := s.Blob(id, nil)
+	if errors.Is(err, change.ErrTooLarge) {
+		return change.MaxRead + 1, nil // at least
+	}
 	return int64(len(data)), err
 }
 

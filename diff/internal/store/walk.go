@@ -34,12 +34,14 @@ func (w *walk) mark(id ID, marks uint8) error {
 	return nil
 }
 
-// meet walks back from two commits until all that is left lies behind commits that both reach.
+// meet walks back from two sides until all that is left lies behind commits that both reach.
 // It returns those meeting points, newest first, and the marks.
-func (h *History) meet(ctx context.Context, left, right ID) (met []ID, marks map[ID]uint8, err error) {
+func (h *History) meet(ctx context.Context, right ID, lefts ...ID) (met []ID, marks map[ID]uint8, err error) {
 	w := walk{history: h, marks: map[ID]uint8{}}
-	if left != "" {
-		err = w.mark(left, fromLeft)
+	for _, left := range lefts {
+		if left != "" && err == nil {
+			err = w.mark(left, fromLeft)
+		}
 	}
 	if err == nil {
 		err = w.mark(right, fromRight)
@@ -67,7 +69,12 @@ func (h *History) MergeBase(ctx context.Context, left, right ID) (ID, error) {
 	if left == right {
 		return left, nil
 	}
-	met, _, err := h.meet(ctx, left, right)
+	return h.MergeBaseOfAny(ctx, []ID{left}, right)
+}
+
+// MergeBaseOfAny returns the best ancestor that right has in common with any of lefts, or "".
+func (h *History) MergeBaseOfAny(ctx context.Context, lefts []ID, right ID) (ID, error) {
+	met, _, err := h.meet(ctx, right, lefts...)
 	if err != nil || len(met) == 0 {
 		return "", err
 	}
@@ -86,13 +93,13 @@ func (h *History) MergeBase(ctx context.Context, left, right ID) (ID, error) {
 
 // IsAncestor reports whether descendant is, or comes from, ancestor.
 func (h *History) IsAncestor(ctx context.Context, ancestor, descendant ID) (bool, error) {
-	_, marks, err := h.meet(ctx, ancestor, descendant)
+	_, marks, err := h.meet(ctx, descendant, ancestor)
 	return marks[ancestor]&fromRight != 0, err
 }
 
 // Between lists the commits that head reaches and base does not, each after its parents. Base may be "".
 func (h *History) Between(ctx context.Context, base, head ID) ([]ID, error) {
-	_, marks, err := h.meet(ctx, base, head)
+	_, marks, err := h.meet(ctx, head, base)
 	if err != nil {
 		return nil, err
 	}

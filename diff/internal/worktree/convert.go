@@ -40,7 +40,7 @@ func (t *Tree) clean(path string, a rules.Values, data []byte) []byte {
 	if rules.IsNamed(a.Encoding) {
 		data = decode(a.Encoding, data)
 	}
-	if t.normalises(path, a, data) {
+	if t.convertsEOL(a) && bytes.Contains(data, crlf) && t.normalises(path, a, censusOf(data)) {
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	}
 	if a.Ident == rules.Set {
@@ -49,10 +49,8 @@ func (t *Tree) clean(path string, a rules.Values, data []byte) []byte {
 	return data
 }
 
-// converts reports whether clean may change a file that has these attributes.
-func (t *Tree) converts(a rules.Values) bool {
-	return t.convertsEOL(a) || rules.IsNamed(a.Encoding) || a.Ident == rules.Set
-}
+// rewrites reports whether clean may change more than the line endings of a file that has these attributes.
+func rewrites(a rules.Values) bool { return rules.IsNamed(a.Encoding) || a.Ident == rules.Set }
 
 func (t *Tree) convertsEOL(a rules.Values) bool {
 	return a.Text != rules.Unset && (a.Text != "" || rules.IsNamed(a.EOL) || t.autoCRLF)
@@ -62,41 +60,6 @@ func (t *Tree) convertsEOL(a rules.Values) bool {
 func (t *Tree) mayHaveGainedCR(data []byte, a rules.Values) bool {
 	line := data[:bytes.IndexByte(data, '\n')+1]
 	return bytes.HasSuffix(line, []byte("\r\n")) || t.convertsEOL(a) && bytes.IndexByte(data, '\r') >= 0
-}
-
-func (t *Tree) normalises(path string, a rules.Values, data []byte) bool {
-	if !t.convertsEOL(a) || !bytes.Contains(data, []byte("\r\n")) {
-		return false
-	}
-	if guess := a.Text == "auto" || a.Text == "" && !rules.IsNamed(a.EOL); !guess {
-		return true
-	}
-	if !looksLikeText(data) {
-		return false
-	}
-	if i, ok := t.Index.Find(path); ok { // a guess leaves alone a file that was committed with CRLF
-		staged, _ := t.objects.Blob(t.Index.Entries[i].ID, nil)
-		return !bytes.Contains(staged, []byte("\r\n")) || !looksLikeText(staged)
-	}
-	return true
-}
-
-// looksLikeText is git's guess for line endings: no NUL, no lone CR and few other control characters.
-func looksLikeText(data []byte) bool {
-	data = bytes.TrimSuffix(data, []byte{0x1a}) // DOS's end-of-file mark
-	printable, odd := 0, 0
-	for i, b := range data {
-		switch {
-		case b == 0, b == '\r' && (i+1 == len(data) || data[i+1] != '\n'):
-			return false
-		case b == '\r', b == '\n':
-		case b == 0x7f, b < ' ' && !strings.ContainsRune("\b\t\f\x1b", rune(b)):
-			odd++
-		default:
-			printable++
-		}
-	}
-	return printable/128 >= odd
 }
 
 // decode converts from a working-tree-encoding. What it cannot convert stays as it is.

@@ -54,8 +54,11 @@ func lstat(path string) status {
 
 // readFile reads a regular file, but no link to one. The status is taken after the read.
 func readFile(path string, _ []byte, _ int) ([]byte, status, error) {
-	if !lstat(path).mode.IsFile() {
-		return nil, status{}, fs.ErrNotExist
+	switch s := lstat(path); {
+	case !s.mode.IsFile():
+		return nil, s, fs.ErrNotExist
+	case s.size > change.MaxRead:
+		return nil, s, change.ErrTooLarge
 	}
 	data, err := os.ReadFile(path)
 	return data, lstat(path), err

@@ -90,7 +90,7 @@ func readFile(path string, buf []byte, sizeHint int) ([]byte, status, error) {
 		return nil, status{}, err
 	}
 	defer unix.Close(fd) //nolint:errcheck // only read
-	buf = slices.Grow(buf[:0], sizeHint+1)
+	buf = slices.Grow(buf[:0], min(sizeHint, change.MaxSize)+1)
 	for {
 		n, err := unix.Read(fd, buf[len(buf):cap(buf)])
 		if errors.Is(err, unix.EINTR) {
@@ -106,6 +106,9 @@ func readFile(path string, buf []byte, sizeHint int) ([]byte, status, error) {
 		s := statusOf(&st)
 		if !s.mode.IsFile() {
 			return nil, s, fs.ErrInvalid
+		}
+		if s.size > change.MaxRead {
+			return nil, s, change.ErrTooLarge
 		}
 		if buf = buf[:len(buf)+n]; n == 0 || int64(len(buf)) >= s.size {
 			return buf, s, nil

@@ -192,16 +192,12 @@ func (t *Tree) hash(e change.Entry, size int64, buf []byte) (id store.ID, data [
 			data, err = lfsPointer(r)
 			return err
 		})
-	case t.converts(attributes):
+	case rewrites(attributes) && size <= change.MaxRead:
 		data, err = t.content(e, size, nil)
 		return t.objects.BlobID(data), nil, int64(len(data)), err
 	default:
-		h := t.objects.NewBlobHash(size)
-		err = t.stream(e.Path, func(r io.Reader) error {
-			_, err := io.Copy(h, io.LimitReader(r, size))
-			return err
-		})
-		return store.ID(h.Sum(nil)), nil, size, err
+		id, length, err = t.hashStreaming(e.Path, attributes, size)
+		return id, nil, length, err
 	}
 	return t.objects.BlobID(data), data, int64(len(data)), err
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
@@ -96,17 +97,20 @@ type Set struct {
 	Base, Head *query.Query
 	Change     *change.Change
 
-	files        []*File
+	// all holds files, and then those that the target's paths exclude. These bear on callers, but are not reported.
+	files, all   []*File
 	byOld, byNew map[string]*File
 	moves        sync.Map // a name to the []Symbol that it is paired as across files
+	filterTests  atomic.Int64
+	leftovers    func() map[leftover][]eval.Def
 }
 
 // New returns the set of a change between two graphs.
 func New(c *change.Change, base, head *query.Query) *Set {
 	s := &Set{Base: base, Head: head, Change: c, byOld: map[string]*File{}, byNew: map[string]*File{}}
-	for _, source := range c.Files {
+	for i, source := range c.AllFiles() {
 		f := newFile(s, source)
-		s.files = append(s.files, f)
+		f.Excluded, s.all = i >= len(c.Files), append(s.all, f)
 		if source.Status != change.Added {
 			s.byOld[source.PathOn(change.Old)] = f
 		}
@@ -114,6 +118,7 @@ func New(c *change.Change, base, head *query.Query) *Set {
 			s.byNew[source.Path] = f
 		}
 	}
+	s.files, s.leftovers = slices.Clip(s.all[:len(c.Files)]), sync.OnceValue(s.indexLeftovers)
 	return s
 }
 
@@ -128,7 +133,7 @@ func (s *Set) Query(side change.Side) *query.Query {
 // Files lists the changed files, in the change's order.
 func (s *Set) Files() []*File { return s.files }
 
-// File returns the changed file that has a path on one side, or nil.
+// File returns the changed file that has a path on one side, or nil. It may be [File.Excluded].
 func (s *Set) File(path string, side change.Side) *File {
 	if side == change.Old {
 		return s.byOld[path]
@@ -138,11 +143,15 @@ func (s *Set) File(path string, side change.Side) *File {
 
 // Symbols returns all that the change alters, file by file.
 func (s *Set) Symbols(ctx context.Context) ([]Symbol, error) {
+	if err := s.Head.Each(ctx, len(s.files), func(_ *eval.Eval, i int) { s.files[i].local() }); err != nil { // parses on every core
+		return nil, err
+	}
 	found := make([][]Symbol, len(s.files))
 	err := s.Head.Each(ctx, len(s.files), func(_ *eval.Eval, i int) {
 		f := s.files[i]
 		for _, sym := range f.Pairs() {
-			if sym.How != "" && s.File(sym.Def().Unit.Source.Path, sym.Side()) == f { // a move counts where it arrives
+			// A move counts where it arrives, unless the paths exclude that file.
+			if home := s.File(sym.Def().Unit.Source.Path, sym.Side()); sym.How != "" && (home == f || home.Excluded) {
 				found[i] = append(found[i], sym)
 			}
 		}
@@ -154,10 +163,8 @@ func (s *Set) Symbols(ctx context.Context) ([]Symbol, error) {
 func (s *Set) Pair(d eval.Def, side change.Side) Symbol {
 	path := d.Unit.Source.Path
 	if f := s.File(path, side); f != nil {
-		for _, sym := range f.Pairs() {
-			if sym.on(side).Same(d) {
-				return sym
-			}
+		if sym, ok := f.pairOf(d, side); ok {
+			return sym
 		}
 	}
 	twin, _ := s.Query(other(side)).Def(query.Symbol(d))

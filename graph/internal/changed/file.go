@@ -21,8 +21,34 @@ type File struct {
 	// Pairs returns every definition that it holds on either side, changed or not.
 	Pairs func() []Symbol
 
+	// Excluded is true for a file outside the paths that narrow the change.
+	Excluded bool
+
 	set   *Set
 	local func() pairing
+	byKey func() map[eval.Key][]Symbol
+}
+
+func (f *File) indexPairs() map[eval.Key][]Symbol {
+	index := map[eval.Key][]Symbol{}
+	for _, sym := range f.Pairs() {
+		for _, d := range []eval.Def{sym.Before, sym.After} {
+			if d.Ok() {
+				index[d.Key()] = append(index[d.Key()], sym)
+			}
+		}
+	}
+	return index
+}
+
+// pairOf returns the pair that has a definition on one side.
+func (f *File) pairOf(d eval.Def, side change.Side) (Symbol, bool) {
+	for _, sym := range f.byKey()[d.Key()] {
+		if sym.on(side).Same(d) {
+			return sym, true
+		}
+	}
+	return Symbol{}, false
 }
 
 func newFile(s *Set, source *change.File) *File {
@@ -30,6 +56,7 @@ func newFile(s *Set, source *change.File) *File {
 	f.Old = sync.OnceValue(func() *Text { return newText(s.Base, source, change.Old) })
 	f.New = sync.OnceValue(func() *Text { return newText(s.Head, source, change.New) })
 	f.local, f.Pairs = sync.OnceValue(f.pairByName), sync.OnceValue(f.pairAll)
+	f.byKey = sync.OnceValue(f.indexPairs)
 	return f
 }
 
@@ -49,25 +76,18 @@ func (f *File) Analysed() bool {
 
 // In returns the symbols that a hunk alters, in the order of its lines.
 func (f *File) In(hunk *change.Hunk) (found []Symbol) {
-	unseen := map[eval.Def]Symbol{}
-	for _, sym := range f.Pairs() {
-		if sym.How != "" {
-			unseen[sym.Before], unseen[sym.After] = sym, sym
-		}
-	}
+	seen := map[Symbol]bool{}
 	for _, line := range hunk.Lines {
-		text, number := f.New(), line.New
+		side, text, number := change.New, f.New(), line.New
 		if line.Op == change.Delete {
-			text, number = f.Old(), line.Old
+			side, text, number = change.Old, f.Old(), line.Old
 		}
 		if line.Op == change.Keep || text.Unit() == nil || number > len(text.Lines) {
 			continue
 		}
 		for _, id := range text.owners()[number] {
-			if sym, ok := unseen[eval.Def{Unit: text.Unit(), ID: id}]; ok {
-				found = append(found, sym)
-				delete(unseen, sym.Before)
-				delete(unseen, sym.After)
+			if sym, ok := f.pairOf(eval.Def{Unit: text.Unit(), ID: id}, side); ok && sym.How != "" && !seen[sym] {
+				seen[sym], found = true, append(found, sym)
 			}
 		}
 	}

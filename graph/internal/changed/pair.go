@@ -10,7 +10,6 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
-	"ripple/graph/internal/source"
 	"ripple/internal/data/change"
 )
 
@@ -202,23 +201,6 @@ func atLeast(score, least float64) float64 {
 		return 0
 	}
 	return score
-}
-
-// unpaired returns the definitions of a name that their own files have on one side only.
-func (s *Set) unpaired(name string, side change.Side) (defs []eval.Def) {
-	words := []source.Word{source.NewWord(name)}
-	for _, f := range s.files {
-		held := s.Query(side).File(f.PathOn(side))
-		if held == nil || s.File(held.Path, side) != f || len(held.MayHold(words)) == 0 {
-			continue
-		}
-		left := f.local().after
-		if side == change.Old {
-			left = f.local().before
-		}
-		defs = append(defs, eval.Keep(left, func(d eval.Def) bool { return d.Name() == name })...)
-	}
-	return defs
 }
 
 // pairRenamed pairs what is alike but for its name. Types go first, since their members follow them.

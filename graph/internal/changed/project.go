@@ -12,7 +12,7 @@ import (
 
 // NewlyIgnores reports whether the change tells git to ignore a path, as it does for a file that a build will now make.
 func (s *Set) NewlyIgnores(file string) bool {
-	for _, f := range s.files {
+	for _, f := range s.all {
 		if path.Base(f.Path) != ".gitignore" {
 			continue
 		}
@@ -41,7 +41,7 @@ func matchesPart(pattern, file string) bool {
 // as when a copy of six.py gives way to a line in requirements.txt.
 func (s *Set) AddsDependency(language *eval.Language, module string) bool {
 	parts := strings.FieldsFunc(module, func(r rune) bool { return r == '.' || r == '/' || r == '@' })
-	return len(parts) > 0 && slices.ContainsFunc(s.files, func(f *File) bool {
+	return len(parts) > 0 && slices.ContainsFunc(s.all, func(f *File) bool {
 		isManifest := func(pattern string) bool { return matchesPart(pattern, path.Base(f.Path)) }
 		word := source.NewWord(parts[0])
 		namesIt := func(line string) bool { // typing-extensions supplies typing_extensions

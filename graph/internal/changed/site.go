@@ -21,9 +21,7 @@ func (s *Set) Across(at eval.Site, side change.Side) (eval.Site, bool) {
 		path, line = f.PathOn(there), f.On(side).Across(line)
 	}
 	file := s.Query(there).File(path)
-	// A file that differs, yet is not listed, lies outside the paths that narrow the change.
-	isLeftOut := f == nil && file != nil && file.ID != at.Unit.Source.ID
-	if file == nil || line == 0 || isLeftOut {
+	if file == nil || line == 0 {
 		return eval.Site{}, false
 	}
 	u := file.Outline() // most often the very facts that the reference was found in

@@ -5,18 +5,31 @@ package coverage
 
 import (
 	"fmt"
-	"maps"
-	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/text"
 )
 
-// Profile says which lines ran, by the paths that its files spell.
-type Profile map[string][]span
+// Profiles are the outcomes of some runs of the tests.
+type Profiles []*profile
+
+// profile is one file of coverage.
+type profile struct {
+	// spans says which lines ran, by the paths that the file spells.
+	spans   map[string][]span
+	written time.Time
+	// folder is where it lies in the repository, or else where ripple was started.
+	folder string
+}
+
+// predates reports whether a file was saved after the profile, whose line numbers then mean other code.
+func (p *profile) predates(f *change.File) bool {
+	return f.Written != nil && f.Written().After(p.written)
+}
 
 // span is a run of lines, and whether any test ran it.
 type span struct {
@@ -29,9 +42,13 @@ type span struct {
 }
 
 // Mark fills in the uncovered lines of a report on a change with this head, and notes what the profile cannot tell.
-func (p Profile) Mark(report *impact.Report, head change.Snapshot) {
-	spans := p.byFile(head)
-	var unknown []string
+func (all Profiles) Mark(report *impact.Report, head change.Snapshot) {
+	files := newLocator(head)
+	located := make([]map[string][]span, len(all))
+	for i, p := range all {
+		located[i] = files.byFile(p)
+	}
+	var unknown, stale []string
 	changed := map[string]bool{}
 	for _, s := range report.Symbols {
 		if !s.Test && s.Side == change.New && s.Change != impact.Cosmetic {
@@ -40,19 +57,37 @@ func (p Profile) Mark(report *impact.Report, head change.Snapshot) {
 	}
 	for i := range report.Files {
 		f := &report.Files[i]
+		var spans []span
+		outdated := false
+		for j, p := range all {
+			switch listed := located[j][f.Path]; {
+			case len(listed) == 0, f.Status == change.Deleted:
+			case p.predates(f.File):
+				outdated = true
+			default:
+				spans = append(spans, listed...)
+			}
+		}
+		if outdated && len(spans) == 0 {
+			stale = append(stale, f.Path)
+			continue
+		}
 		d, err := f.Diff()
-		if _, listed := spans[f.Path]; !listed || err != nil || f.Status == change.Deleted {
+		if len(spans) == 0 || err != nil {
 			if changed[f.Path] {
 				unknown = append(unknown, f.Path)
 			}
 			continue
 		}
 		lines := strings.Split(d.NewText, "\n")
-		if slices.ContainsFunc(spans[f.Path], func(s span) bool { return s.last > len(lines) }) {
+		if slices.ContainsFunc(spans, func(s span) bool { return s.last > len(lines) }) {
 			report.Notes = append(report.Notes, fmt.Sprintf("The coverage of %s lists lines past its end, and was not used; run the tests again.", f.Path))
 			continue
 		}
-		f.Uncovered = uncovered(d, lines, spans[f.Path])
+		f.Uncovered = uncovered(d, lines, spans)
+	}
+	if len(stale) > 0 {
+		report.Notes = append(report.Notes, fmt.Sprintf("The coverage is older than %s, such as %s, and was not used there; run the tests again.", text.Count(len(stale), "changed file"), stale[0]))
 	}
 	if len(unknown) > 0 {
 		report.Notes = append(report.Notes, fmt.Sprintf("The coverage says nothing of %s, such as %s.", text.Count(len(unknown), "changed file"), unknown[0]))
@@ -89,50 +124,4 @@ func uncovered(d *change.Diff, lines []string, spans []span) (found []int) {
 func holdsCode(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.Trim(line, "{}(),") != "" && !strings.HasPrefix(line, "//")
-}
-
-// byFile returns the spans by the paths of a snapshot. A profile spells a path from an import path, from the root
-// of some machine's disk or from a subproject, so the file is the one that shares the longest ending with it.
-func (p Profile) byFile(head change.Snapshot) map[string][]span {
-	entries, _ := head.Entries() // with none, the report notes that the profile says nothing
-	byName, modules := map[string][]string{}, map[string]string{}
-	for _, e := range entries {
-		byName[path.Base(e.Path)] = append(byName[path.Base(e.Path)], e.Path)
-	}
-	for _, file := range byName["go.mod"] {
-		content, _ := change.ReadFile(head, file) // its packages are then matched by their endings
-		for line := range strings.Lines(string(text.Decode(content))) {
-			if words := strings.Fields(line); len(words) > 1 && words[0] == "module" {
-				modules[strings.Trim(words[1], `"`)] = path.Dir(file)
-			}
-		}
-	}
-	spans := map[string][]span{}
-	for _, spelt := range slices.Sorted(maps.Keys(p)) {
-		if file := locate(spelt, modules, byName[path.Base(spelt)]); file != "" {
-			spans[file] = append(spans[file], p[spelt]...)
-		}
-	}
-	return spans
-}
-
-// locate returns the one of the files of one name that a profile means, or "".
-func locate(spelt string, modules map[string]string, sameName []string) (found string) {
-	for prefix := path.Dir(spelt); path.Ext(spelt) == ".go" && prefix != path.Dir(prefix); prefix = path.Dir(prefix) {
-		if dir, ok := modules[prefix]; ok {
-			return path.Join(dir, spelt[len(prefix):])
-		}
-	}
-	var inside []string
-	for _, file := range sameName {
-		if strings.HasSuffix("/"+spelt, "/"+file) && len(file) > len(found) {
-			found = file
-		} else if strings.HasSuffix(file, "/"+spelt) {
-			inside = append(inside, file)
-		}
-	}
-	if found != spelt && len(inside) == 1 {
-		return inside[0]
-	}
-	return found
 }

@@ -21,14 +21,24 @@ const maxSize = 1 << 30
 
 var errFormat = errors.New("it is neither a Go coverprofile nor an lcov file")
 
-// Read reads and merges profiles. Their names start from dir.
-func Read(dir string, names ...string) (Profile, error) {
-	p := Profile{}
+// Repository turns a path that the user typed into one from the root.
+type Repository interface {
+	Relative(path string) (rel string, inside bool)
+}
+
+// Read reads profiles. Their names start from dir.
+func Read(repo Repository, dir string, names ...string) (all Profiles, err error) {
 	for _, name := range names {
 		file := name
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(dir, file)
 		}
+		p := &profile{spans: map[string][]span{}}
+		var inside bool
+		if p.folder, inside = repo.Relative(filepath.Dir(name)); !inside {
+			p.folder, _ = repo.Relative(".")
+		}
+		all = append(all, p)
 		if err := p.readFile(file); err != nil {
 			if inner, ok := errors.AsType[*fs.PathError](err); ok {
 				err = inner.Err
@@ -36,25 +46,30 @@ func Read(dir string, names ...string) (Profile, error) {
 			return nil, fmt.Errorf("cannot read the coverage in %q: %w; give --coverage the file that `go test -coverprofile` or an lcov reporter wrote", name, err)
 		}
 	}
-	return p, nil
+	return all, nil
 }
 
-func (p Profile) readFile(name string) error {
+func (p *profile) readFile(name string) error {
 	file, err := os.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // only read
-	if info, err := file.Stat(); err == nil && info.Size() > maxSize {
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Size() > maxSize {
 		return fmt.Errorf("it is larger than %d MB", maxSize>>20)
 	}
+	p.written = info.ModTime()
 	return p.parse(text.NewDecoder(io.LimitReader(file, maxSize)))
 }
 
 // goBlock matches FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT.
 var goBlock = regexp.MustCompile(`^(.+):(([1-9]\d{0,8})\.\d+,([1-9]\d{0,8})\.\d+)\s+(\d+)\s+(\d+)$`)
 
-func (p Profile) parse(in io.Reader) error {
+func (p *profile) parse(in io.Reader) error {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, 1<<20)
 	isGo, known, file := false, false, ""
@@ -87,7 +102,7 @@ func clean(file string) string {
 	return path.Clean(strings.ReplaceAll(strings.TrimSpace(file), `\`, "/"))
 }
 
-func (p Profile) addBlock(line string) bool {
+func (p *profile) addBlock(line string) bool {
 	m := goBlock.FindStringSubmatch(line)
 	if m == nil {
 		return false
@@ -95,18 +110,18 @@ func (p Profile) addBlock(line string) bool {
 	first, _ := strconv.Atoi(m[3])
 	last, _ := strconv.Atoi(m[4])
 	if file := clean(m[1]); m[5] != "0" {
-		p[file] = append(p[file], span{first: first, last: last, ran: strings.Trim(m[6], "0") != "", loose: true, block: m[2]})
+		p.spans[file] = append(p.spans[file], span{first: first, last: last, ran: strings.Trim(m[6], "0") != "", loose: true, block: m[2]})
 	}
 	return true
 }
 
 // addLine reads LINE,COUNT[,CHECKSUM]. Some tools write a count as a float, and some a line 0.
-func (p Profile) addLine(file, record string) bool {
+func (p *profile) addLine(file, record string) bool {
 	fields := strings.Split(record+",", ",")
 	line, lineErr := strconv.Atoi(strings.TrimSpace(fields[0]))
 	count, countErr := strconv.ParseFloat(strings.TrimSpace(fields[1]), 64)
 	if line > 0 {
-		p[file] = append(p[file], span{first: line, last: line, ran: count != 0})
+		p.spans[file] = append(p.spans[file], span{first: line, last: line, ran: count != 0})
 	}
 	return lineErr == nil && countErr == nil
 }

@@ -4,7 +4,10 @@
 // computed on first use, so that a change of thousands of files opens as fast as a small one.
 package change
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Side names one of the two snapshots of a change.
 type Side string
@@ -31,6 +34,8 @@ type Change struct {
 	Base, Head Snapshot
 	// Files is sorted by path. It leaves out what the target's paths exclude; the snapshots do not.
 	Files []*File
+	// Outside lists the changed files that the target's paths exclude. It is nil if there are none.
+	Outside func() []*File
 	// Title says what is compared with what, such as "working tree vs merge base with main (1a2b3c4)".
 	Title string
 	// Notes are what the user should know about that choice, a sentence each.
@@ -77,6 +82,14 @@ func (c *Change) Snapshot(side Side) Snapshot {
 	return c.Head
 }
 
+// AllFiles lists Files, and then the changed files that the target's paths exclude.
+func (c *Change) AllFiles() []*File {
+	if c.Outside == nil {
+		return c.Files
+	}
+	return slices.Concat(c.Files, c.Outside())
+}
+
 // File finds a changed file by its path on the given side.
 func (c *Change) File(path string, side Side) *File {
 	for _, f := range c.Files {
@@ -107,6 +120,8 @@ type File struct {
 	Old, New Entry
 	// Diff reads and compares both sides on its first call, and remembers the result.
 	Diff func() (*Diff, error)
+	// Written says when the head's content was saved or committed. It is nil where that is unknown.
+	Written func() time.Time
 }
 
 // PathOn returns the file's path on one side.

@@ -10,6 +10,12 @@ import (
 // MaxSize is the size in bytes above which the explorer and the graph only list a file.
 const MaxSize = 4 << 20
 
+// MaxRead is the size in bytes above which a file is never held in memory. Reading one gives [ErrTooLarge].
+const MaxRead = 128 << 20
+
+// ErrTooLarge is the error of reading a file that exceeds [MaxRead].
+var ErrTooLarge = fmt.Errorf("it is larger than %d MB", MaxRead>>20)
+
 // BlobID is git's id of a file's content, as raw bytes: 20 for SHA-1, 32 for SHA-256.
 type BlobID string
 

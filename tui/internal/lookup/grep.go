@@ -3,6 +3,7 @@ package lookup
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,7 +61,8 @@ func linesWith(ctx context.Context, snapshot change.Snapshot, query string, foun
 		if !entries[i].Mode.IsFile() {
 			continue
 		}
-		if content, err = snapshot.Read(entries[i], content); len(content) > change.MaxSize {
+		if content, err = snapshot.Read(entries[i], content); len(content) > change.MaxSize || errors.Is(err, change.ErrTooLarge) {
+			err = nil
 			continue
 		}
 		if content = text.Decode(content); text.IsBinary(content) || !bytes.Contains(content, []byte(query)) {

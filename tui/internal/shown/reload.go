@@ -80,7 +80,7 @@ func (m *Model) Reload() {
 
 func same(a, b *change.Change) bool {
 	return a.Provisional == b.Provisional && a.Title == b.Title && a.Key == b.Key && a.BaseCommit == b.BaseCommit && a.HeadCommit == b.HeadCommit &&
-		slices.EqualFunc(a.Files, b.Files, sameFile)
+		slices.Equal(a.Notes, b.Notes) && slices.EqualFunc(a.AllFiles(), b.AllFiles(), sameFile)
 }
 
 // sameTracking is false after a `git add` of a new file, which alters no text.

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+
+	"github.com/spf13/cobra"
+
+	"ripple/diff"
+	"ripple/internal/app/hook"
+	"ripple/internal/data/text"
+)
+
+func init() { register(newHook) }
+
+func newHook() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "hook",
+		Short: "Install or remove the git hook that stops a push with a break",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(
+		hookCommand("install", "Write the pre-push hook, unless there is one already", func(dir string) (string, error) {
+			return hook.Path(dir) + " now checks each push; `git push --no-verify` skips it.", hook.Install(dir, ownProgram())
+		}),
+		hookCommand("uninstall", "Remove the pre-push hook, if ripple wrote it", func(dir string) (string, error) {
+			removed, err := hook.Uninstall(dir)
+			if !removed {
+				return "There is no hook of ripple's in " + dir + ".", err
+			}
+			return "Removed " + hook.Path(dir) + ".", err
+		}),
+	)
+	return cmd
+}
+
+// hookCommand makes a command that acts on the repository's folder of hooks, and prints the outcome.
+func hookCommand(name, about string, act func(dir string) (outcome string, err error)) *cobra.Command {
+	return &cobra.Command{Use: name, Short: about, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		repo, err := diff.Open(directory(cmd))
+		if err != nil {
+			return err
+		}
+		outcome, err := act(repo.HooksDir())
+		if err == nil {
+			fmt.Fprintln(cmd.OutOrStdout(), text.Line(outcome))
+		}
+		return err
+	}}
+}
+
+// ownProgram returns "ripple" if the PATH has one, since that outlasts an upgrade, and else this program's path.
+func ownProgram() string {
+	if _, err := exec.LookPath("ripple"); err != nil {
+		if path, err := os.Executable(); err == nil {
+			return path
+		}
+	}
+	return "ripple"
+}
