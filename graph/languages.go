@@ -5,7 +5,13 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/host"
+	"ripple/graph/internal/host/astro"
+	"ripple/graph/internal/host/blade"
+	"ripple/graph/internal/host/erb"
+	"ripple/graph/internal/host/notebook"
+	"ripple/graph/internal/host/razor"
 	"ripple/graph/internal/host/svelte"
+	"ripple/graph/internal/host/template"
 	"ripple/graph/internal/host/vue"
 	"ripple/graph/internal/lang/c"
 	"ripple/graph/internal/lang/csharp"
@@ -23,19 +29,20 @@ import (
 // Each is built on first use, so none slows the start.
 var languages = sync.OnceValue(func() []*eval.Language {
 	jvm := java.Language()
-	return host.Install([]*eval.Language{
-		golang.Language(),
-		typescript.Language(),
-		python.Language(),
-		jvm,
-		kotlin.Language(jvm),
-		csharp.Language(),
-		rust.Language(),
-		php.Language(),
-		ruby.Language(),
-		c.Language(),
-	},
-		vue.Host,
-		svelte.Host,
+	gopher, ts, py, rs, ph, rb := golang.Language(), typescript.Language(), python.Language(), rust.Language(), php.Language(), ruby.Language()
+	code := host.Install([]*eval.Language{gopher, ts, py, jvm, kotlin.Language(jvm), csharp.Language(), rs, ph, rb, c.Language()},
+		vue.Host, svelte.Host, astro.Host, erb.Host, erb.Indented, erb.Builders, blade.Host, razor.Host, notebook.Host)
+	// A template belongs to the project that the nearest of these files marks. A package.json is no mark,
+	// since a project in any language may have one for its assets.
+	return append(code,
+		template.AngularLanguage(ts),
+		template.Language(py, template.Jinja, "manage.py pyproject.toml setup.py requirements.txt .py"),
+		template.Language(gopher, template.Go, "go.mod .go"),
+		template.Language(jvm, template.Thymeleaf, "pom.xml build.gradle build.gradle.kts .java"),
+		template.Language(ph, template.Jinja, "composer.json .php"),
+		template.Language(rs, template.Jinja, "Cargo.toml"),
+		template.Language(rb, template.Jinja, "Gemfile"),
+		template.Language(ts, template.Handlebars, ".js .ts"),
+		template.Language(nil, template.Handlebars, ""),
 	)
 })

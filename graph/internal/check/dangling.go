@@ -90,7 +90,7 @@ func (p *pass) danglingUse(s changed.Symbol, at eval.Site, confidence symbol.Con
 	}
 	d, fails := p.failsInHead(s, at, confidence)
 	if !fails {
-		return nil
+		return p.danglingInTemplate(s, at, confidence)
 	}
 	d = d.when(confidence == symbol.Likely, doubtInferred).when(confidence == symbol.Possible, doubtByName)
 	verb := cmp.Or(map[facts.Role]string{facts.Call: "calls", facts.Import: "imports"}[at.Expr().Role], "uses")

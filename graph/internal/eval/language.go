@@ -15,6 +15,10 @@ type Language struct {
 	// Family is shared by languages whose code can use each other's. It defaults to Name.
 	Family   string
 	Dialects []*source.Dialect
+	// Serves is set for a template language: it uses the declarations of that language's family, and is no part of it.
+	Serves *Language
+	// Projects lists the names and the extensions of the files that show a folder to be a project whose templates these are.
+	Projects []string
 	// Stubs holds stubs/NAME.txt: source in the first dialect that describes the language's own
 	// containers, so that the types of the repository can be followed through them.
 	Stubs fs.FS

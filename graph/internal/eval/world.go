@@ -49,43 +49,21 @@ func (w *World) list() *listing {
 	w.Fail(err)
 	l := &listing{entries: entries}
 	var block []File
+	r := newRecogniser(w, entries)
 	for _, entry := range entries {
-		language, dialect := Recognise(w.languages, entry.Path)
-		if language == nil || !entry.Mode.IsFile() || strings.Contains(entry.Path, "node_modules/") {
+		language, dialect := r.recognise(entry)
+		if language == nil {
 			continue
 		}
-		// A host's file is listed once for each language that it may hold.
-		for rest := w.languages; language != nil; language, dialect = Recognise(rest, entry.Path) {
-			if len(block) == 0 {
-				block = make([]File, 256)
-			}
-			f := &block[0]
-			block = block[1:]
-			f.Entry, f.Language, f.world, f.dialect = entry, language, w, dialect
-			l.files = append(l.files, f)
-			if !dialect.Hosted {
-				break
-			}
-			rest = rest[slices.Index(rest, language)+1:]
+		if len(block) == 0 {
+			block = make([]File, 256)
 		}
+		f := &block[0]
+		block = block[1:]
+		f.Entry, f.Language, f.world, f.dialect = entry, language, w, dialect
+		l.files = append(l.files, f)
 	}
 	return l
-}
-
-// Recognise returns the language and the dialect of a path, or nil.
-func Recognise(languages []*Language, file string) (*Language, *source.Dialect) {
-	extension := path.Ext(file)
-	if strings.HasSuffix(file, ".min"+extension) {
-		return nil, nil
-	}
-	for _, language := range languages {
-		for _, dialect := range language.Dialects {
-			if slices.Contains(dialect.Extensions, extension) {
-				return language, dialect
-			}
-		}
-	}
-	return nil, nil
 }
 
 // Fail records a failure, unless it is nil or one is known already.
@@ -119,7 +97,7 @@ func (w *World) search(path string) (int, bool) {
 	return slices.BinarySearchFunc(w.Files(), path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
 }
 
-// File returns the source file at a path, or nil. If it holds several languages, that is the first.
+// File returns the source file at a path, or nil.
 func (w *World) File(path string) *File {
 	if i, found := w.search(path); found {
 		return w.Files()[i]

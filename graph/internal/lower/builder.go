@@ -46,13 +46,18 @@ func Extract(g *syntax.Grammar, src []byte, skip []syntax.Span, walk func(b *Bui
 
 // Tree is like [Extract], for source that has been parsed already.
 func Tree(tree *syntax.Tree, walk func(b *Builder, root syntax.Node)) *facts.File {
+	b := newBuilder(tree)
+	walk(b, tree.Root())
+	return b.finish(b.describe)
+}
+
+func newBuilder(tree *syntax.Tree) *Builder {
 	b := &Builder{tree: tree, interned: map[string]facts.Str{"": 0}, scopes: []scope{{}}}
 	b.file = facts.File{Exprs: make([]facts.Expr, 1, 256), Lists: []int32{0}, Ends: []uint32{0}}
 	b.file.Errors = int32(tree.Errors)
 	b.in = b.newDecl()
 	b.in.End = uint32(len(tree.Source))
-	walk(b, tree.Root())
-	return b.finish()
+	return b
 }
 
 // Header returns what holds for the whole file, to be filled in.
@@ -96,13 +101,13 @@ func store[ID ~int32](b *Builder, items []ID) facts.List {
 	return list
 }
 
-func (b *Builder) finish() *facts.File {
+func (b *Builder) finish(describe func()) *facts.File {
 	b.bind()
 	b.settleAssignments()
 	for _, d := range b.decls {
 		b.complete(d)
 	}
-	b.describe()
+	describe()
 
 	f := b.file // a copy, so that the builder's memory can go
 	f.Text = string(b.text)
@@ -118,11 +123,12 @@ func (b *Builder) finish() *facts.File {
 	slices.SortFunc(f.ByName, func(x, y facts.DeclID) int {
 		return cmp.Or(strings.Compare(f.String(f.Decls[x].Name), f.String(f.Decls[y].Name)), cmp.Compare(x, y))
 	})
-	f.Lines = lineStarts(b.tree.Source)
+	f.Lines = LineStarts(b.tree.Source)
 	return &f
 }
 
-func lineStarts(src []byte) []uint32 {
+// LineStarts returns the offset at which each line starts.
+func LineStarts(src []byte) []uint32 {
 	starts := make([]uint32, 1, bytes.Count(src, []byte{'\n'})+1)
 	for at := 0; ; {
 		next := bytes.IndexByte(src[at:], '\n')

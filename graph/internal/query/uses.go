@@ -135,6 +135,7 @@ func (s *search) follow(t *target, d eval.Def) {
 		}
 	}
 	s.plan(p)
+	s.planTemplates(t, d)
 	for _, language := range s.Spoken(d.Language()) {
 		if language.Spellings != nil {
 			for _, name := range language.Spellings(d) {

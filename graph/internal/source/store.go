@@ -28,8 +28,20 @@ type Dialect struct {
 	Skim func(src []byte) Outline
 	// KeysOnly says that Skim lists no plain names, so that a file may declare any word that it holds.
 	KeysOnly bool
-	// Hosted says that the code lies among other text, which is not read. Several dialects may then share an extension.
+	// Hosted says that the code lies among other text, which is not read.
 	Hosted bool
+	// Claims, if set, decides for a file with one of the extensions, which other dialects then may share.
+	Claims func(path string, in Neighbours) bool
+	// Interpreters lists the programs by which a shebang line shows this dialect in a file with no extension.
+	Interpreters []string
+}
+
+// Neighbours tells a dialect about the snapshot around a file.
+type Neighbours interface {
+	// Has reports whether there is a file at a path.
+	Has(path string) bool
+	// Project returns the name of the language of the nearest project around a path, or "".
+	Project(path string) string
 }
 
 // Outline is what skimming a file finds.

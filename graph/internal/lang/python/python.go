@@ -41,7 +41,7 @@ func Language() *eval.Language {
 	}
 	return &eval.Language{
 		Name:     "Python",
-		Dialects: []*source.Dialect{{Name: "python", Extensions: []string{".py", ".pyi"}, Extract: extract}},
+		Dialects: []*source.Dialect{{Name: "python", Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python", "uv", "pypy"}, Extract: extract}},
 		Stubs:    stubs,
 		Names: eval.Names{
 			String: "str", Sequence: "tuple", Mapping: "dict", Object: "object", Constructor: "__init__", Call: "__call__", Index: "__getitem__",

@@ -1,0 +1,31 @@
+package check
+
+import (
+	"slices"
+
+	"ripple/graph/internal/changed"
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/query"
+	"ripple/internal/data/change"
+	"ripple/internal/data/symbol"
+)
+
+// danglingInTemplate warns of a use in a template that lost its symbol, where nothing proves that it fails.
+// In code, a compiler or a test would tell. A template mostly renders nothing and goes on:
+//
+//	class Cart(models.Model):
+//	    gift_wrap = BooleanField()   # renamed
+//	{% if cart.gift_wrap %}
+func (p *pass) danglingInTemplate(s changed.Symbol, at eval.Site, confidence symbol.Confidence) []evidence {
+	if !at.Unit.Source.Hosted() || confidence == symbol.Possible || s.KeepsName() || p.gainedSyntaxErrors(s.Before) || !p.isGoneFromScope(s) {
+		return nil
+	}
+	// With the symbol gone, a guess by name falls to a namesake that was there all along.
+	b := p.head.Resolve(at.Head())
+	isNew := func(t eval.Target) bool { return !p.Pair(t.Def, change.New).Before.Ok() }
+	if b.Status == eval.Found && (!b.Likely || !isMember(s.Before) || slices.ContainsFunc(b.Targets, isNew)) {
+		return nil
+	}
+	d := because(confidence == symbol.Likely, doubtGuessed).when(confidence == symbol.Exact, doubtNotCompiled)
+	return newEvidence(placeAt(at), s, d, "%s, but %s still uses it", whatHappened(s), query.Name(query.Around(at)))
+}
