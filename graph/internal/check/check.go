@@ -106,7 +106,7 @@ func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, 
 		}
 		all = append(all, p.setLevels(c, found)...)
 	}
-	return Sort(all), ctx.Err()
+	return Sort(withoutResolvedMentions(all)), ctx.Err()
 }
 
 // Sort orders checks, breaks first, and keeps one of those that say the same of one line.

@@ -5,8 +5,10 @@ import (
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
 )
 
@@ -17,7 +19,11 @@ import (
 //	    gift_wrap = BooleanField()   # renamed
 //	{% if cart.gift_wrap %}
 func (p *pass) danglingInTemplate(s changed.Symbol, at eval.Site, confidence symbol.Confidence) []evidence {
-	if !at.Unit.Source.Hosted() || confidence == symbol.Possible || s.KeepsName() || p.gainedSyntaxErrors(s.Before) || !p.isGoneFromScope(s) {
+	isModule := s.Before.Name() == "default" || at.Expr().Role == facts.Import // a component's compiler supplies its export
+	if !at.Unit.Source.Hosted() || confidence == symbol.Possible || isModule {
+		return nil
+	}
+	if s.KeepsName() || p.gainedSyntaxErrors(s.Before) || !p.isGoneFromScope(s) {
 		return nil
 	}
 	// With the symbol gone, a guess by name falls to a namesake that was there all along.
@@ -28,4 +34,17 @@ func (p *pass) danglingInTemplate(s changed.Symbol, at eval.Site, confidence sym
 	}
 	d := because(confidence == symbol.Likely, doubtGuessed).when(confidence == symbol.Exact, doubtNotCompiled)
 	return newEvidence(placeAt(at), s, d, "%s, but %s still uses it", whatHappened(s), query.Name(query.Around(at)))
+}
+
+// withoutResolvedMentions drops each string-mention of a symbol on a line where its use was resolved, and is reported.
+func withoutResolvedMentions(all []impact.Check) []impact.Check {
+	resolved := map[impact.Check]bool{}
+	for _, c := range all {
+		if c.Rule == danglingReference.name {
+			resolved[impact.Check{Place: c.Place, Symbol: c.Symbol}] = true
+		}
+	}
+	return slices.DeleteFunc(all, func(c impact.Check) bool {
+		return c.Rule == stringMention.name && resolved[impact.Check{Place: c.Place, Symbol: c.Symbol}]
+	})
 }
