@@ -6,11 +6,13 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync/atomic"
 
 	"ripple/graph/internal/eval"
+	"ripple/graph/internal/mention"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/source"
 	"ripple/internal/data/change"
@@ -104,7 +106,16 @@ func (g *Graph) Callers(ctx context.Context, s symbol.Symbol, depth int) (symbol
 	if err != nil {
 		return symbol.Reach{}, err
 	}
-	return symbol.Reach{Callers: trails[0].Callers(), Partial: trails[0].Partial}, nil
+	return g.withUnread(ctx, d, symbol.Reach{Callers: trails[0].Callers(), Partial: trails[0].Partial})
+}
+
+func (g *Graph) withUnread(ctx context.Context, d eval.Def, reach symbol.Reach) (symbol.Reach, error) {
+	unread, err := mention.Unread(ctx, g.query, g.query, []eval.Def{d})
+	if err != nil {
+		return symbol.Reach{}, err
+	}
+	reach.Unread = unread[0]
+	return reach, nil
 }
 
 // References returns every use of a symbol, imports included.
@@ -118,12 +129,12 @@ func (g *Graph) References(ctx context.Context, s symbol.Symbol) (symbol.Reach, 
 	if err != nil {
 		return symbol.Reach{}, err
 	}
-	reach := symbol.Reach{Partial: g.query.Err() != nil}
+	reach := symbol.Reach{Partial: g.query.Incomplete()}
 	var describer query.Describer
 	for _, hit := range uses[0] {
 		reach.Callers = append(reach.Callers, symbol.Caller{Edge: describer.Hit(hit, d), Depth: 1, Parent: -1})
 	}
-	return reach, nil
+	return g.withUnread(ctx, d, reach)
 }
 
 // Callees returns the calls that a symbol makes into the repository.
@@ -194,6 +205,9 @@ func (g *Graph) Edges(ctx context.Context, progress func(done, total int), emit 
 	}
 	if err == nil {
 		err = g.query.Err()
+	}
+	if faults := g.query.Faults(); err == nil && len(faults) > 0 {
+		err = fmt.Errorf("the graph is incomplete, as ripple failed on %s (%s); please report it", cmp.Or(faults[0].Path, "some code"), faults[0].Cause)
 	}
 	return err
 }

@@ -62,9 +62,9 @@ func (a *Analysis) Radius(ctx context.Context, c impact.Changed, depth int, sofa
 		return impact.Radius{}, err
 	}
 	if sofar != nil {
-		sofar(impact.Radius{Changed: c, Callers: reach[0].Callers})
+		sofar(impact.Radius{Changed: c, Callers: reach[0].Callers, Unread: reach[0].Unread})
 	}
-	if err := finder.Widen(ctx, reach); err != nil {
+	if err := a.contain(func() error { return finder.Widen(ctx, reach) }); err != nil {
 		return impact.Radius{}, err
 	}
 	described := reach[0].Describe()

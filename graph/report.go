@@ -44,23 +44,24 @@ func (a *Analysis) report(ctx context.Context, scope check.Scope, depth int) (re
 	if scope.Reach, err = finder.Callers(ctx, scope.Symbols); err != nil {
 		return nil, err
 	}
-	if err := finder.Widen(ctx, scope.Reach); err != nil {
+	if err := a.contain(func() error { return finder.Widen(ctx, scope.Reach) }); err != nil {
 		return nil, err
 	}
 	scope.Depth, report = depth, &impact.Report{}
 	if report.Checks, err = check.All(ctx, scope); err != nil {
 		return nil, err
 	}
-	if err := a.checkMerge(ctx, report); err != nil {
+	if err := a.contain(func() error { return a.checkMerge(ctx, report) }); err != nil {
 		report.Notes = append(report.Notes, fmt.Sprintf("The merge with %s was not checked: %v", a.set().Change.Trunk, err))
 	}
 	for _, r := range scope.Reach {
 		report.Symbols, report.Partial = append(report.Symbols, r.Describe()), report.Partial || r.Trail.Partial
 	}
 	for _, f := range scope.Edited {
-		report.Files = append(report.Files, impact.File{File: f.File, Analysed: f.Analysed()})
+		report.Files = append(report.Files, impact.File{File: f.File, Analysed: f.Analysed(), Unscored: f.Unscored(), TopLevel: f.TopLevelChanged()})
 	}
 	report.ReadingOrder, report.TestCommands = a.readingOrder(report), runner.Commands(a.Head.query.World, languages(), a.tests(scope.Reach))
+	a.noteFaults(report)
 	return report, ctx.Err()
 }
 

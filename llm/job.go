@@ -36,6 +36,8 @@ type Job struct {
 // Skipped is a changed file that a job leaves out.
 type Skipped struct {
 	File, Why string
+	// Unscored is true when the file may hold logic, which the score then does not cover.
+	Unscored bool
 }
 
 // run is one job under way.
@@ -156,7 +158,7 @@ func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
 		case why != "" && r.job.File != nil:
 			return nil, nil, withheld(file.Path, why)
 		case why != "":
-			skipped = append(skipped, Skipped{file.Path, why})
+			skipped = append(skipped, Skipped{file.Path, why, file.MayHoldLogic()})
 			r.emit(Event{Kind: Warning, File: file.Path, Text: fmt.Sprintf("%s is not sent: %s", file.Path, why)})
 		case r.files.ListedTooLate(file.Path):
 			r.emit(Event{Kind: Warning, File: file.Path, Text: file.Path + " is sent: a change cannot list its own files in never_send; merge that line first"})

@@ -35,6 +35,16 @@ type Result struct {
 	MinorErr error
 }
 
+// Unscored lists the changed files that may hold logic and were not reviewed.
+func (r Result) Unscored() (paths []string) {
+	for _, s := range r.Skipped {
+		if s.Unscored {
+			paths = append(paths, s.File)
+		}
+	}
+	return paths
+}
+
 // task is one unit's way through a review.
 type task struct {
 	unit prompt.Unit
@@ -72,6 +82,9 @@ func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 		result.Score = min(result.Score, most) // it may rest on what was found false
 	}
 	result.Skipped, result.Usage, result.Faults = skipped, run.total(), int(run.faults.Load())
+	if len(result.Unscored()) > 0 {
+		result.Score = max(result.Score, 1) // 0 would vouch for what nobody read
+	}
 	if minorErr := run.minorErr.Load(); minorErr != nil {
 		result.MinorErr = *minorErr
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
 )
 
@@ -42,16 +44,23 @@ func toCallerJSON(c symbol.Caller) callerJSON {
 // answerReach prints the uses of each symbol, which go under the given key in JSON.
 func (q question) answerReach(key string, find func(symbol.Symbol) (symbol.Reach, error)) error {
 	var all []symbol.Caller
-	partial := false
+	unread, partial := []impact.UnreadJSON{}, false
 	for _, s := range q.symbols {
 		reach, err := find(s)
 		if err != nil {
 			return err
 		}
 		all, partial = append(all, reach.Callers...), partial || reach.Partial
+		for _, u := range impact.UnreadOn(change.New, reach.Unread) {
+			if len(q.symbols) == 1 || !slices.Contains(unread, u.JSON()) { // overloads share their places
+				unread = append(unread, u.JSON())
+			}
+		}
 		if !q.json {
 			printRow(q.out, 0, s.Name, s.File, s.Line, string(s.Kind))
-			if printTree(q.out, 0, reach.Callers); len(reach.Callers) == 0 {
+			printTree(q.out, 0, reach.Callers)
+			printUnread(q.out, 1, impact.UnreadOn(change.New, reach.Unread), true)
+			if len(reach.Callers) == 0 && len(reach.Unread) == 0 && !reach.Partial {
 				fmt.Fprintf(q.out, "  no %s in this repository\n", key)
 			}
 		}
@@ -60,7 +69,9 @@ func (q question) answerReach(key string, find func(symbol.Symbol) (symbol.Reach
 	if !q.json {
 		return nil
 	}
-	return q.printList(key, partial, flatten(all))
+	answer := q.listJSON(key, partial, flatten(all))
+	answer["unread"] = unread
+	return printJSON(q.cmd, answer)
 }
 
 // flatten keeps one entry for each site, at its least depth. Only overloads can share a site.
@@ -80,5 +91,9 @@ func flatten(callers []symbol.Caller) []callerJSON {
 }
 
 func (q question) printList(key string, partial bool, list any) error {
-	return printJSON(q.cmd, map[string]any{"version": 1, "partial": partial, "symbol": toSymbolJSON(q.symbols[0]), key: list})
+	return printJSON(q.cmd, q.listJSON(key, partial, list))
+}
+
+func (q question) listJSON(key string, partial bool, list any) map[string]any {
+	return map[string]any{"version": 1, "partial": partial, "symbol": toSymbolJSON(q.symbols[0]), key: list}
 }

@@ -118,15 +118,7 @@ func (f impactFlags) gate(cmd *cobra.Command, report *impact.Report) error {
 	if f.failOn == "" {
 		return nil
 	}
-	var unread []string
-	for _, file := range report.Files {
-		if !file.Analysed {
-			unread = append(unread, file.Path)
-		}
-	}
-	if len(unread) > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: %s not analysed, so the gate cannot vouch for: %s\n", text.Count(len(unread), "file"), firstFew(unread))
-	}
+	warnOfBlindSpots(cmd.ErrOrStderr(), report)
 	tripped := slices.DeleteFunc(slices.Clone(report.Checks), func(c impact.Check) bool {
 		return c.Level != impact.Break && c.Level != impact.Level(f.failOn)
 	})

@@ -48,7 +48,11 @@ func (p impactPrinter) print(title string) {
 	for _, reason := range r.Risk.Reasons {
 		p.line(1, "%s", reason)
 	}
-	p.line(0, "Risk %d/10", r.Risk.Score)
+	if unscored := r.Unscored(); len(unscored) > 0 {
+		p.line(0, "Risk %d/10 or more; unscored: %s", r.Risk.Score, firstFew(unscored))
+	} else {
+		p.line(0, "Risk %d/10", r.Risk.Score)
+	}
 	if len(r.Checks) > 0 {
 		p.section("Checks")
 	}
@@ -92,10 +96,13 @@ func (p impactPrinter) file(f impact.File) {
 			notes = append(notes, "not UTF-8")
 		}
 	}
-	if f.Analysed {
-		notes = append(notes, fmt.Sprintf("risk %d", f.Risk))
-	} else {
+	switch {
+	case !f.Analysed:
 		notes = append(notes, "not analysed")
+	case f.Unscored:
+		notes = append(notes, fmt.Sprintf("partly analysed, risk %d or more", f.Risk))
+	default:
+		notes = append(notes, fmt.Sprintf("risk %d", f.Risk))
 	}
 	p.line(1, "%s  (%s)", name, strings.Join(notes, ", "))
 	var runs []string
@@ -123,7 +130,7 @@ func (p impactPrinter) symbol(s impact.Radius) {
 	}
 	p.list("inherits or implements", s.Hierarchy.Supers)
 	p.list("implemented or extended by", s.Hierarchy.Subs)
-	if len(s.Callers) == 0 && !s.Partial {
+	if len(s.Callers) == 0 && len(s.Unread) == 0 && !s.Partial {
 		p.line(2, "no callers in this repository")
 	}
 	children := map[int][]int{}
@@ -131,6 +138,7 @@ func (p impactPrinter) symbol(s impact.Radius) {
 		children[c.Parent] = append(children[c.Parent], i)
 	}
 	p.callers(s.Callers, children, -1, 2)
+	printUnread(p.out, 2, s.Unread, p.all)
 	var tests, entries []string
 	for _, test := range s.Tests {
 		tests = append(tests, test.Name)

@@ -62,7 +62,11 @@ func (f *reviewFlags) run(cmd *cobra.Command, args []string) error {
 	if *f.asJSON {
 		return printJSON(cmd, newReviewJSON(result))
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%s\nRisk: %d/10\n\n", text.Block(result.Summary), result.Score)
+	risk := fmt.Sprintf("%d/10", result.Score)
+	if unscored := result.Unscored(); len(unscored) > 0 {
+		risk += " or more; unscored: " + firstFew(unscored)
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "%s\nRisk: %s\n\n", text.Block(result.Summary), risk)
 	printFindings(cmd.OutOrStdout(), result.Findings)
 	printUsage(cmd, result.Usage)
 	return nil
@@ -117,10 +121,11 @@ func printUsage(cmd *cobra.Command, usage llm.Usage) {
 
 type reviewJSON struct {
 	export.FindingsJSON
-	Summary string        `json:"summary"`
-	Score   int           `json:"score"`
-	Usage   usageJSON     `json:"usage"`
-	Skipped []skippedJSON `json:"skipped"`
+	Summary  string        `json:"summary"`
+	Score    int           `json:"score"`
+	Usage    usageJSON     `json:"usage"`
+	Skipped  []skippedJSON `json:"skipped"`
+	Unscored []string      `json:"unscored"`
 }
 
 type usageJSON struct {
@@ -137,9 +142,9 @@ type skippedJSON struct {
 }
 
 func newReviewJSON(result llm.Result) reviewJSON {
-	out := reviewJSON{export.JSON(result.Findings), result.Summary, result.Score, usageJSON(result.Usage), []skippedJSON{}}
+	out := reviewJSON{export.JSON(result.Findings), result.Summary, result.Score, usageJSON(result.Usage), []skippedJSON{}, append([]string{}, result.Unscored()...)}
 	for _, skipped := range result.Skipped {
-		out.Skipped = append(out.Skipped, skippedJSON(skipped))
+		out.Skipped = append(out.Skipped, skippedJSON{skipped.File, skipped.Why})
 	}
 	return out
 }

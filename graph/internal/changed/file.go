@@ -55,9 +55,17 @@ func newFile(s *Set, source *change.File) *File {
 	f := &File{File: source, set: s}
 	f.Old = sync.OnceValue(func() *Text { return newText(s.Base, source, change.Old) })
 	f.New = sync.OnceValue(func() *Text { return newText(s.Head, source, change.New) })
-	f.local, f.Pairs = sync.OnceValue(f.pairByName), sync.OnceValue(f.pairAll)
+	f.local, f.Pairs = contained(f, f.pairByName), contained(f, f.pairAll)
 	f.byKey = sync.OnceValue(f.indexPairs)
 	return f
+}
+
+// contained does some work on a file once. If that panics, the file has a fault and the result is zero.
+func contained[T any](f *File, work func() T) func() T {
+	return sync.OnceValue(func() (result T) {
+		f.set.Head.NewEval().Contain(f.Path, func() { result = work() })
+		return result
+	})
 }
 
 // On returns one side of the file.
@@ -72,6 +80,36 @@ func (f *File) On(side change.Side) *Text {
 func (f *File) Analysed() bool {
 	readsOld := f.Status == change.Added || f.Old().Unit() != nil
 	return readsOld && (f.Status == change.Deleted || f.New().Unit() != nil)
+}
+
+// Unscored reports whether the change to the file may hold logic that the graph did not see.
+func (f *File) Unscored() bool {
+	if !f.Analysed() {
+		isSource := f.set.Head.File(f.Path) != nil // one with a NUL in it looks binary
+		return isSource || f.MayHoldLogic()
+	}
+	if f.set.Head.HasFault(f.Path) || f.set.Base.HasFault(f.PathOn(change.Old)) {
+		return true
+	}
+	before, after := f.Old().Unit(), f.New().Unit()
+	switch {
+	case after == nil:
+		return false
+	case after.Source.Hosted(): // then only its markup has changed
+		return !f.TopLevelChanged() && !slices.ContainsFunc(f.Pairs(), func(s Symbol) bool { return s.How != "" })
+	}
+	return before != nil && after.Errors > before.Errors
+}
+
+// TopLevelChanged reports whether the code outside every definition differs by more than comments and layout.
+func (f *File) TopLevelChanged() bool {
+	hash := func(u *eval.Unit) uint32 {
+		if u == nil {
+			return 0
+		}
+		return u.Decls[0].BodyHash
+	}
+	return f.Analysed() && hash(f.Old().Unit()) != hash(f.New().Unit())
 }
 
 // In returns the symbols that a hunk alters, in the order of its lines.

@@ -87,7 +87,7 @@ func (s *Set) linksIn(ctx context.Context, files []*File, whole []*link.Namespac
 	q, found := s.Query(side), make([][]*link.Link, len(files))
 	err := q.Each(ctx, len(files), func(e *eval.Eval, i int) {
 		for _, u := range files[i].Units(side) {
-			found[i] = append(found[i], q.Links.Declared(e, u)...)
+			e.Contain(u.Source.Path, func() { found[i] = append(found[i], q.Links.Declared(e, u)...) })
 		}
 	})
 	links := slices.DeleteFunc(slices.Concat(found...), func(l *link.Link) bool { return slices.Contains(whole, l.Declares.Namespace) })

@@ -100,7 +100,7 @@ func Breaks(ctx context.Context, scope Scope) ([]impact.Check, error) {
 func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, err error) {
 	p := newPass(ctx, scope)
 	for _, c := range checks {
-		found, err := c.run(p)
+		found, err := p.runContained(c)
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/mention"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/radius"
 	"ripple/internal/data/change"
@@ -35,6 +36,10 @@ func findOrphans(p *pass) (found []evidence, err error) {
 	if candidates, err = budget.Spend(p.ctx, p.Head, candidates); err != nil {
 		return nil, err
 	}
+	unread, err := mention.Unread(p.ctx, p.Head, p.Head, candidates)
+	if err != nil {
+		return nil, err
+	}
 	uses, err := p.Head.Uses(p.ctx, candidates, nil)
 	for i := range uses {
 		d, deleted := candidates[i], deletedAt[candidates[i].Key()]
@@ -45,7 +50,7 @@ func findOrphans(p *pass) (found []evidence, err error) {
 			}
 			return !hit.Site.In().Within(d) // recursion is no use
 		})
-		if !isUsed && !p.overrides(d) {
+		if !isUsed && len(unread[i]) == 0 && !p.overrides(d) {
 			found = append(found, evidence{
 				at: placeOf(d, change.New), cause: changed.Symbol{After: d}, causeAt: deleted,
 				message: "this change removes the last use of " + query.Name(d) + " in this repository",

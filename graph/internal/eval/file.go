@@ -41,6 +41,9 @@ func (f *File) IsStub() bool { return f.stub != nil }
 // Hosted reports whether the file's code lies among other text, such as markup, that may use it unseen.
 func (f *File) Hosted() bool { return f.dialect.Hosted }
 
+// FoldsCase reports whether the file may spell a name in any case of letters.
+func (f *File) FoldsCase() bool { return f.dialect.FoldsCase }
+
 // IsTest reports whether the file is test code.
 func (f *File) IsTest() bool { return f.Language.IsTest(f.Path) }
 
@@ -108,6 +111,9 @@ func (f *File) DeclaredAs(key, name string) (defs []Def) {
 
 func (f *File) unit(of *facts.File) *Unit {
 	if of == nil {
+		if err := f.content().Fault(); err != nil {
+			f.world.NoteFault(f.Path, err)
+		}
 		return nil
 	}
 	f.mu.Lock()

@@ -26,6 +26,8 @@ type Language struct {
 	Rules Rules
 	// Checks is what the checks must know of it.
 	Checks Checks
+	// Manifests lists the kinds of file without which an import of the repository's own code looks like that of a library.
+	Manifests []*Manifest
 	// IsTest reports whether a path is test code.
 	IsTest func(path string) bool
 

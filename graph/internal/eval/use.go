@@ -15,8 +15,18 @@ type Use struct {
 	Undefined bool
 }
 
-// Use resolves a reference.
-func (e *Eval) Use(at Site) Use {
+// Use resolves a reference. If the evaluator fails on it, it is uncertain, and its file has a [Fault].
+func (e *Eval) Use(at Site) (use Use) {
+	if e.depth > 0 || e.nested > 0 {
+		return e.use(at)
+	}
+	if !e.Contain(at.Unit.Source.Path, func() { use = e.use(at) }) {
+		return Use{Binding: Unsure(), Role: at.Expr().Role}
+	}
+	return use
+}
+
+func (e *Eval) use(at Site) Use {
 	x := at.Expr()
 	use := Use{Binding: e.Resolve(at.Head()), Role: x.Role}
 	if x.Role == facts.Call {

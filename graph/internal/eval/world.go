@@ -28,6 +28,7 @@ type World struct {
 	languages []*Language
 	listing   func() *listing
 	memos     sync.Map
+	faults    sync.Map // a path to the cause
 	failure   atomic.Pointer[error]
 	loaded    atomic.Bool
 }
@@ -173,7 +174,7 @@ func (w *World) Manifest(path string) []byte {
 	}
 	content, err := w.Snapshot.Read(entries[i], nil)
 	w.Fail(err)
-	return text.Decode(content)
+	return source.WithLineFeeds(text.Decode(content))
 }
 
 // Manifests lists the paths of all files with this base name.

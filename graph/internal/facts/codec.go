@@ -9,7 +9,7 @@ import (
 func (f *File) Encode() []byte {
 	tables := [...][]byte{
 		cast[byte]([]Header{f.Header}), cast[byte](f.Decls), cast[byte](f.Exprs), cast[byte](f.Literals),
-		cast[byte](f.ByName), cast[byte](f.Regions),
+		cast[byte](f.ByName), cast[byte](f.Regions), cast[byte](f.Dropped),
 		cast[byte](f.Lines), cast[byte](f.Lists), cast[byte](f.Ends), unsafe.Slice(unsafe.StringData(f.Text), len(f.Text)),
 	}
 	size := 0
@@ -35,7 +35,8 @@ func Decode(data []byte) *File {
 	f := &File{
 		Header: cast[Header](next())[0], Decls: cast[Decl](next()), Exprs: cast[Expr](next()), Literals: cast[Literal](next()),
 		ByName:  cast[DeclID](next()),
-		Regions: cast[Region](next()), Lines: cast[uint32](next()), Lists: cast[int32](next()), Ends: cast[uint32](next()),
+		Regions: cast[Region](next()), Dropped: cast[Word](next()),
+		Lines: cast[uint32](next()), Lists: cast[int32](next()), Ends: cast[uint32](next()),
 	}
 	text := next()
 	f.Text = unsafe.String(unsafe.SliceData(text), len(text))

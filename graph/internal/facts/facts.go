@@ -27,6 +27,8 @@ type File struct {
 	ByName []DeclID
 	// Regions lists the guards, and the other ranges that the checks must know about.
 	Regions []Region
+	// Dropped lists the words of the code that may be uses, and for which there is no other fact.
+	Dropped []Word
 	// Lines holds the offset at which each line starts.
 	Lines []uint32
 	// Lists holds each list as its length and then its items.
@@ -34,6 +36,12 @@ type File struct {
 	// Text holds the strings end to end, and Ends where each one stops.
 	Text string
 	Ends []uint32
+}
+
+// Word is a name at an offset.
+type Word struct {
+	Name Str
+	Pos  uint32
 }
 
 // Header is what holds for a whole file.

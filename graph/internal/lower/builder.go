@@ -33,6 +33,7 @@ type Builder struct {
 	assigned []assignment
 	members  map[member]bool
 	ignored  map[syntax.Node]bool
+	lowered  []uint64 // a bit for each offset at which a fact names something
 }
 
 // Extract parses src and hands its root to walk. It returns nil if the source cannot be parsed at all.

@@ -28,6 +28,8 @@ type Decl struct {
 	shadowed           *Decl // while binding: the declaration of the same name that this one hides
 	scope              Scope
 	unreachable        bool
+	// lastMemberEnd is where the last declaration that the hasher has met inside it ends.
+	lastMemberEnd uint32
 }
 
 func (b *Builder) newDecl() *Decl {

@@ -32,9 +32,8 @@ func (b *Builder) describe() {
 	}
 	slices.SortStableFunc(listed, func(x, y *Decl) int { return cmp.Compare(x.Start, y.Start) })
 	h := hasher{builder: b, waiting: listed, open: []*Decl{b.decls[0]}, tables: b.tree.Tables}
-	for child := range b.tree.Root().Tokens() {
-		h.node(child)
-	}
+	b.markLowered()
+	h.children(b.tree.Root())
 }
 
 func oneLine(src []byte) string {
@@ -56,66 +55,4 @@ func oneLine(src []byte) string {
 		gap, last = false, c
 	}
 	return strings.TrimRight(strings.TrimSuffix(line.String(), "=>"), " :;=")
-}
-
-// hasher feeds each token to the declarations that it lies in.
-type hasher struct {
-	builder       *Builder
-	waiting, open []*Decl
-	tables        []syntax.Span
-}
-
-// maxOwners bounds how many nested declarations one token counts for.
-const maxOwners = 8
-
-func (h *hasher) node(n syntax.Node) {
-	for ; len(h.tables) > 0 && h.tables[0].Start < n.Start(); h.tables = h.tables[1:] {
-		for token := range h.builder.tree.TableTokens(h.tables[0]) {
-			h.feed(h.tables[0].Start, token)
-		}
-	}
-	switch {
-	case n.IsComment(), h.builder.ignored != nil && h.builder.ignored[n]:
-	case n.IsString():
-		h.feed(n.Start(), strings.Trim(n.Text(), `"'`)+`"`)
-	case n.IsLeaf():
-		// A formatter adds and drops separators; the tree's shape says all that they do.
-		if text := n.Text(); text != "," && text != ";" && text != "" && text[0] > ' ' {
-			h.feed(n.Start(), text)
-		}
-	default:
-		for child := range n.Tokens() {
-			h.node(child)
-		}
-		if n.Kind() == "block" { // where indentation is syntax, nothing else marks its end
-			h.feed(n.End()-1, "\n")
-		}
-	}
-}
-
-func (h *hasher) feed(pos uint32, text string) {
-	for len(h.open) > 1 && h.open[len(h.open)-1].End <= pos {
-		h.open = h.open[:len(h.open)-1]
-	}
-	for len(h.waiting) > 0 && h.waiting[0].Start <= pos {
-		h.open, h.waiting = append(h.open, h.waiting[0]), h.waiting[1:]
-	}
-	const offset, prime = 2166136261, 16777619 // FNV-1a
-	token := uint32(offset)
-	for i := range len(text) {
-		token = (token ^ uint32(text[i])) * prime
-	}
-	for i := len(h.open) - 1; i >= max(0, len(h.open)-maxOwners); i-- {
-		d := h.open[i]
-		if holder := d.ID == 0 || d.Kind == facts.Type; holder && i < len(h.open)-1 && h.open[i+1].Parent == d.ID {
-			continue // a member is no part of what holds it
-		}
-		switch {
-		case pos == d.Pos && d.ID != 0, pos >= d.End:
-		case pos < d.Body:
-			d.SigHash = (d.SigHash ^ token) * prime
-		default:
-			d.BodyHash = (d.BodyHash ^ token) * prime
-		}
-	}
 }

@@ -1,4 +1,5 @@
-// Package mention finds a definition's name in text that the graph does not resolve: strings, templates and config files.
+// Package mention finds a definition's name in text that the graph does not resolve: strings, templates and config files,
+// and code that could not be read or bound.
 //
 // Invariant: it goes by the look of a line, so what it finds is a hint, and never the proof of a break.
 package mention
@@ -48,8 +49,8 @@ func Find(ctx context.Context, head *query.Query, defs []eval.Def) ([][]Mention,
 	}
 	byFile := make([]map[int][]Mention, len(files))
 	err = head.Each(ctx, len(files), func(_ *eval.Eval, i int) {
-		content, err := head.Snapshot.Read(files[i], nil)
-		if err != nil || len(content) >= change.MaxSize/8 {
+		content, ok := head.Plain(files[i].Path).Read(nil)
+		if !ok || len(content) >= change.MaxSize/8 {
 			return
 		}
 		byFile[i] = map[int][]Mention{}

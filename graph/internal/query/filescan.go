@@ -2,6 +2,7 @@ package query
 
 import (
 	"slices"
+	"strings"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
@@ -22,8 +23,14 @@ type fileScan struct {
 func (s *search) scan(e *eval.Eval, u *eval.Unit, lookups []lookup) {
 	x := fileScan{search: s, eval: e, unit: u, named: map[facts.Str][]*target{}}
 	byName := map[string][]*target{}
+	spelling := func(name string) string {
+		if u.Source.FoldsCase() {
+			return strings.ToLower(name)
+		}
+		return name
+	}
 	for _, p := range lookups {
-		byName[p.name] = addOnce(byName[p.name], p.target)
+		byName[spelling(p.name)] = addOnce(byName[spelling(p.name)], p.target)
 		if len(p.mentions) > 0 {
 			x.imported = addOnce(x.imported, p.target)
 		}
@@ -32,7 +39,7 @@ func (s *search) scan(e *eval.Eval, u *eval.Unit, lookups []lookup) {
 		}
 	}
 	for str := range facts.Str(len(u.Ends)) {
-		if targets := byName[u.String(str)]; targets != nil {
+		if targets := byName[spelling(u.String(str))]; targets != nil {
 			x.named[str] = targets
 		}
 	}
@@ -105,7 +112,7 @@ func (x *fileScan) addAlias(target *target, d eval.Def, b eval.Binding) bool {
 }
 
 func (x *fileScan) resolve() {
-	hits := map[*target][]Hit{}
+	hits, gaps := map[*target][]Hit{}, x.dropped()
 	for id := range facts.ExprID(len(x.unit.Exprs)) {
 		if x.unit.Exprs[id].Role == 0 {
 			continue
@@ -119,6 +126,8 @@ func (x *fileScan) resolve() {
 		for _, target := range candidates {
 			if hit, ok := matchUse(x.eval, at, use, target.def); ok {
 				hits[target] = append(hits[target], hit)
+			} else if mayBeUnbound(at, use, target.def) {
+				gaps[target] = append(gaps[target], Gap{File: x.unit.Source, Unit: x.unit, Site: at, Status: use.Status})
 			}
 			// Where constructors are inherited, Child() calls Parent.__init__ after `class Child(Parent): pass`.
 			inherited := x.unit.Source.Language.Names.Constructor != "" && target.def.Is(facts.Constructor)
@@ -129,6 +138,9 @@ func (x *fileScan) resolve() {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	for target, found := range gaps {
+		target.gaps = append(target.gaps, found...)
+	}
 	for target, found := range hits {
 		target.hits = append(target.hits, found...)
 		if x.found != nil {
@@ -143,7 +155,7 @@ func matchUse(e *eval.Eval, at eval.Site, use eval.Use, d eval.Def) (Hit, bool) 
 	if use.Has(d) || slices.ContainsFunc(use.Through, d.Same) {
 		return hit, true
 	}
-	if !isMember(d) {
+	if !IsMember(d) {
 		return hit, false
 	}
 	for _, t := range use.Targets {
@@ -165,7 +177,7 @@ func confidence(use eval.Use) symbol.Confidence {
 
 // mayName reports whether a reference on a receiver of unknown type could be to the member d.
 func mayName(at eval.Site, d eval.Def) bool {
-	if at.Head().Expr().Op != facts.OpMember || at.Name() != d.Name() || !d.Is(facts.Listed) {
+	if at.Head().Expr().Op != facts.OpMember || !Spells(at, d) || !d.Is(facts.Listed) {
 		return false
 	}
 	if IsTest(d) && !IsTest(at.In()) { // db.save() in the product is not FakeStore.save
@@ -179,4 +191,10 @@ func mayName(at eval.Site, d eval.Def) bool {
 	default:
 		return false
 	}
+}
+
+// Spells reports whether a reference has the name of d, in any case of letters if that calls it too.
+func Spells(at eval.Site, d eval.Def) bool {
+	ignoresCase := at.Unit.Source.FoldsCase() && at.Expr().Role == facts.Call
+	return at.Name() == d.Name() || ignoresCase && strings.EqualFold(at.Name(), d.Name())
 }

@@ -168,9 +168,9 @@ func methodsOf(e *eval.Eval, t eval.Def) (methods []eval.Def) {
 
 // namesakes returns the methods of m's language that have its name, and that could be built with it.
 func (q *Query) namesakes(ctx context.Context, m eval.Def) (defs []eval.Def, err error) {
-	files := q.visible(m)
+	files := q.Visible(m)
 	isMethod := func(d eval.Def) bool {
-		return d.Kind() == facts.Function && isMember(d) && d.Language() == m.Language()
+		return d.Kind() == facts.Function && IsMember(d) && d.Language() == m.Language()
 	}
 	if index := q.members.Load(); index != nil {
 		return eval.Memo(q.World, namesakesKey{m.Name(), keyOf(files)}, func() []eval.Def {

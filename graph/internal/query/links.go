@@ -22,7 +22,9 @@ func (q *Query) Uses(ctx context.Context, nodes []eval.Def, found func(d eval.De
 		return nil, err
 	}
 	linked := make([][]Hit, len(nodes))
-	if err := q.Each(ctx, len(nodes), func(e *eval.Eval, i int) { linked[i] = q.linkedUses(e, nodes[i], all[i]) }); err != nil {
+	if err := q.Each(ctx, len(nodes), func(e *eval.Eval, i int) {
+		e.Contain(nodes[i].Unit.Source.Path, func() { linked[i] = q.linkedUses(e, nodes[i], all[i]) })
+	}); err != nil {
 		return nil, err
 	}
 	for i, hits := range linked {

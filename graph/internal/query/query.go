@@ -9,7 +9,6 @@ package query
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 
@@ -23,6 +22,7 @@ type Query struct {
 	*eval.World
 	Links   *link.Index
 	uses    sync.Map // eval.Key to []Hit
+	gaps    sync.Map // eval.Key to []Gap
 	members atomic.Pointer[memberIndex]
 }
 
@@ -34,15 +34,14 @@ func New(w *eval.World, frameworks []*link.Framework) *Query {
 }
 
 // Each calls do for each number below n, on all cores, until ctx is cancelled.
+// A panic in do makes the answers incomplete. Work on one file should contain its own, so that only that file is unread.
 func (q *Query) Each(ctx context.Context, n int, do func(e *eval.Eval, i int)) error {
-	err := parallel.EachWith(ctx, n, q.NewEval, func(e *eval.Eval, i int) (err error) {
-		defer func() {
-			if fault := recover(); fault != nil {
-				err = fmt.Errorf("the graph failed on this code (%v); please report it", fault)
-			}
-		}()
-		do(e, i)
+	err := parallel.EachWith(ctx, n, q.NewEval, func(e *eval.Eval, i int) error {
+		e.Contain("", func() { do(e, i) })
 		return nil
 	})
 	return cmp.Or(err, ctx.Err())
 }
+
+// Incomplete reports whether answers may lack something, at places that cannot be named.
+func (q *Query) Incomplete() bool { return q.Err() != nil || q.HasFault("") }

@@ -72,7 +72,7 @@ func (q *Query) Reach(ctx context.Context, roots []eval.Def, walk Walk) ([]*Trai
 		}
 	}
 	for _, trail := range trails {
-		trail.Partial = trail.Partial || q.Err() != nil
+		trail.Partial = trail.Partial || q.Incomplete()
 	}
 	return trails, nil
 }
@@ -121,7 +121,7 @@ func (q *Query) level(ctx context.Context, defs []eval.Def, depth int, walk *Wal
 func (q *Query) Costs(ctx context.Context, defs []eval.Def) ([]int, error) {
 	lookups, index := make([]lookup, len(defs)), map[*target]int{}
 	for i, d := range defs {
-		lookups[i] = lookup{target: &target{def: d}, name: d.Name(), files: q.visible(d)}
+		lookups[i] = lookup{target: &target{def: d}, name: d.Name(), files: q.Visible(d)}
 		index[lookups[i].target] = i
 	}
 	candidates, err := q.candidates(ctx, lookups)

@@ -64,14 +64,15 @@ func ownerName(d eval.Def) string {
 	return owner.Name()
 }
 
-func isMember(d eval.Def) bool { return d.Decl().Receiver != 0 || d.Parent().Kind() == facts.Type }
+// IsMember reports whether a declaration belongs to a type.
+func IsMember(d eval.Def) bool { return d.Decl().Receiver != 0 || d.Parent().Kind() == facts.Type }
 
 func kindOf(d eval.Def) symbol.Kind {
 	switch d.Kind() {
 	case 0:
 		return symbol.File
 	case facts.Function, facts.Test:
-		if isMember(d) {
+		if IsMember(d) {
 			return symbol.Method
 		}
 		return symbol.Function

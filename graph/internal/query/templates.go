@@ -4,7 +4,7 @@ import "ripple/graph/internal/eval"
 
 // planTemplates plans to look for a member in the templates of its language, which import nothing and so can all use it.
 func (s *search) planTemplates(t *target, d eval.Def) {
-	if !isMember(d) {
+	if !IsMember(d) {
 		return
 	}
 	if files := s.Templates(d.Language()); len(files) > 0 {

@@ -40,6 +40,7 @@ func (h Hit) IsInert() bool { return h.Link != nil && h.Link.IsInert() }
 type target struct {
 	def  eval.Def
 	hits []Hit
+	gaps []Gap
 	// aliases are the declarations whose names also lead to it: a constructor's class, and its subclasses.
 	aliases map[eval.Key]bool
 	planned map[lookupKey]bool
@@ -106,6 +107,7 @@ func (q *Query) references(ctx context.Context, defs []eval.Def, found func(d ev
 	}
 	for key, target := range targets {
 		slices.SortStableFunc(target.hits, func(a, b Hit) int { return cmp.Or(CompareSites(a.Site, b.Site), cmp.Compare(a.Role, b.Role)) })
+		q.gaps.Store(key, target.gaps)
 		q.uses.Store(key, slices.CompactFunc(target.hits, func(a, b Hit) bool { return CompareSites(a.Site, b.Site) == 0 && a.Role == b.Role }))
 	}
 	all := make([][]Hit, len(defs))
@@ -127,7 +129,7 @@ func CompareSites(a, b eval.Site) int {
 
 // follow plans to look for the name of d, which is the target or leads to it. The caller holds the lock.
 func (s *search) follow(t *target, d eval.Def) {
-	p := lookup{target: t, name: d.Name(), files: s.visible(d)}
+	p := lookup{target: t, name: d.Name(), files: s.Visible(d)}
 	if mentions := d.Language().Mentions; mentions != nil {
 		var near []*eval.File
 		if p.mentions, near = mentions(s.World, d); len(near) > 0 {
@@ -152,9 +154,9 @@ func (s *search) plan(p lookup) {
 	}
 }
 
-// visible lists the files that could use a declaration.
-func (q *Query) visible(d eval.Def) []*eval.File {
-	if !isMember(d) && d.Parent().Around(facts.Function).Ok() {
+// Visible lists the files that could use a declaration.
+func (q *Query) Visible(d eval.Def) []*eval.File {
+	if !IsMember(d) && d.Parent().Around(facts.Function).Ok() {
 		return []*eval.File{d.Unit.Source}
 	}
 	if visible := d.Language().Visible; visible != nil {
@@ -184,9 +186,12 @@ func (s *search) round(ctx context.Context) error {
 		c.file.Focus(c.words)
 	}
 	return s.Each(ctx, len(candidates), func(e *eval.Eval, i int) {
-		if u := candidates[i].file.Holding(candidates[i].words); u != nil {
-			s.scan(e, u, candidates[i].lookups)
+		c := candidates[i]
+		u := c.file.Holding(c.words)
+		if u != nil && !e.Contain(c.file.Path, func() { s.scan(e, u, c.lookups) }) {
+			u = nil
 		}
+		s.noteTextGaps(c, u)
 	})
 }
 

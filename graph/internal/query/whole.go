@@ -32,7 +32,7 @@ func (q *Query) guesses(at eval.Site) []eval.Def {
 		return nil
 	}
 	return eval.Keep((*index)[at.Name()], func(d eval.Def) bool {
-		return d.Language().Sees(at.Language()) && mayName(at, d) && q.among(q.visible(d), at.Unit.Source)
+		return d.Language().Sees(at.Language()) && mayName(at, d) && q.among(q.Visible(d), at.Unit.Source)
 	})
 }
 
@@ -139,12 +139,15 @@ func batches(units []*eval.Unit) iter.Seq[[]piece] {
 
 func (q *Query) resolve(ctx context.Context, batch []piece) error {
 	return q.Each(ctx, len(batch), func(e *eval.Eval, i int) {
-		if p := &batch[i]; p.sites == nil {
-			p.edges = q.appendStructure(ctx, p.edges, e, p.unit)
-			q.LinkEdges(e, p.unit, 0, p.unit.Decls[0].End, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
-		} else {
-			q.Edges(e, p.sites, false, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
-		}
+		p := &batch[i]
+		e.Contain(p.unit.Source.Path, func() {
+			if p.sites == nil {
+				p.edges = q.appendStructure(ctx, p.edges, e, p.unit)
+				q.LinkEdges(e, p.unit, 0, p.unit.Decls[0].End, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
+			} else {
+				q.Edges(e, p.sites, false, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
+			}
+		})
 	})
 }
 
@@ -170,7 +173,7 @@ func (q *Query) indexMembers(units []*eval.Unit) {
 	index := memberIndex{}
 	for _, u := range units {
 		for _, id := range u.ByName {
-			if d := (eval.Def{Unit: u, ID: id}); d.Kind() == facts.Function && isMember(d) && !d.Is(facts.Overload|facts.Forward) {
+			if d := (eval.Def{Unit: u, ID: id}); d.Kind() == facts.Function && IsMember(d) && !d.Is(facts.Overload|facts.Forward) {
 				index[d.Name()] = append(index[d.Name()], d)
 			}
 		}

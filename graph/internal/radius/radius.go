@@ -23,6 +23,7 @@ type Reach struct {
 	changed.Symbol
 	Trail     *query.Trail
 	Callers   []impact.Caller
+	Unread    []impact.Unread
 	Hierarchy symbol.Hierarchy
 	Above
 }
@@ -30,7 +31,7 @@ type Reach struct {
 // Describe returns the reach as plain data.
 func (r *Reach) Describe() impact.Radius {
 	described := impact.Radius{
-		Changed: r.Symbol.Describe(), Callers: r.Callers, Hierarchy: r.Hierarchy,
+		Changed: r.Symbol.Describe(), Callers: r.Callers, Unread: r.Unread, Hierarchy: r.Hierarchy,
 		Entries: r.Entries, MoreTests: !r.Complete, Tested: r.Tested, Partial: r.Trail.Partial,
 	}
 	for _, test := range r.Tests {
@@ -47,7 +48,7 @@ type Finder struct {
 	Found func([]impact.Caller)
 }
 
-// Callers returns the reach of each symbol, with only its callers filled in.
+// Callers returns the reach of each symbol, with only its callers and its unread places filled in.
 func (f Finder) Callers(ctx context.Context, symbols []changed.Symbol) ([]*Reach, error) {
 	all := make([]*Reach, len(symbols))
 	for i, s := range symbols {
@@ -58,7 +59,10 @@ func (f Finder) Callers(ctx context.Context, symbols []changed.Symbol) ([]*Reach
 			return nil, err
 		}
 	}
-	return all, f.addDangling(ctx, all)
+	if err := f.addDangling(ctx, all); err != nil {
+		return nil, err
+	}
+	return all, f.addUnread(ctx, all)
 }
 
 func on(all []*Reach, side change.Side) []*Reach {

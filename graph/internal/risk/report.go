@@ -14,6 +14,8 @@ const (
 	riskiest = 3
 	// wide is the number of changed symbols of the product from which a change gains a point for its size.
 	wide = 25
+	// least is the risk of logic that changed and that no symbol stands for. 0 would say that it cannot matter.
+	least = 1
 )
 
 // Assess fills in the risk of each symbol and file of a report, and of the whole.
@@ -31,6 +33,9 @@ func Assess(report *impact.Report, churn map[string][]change.Commit) {
 	for i := range report.Files {
 		f := &report.Files[i]
 		f.Risk = max(byPath[f.Path], byPath[f.OldPath])
+		if f.Unscored || f.TopLevel {
+			f.Risk = max(f.Risk, least)
+		}
 	}
 	report.Risk = withBreaks(ofChange(report), report.Checks)
 }
@@ -50,13 +55,15 @@ func ofChange(report *impact.Report) (risk impact.Risk) {
 	case len(symbols) > 0:
 	case slices.ContainsFunc(report.Symbols, func(s impact.Radius) bool { return s.Risk.Score > 0 }):
 		risk = impact.Risk{Score: 1, Reasons: []string{"the definitions that changed are all test code"}}
+	case slices.ContainsFunc(report.Files, func(f impact.File) bool { return f.TopLevel }):
+		risk = impact.Risk{Score: least, Reasons: []string{"code outside any definition changed"}}
 	case len(report.Symbols) > 0:
 		risk.Reasons = []string{"the definitions changed only in comments or layout"}
 	case len(report.Files) > 0:
 		risk.Reasons = []string{"no definition that the graph can read has changed"}
 	}
-	if unread := len(slices.DeleteFunc(slices.Clone(report.Files), func(f impact.File) bool { return f.Analysed })); unread > 0 {
-		risk.Reasons = append(risk.Reasons, text.Count(unread, "file")+" not analysed, and not scored")
+	if unscored := len(report.Unscored()); unscored > 0 {
+		risk.Score, risk.Reasons = max(risk.Score, least), append(risk.Reasons, text.Count(unscored, "file")+" not analysed, and not scored")
 	}
 	return risk
 }

@@ -52,7 +52,7 @@ func (e Evidence) Of(r impact.Radius) impact.Risk {
 	case r.Test:
 		risk = sum([]factor{{1, "test code"}})
 	default:
-		risk = sum([]factor{reach(r), kind(r), tests(r), visibility(r), entries(r), subtypes(r), e.churn(r)})
+		risk = sum([]factor{reach(r), unread(r), kind(r), tests(r), visibility(r), entries(r), subtypes(r), e.churn(r)})
 	}
 	return withBreaks(risk, slices.DeleteFunc(slices.Clone(e.Checks), func(c impact.Check) bool {
 		return c.Cause != impact.Place{File: r.File, Line: r.Line, Side: r.Side}
@@ -118,6 +118,14 @@ func reach(r impact.Radius) factor {
 		}
 	}
 	return f
+}
+
+// unread weighs the places that may use a symbol's old form, and that no check could look at.
+func unread(r impact.Radius) factor {
+	if len(r.Unread) == 0 || r.Change == impact.Added || r.Change == impact.Body {
+		return factor{}
+	}
+	return factor{1, "named in " + text.Count(len(r.Unread), "unread place")}
 }
 
 func kind(r impact.Radius) factor {

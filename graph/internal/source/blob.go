@@ -12,7 +12,6 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/syntax"
 	"ripple/internal/data/change"
-	"ripple/internal/data/text"
 )
 
 // Reader gives a blob's content, reusing buf if it can. It reports whether the content could be read.
@@ -31,6 +30,7 @@ type Blob struct {
 
 	mu    sync.Mutex
 	whole *facts.File
+	fault error
 	parts map[uint64]*facts.File // by the hash of the words whose bodies they keep
 }
 
@@ -77,8 +77,9 @@ func (b *Blob) summary(r Reader, slot *atomic.Pointer[[]byte], record uint64, co
 	data := b.disk.Get(b.key(record))
 	if data == nil {
 		withContent(r, func(src []byte) {
-			data = compute(src)
-			b.disk.Put(b.key(record), data)
+			if data = compute(src); data != nil {
+				b.disk.Put(b.key(record), data)
+			}
 		})
 	}
 	if data != nil {
@@ -89,9 +90,9 @@ func (b *Blob) summary(r Reader, slot *atomic.Pointer[[]byte], record uint64, co
 
 // MayHold returns those of the words that the blob may hold. About one in a hundred is wrongly among them.
 func (b *Blob) MayHold(r Reader, words []Word) (held []Word) {
-	f := filter(b.summary(r, &b.words, wordsRecord, func(src []byte) []byte { return newFilter(src) }))
+	f := filter(b.summary(r, &b.words, wordsRecord, func(src []byte) []byte { return newFilter(b.dialect.Searchable(src)) }))
 	for _, w := range words {
-		if f != nil && f.mayHold(w) {
+		if f != nil && f.mayHold(w, b.dialect.FoldsCase) {
 			held = append(held, w)
 		}
 	}
@@ -103,7 +104,15 @@ func (b *Blob) MayDeclare(r Reader, name string) bool {
 	if b.dialect.Skim == nil || b.dialect.KeysOnly && !strings.ContainsAny(name, " .") {
 		return len(b.MayHold(r, []Word{NewWord(name)})) > 0
 	}
-	hashes := b.summary(r, &b.names, namesRecord, func(src []byte) []byte { return sortedHashes(b.dialect.Skim(src).Names) })
+	hashes := b.summary(r, &b.names, namesRecord, func(src []byte) []byte {
+		if outline, ok := b.dialect.skim(src); ok {
+			return sortedHashes(outline.Names)
+		}
+		return nil
+	})
+	if hashes == nil { // it could not be skimmed
+		return true
+	}
 	want := uint32(hashText(name))
 	at := func(i int) uint32 { return binary.LittleEndian.Uint32(hashes[4*i:]) }
 	i := sort.Search(len(hashes)/4, func(i int) bool { return at(i) >= want })
@@ -176,13 +185,18 @@ func (b *Blob) Holding(r Reader, words []Word) *facts.File {
 
 // extractHolding parses what the words need. It sets b.whole instead when leaving bodies out would save little.
 func (b *Blob) extractHolding(src []byte, words []Word, record uint64) *facts.File {
-	if len(words) > 0 && !slices.ContainsFunc(words, func(w Word) bool { return w.In(src) }) {
+	searched := b.dialect.Searchable(src)
+	if b.dialect.FoldsCase {
+		words = folded(words)
+	}
+	if len(words) > 0 && !slices.ContainsFunc(words, func(w Word) bool { return w.In(searched) }) {
 		return nil
 	}
 	var skip []syntax.Span
 	// A third search of one file shows that more will follow.
 	if b.dialect.Skim != nil && len(b.parts) < 2 && len(src) <= change.MaxSize {
-		skip = lacking(src, b.dialect.Skim(src).Bodies, words)
+		outline, _ := b.dialect.skim(src) // one that fails leaves out nothing
+		skip = lacking(searched, outline.Bodies, words)
 	}
 	skipped := 0
 	for _, span := range skip {
@@ -190,7 +204,7 @@ func (b *Blob) extractHolding(src []byte, words []Word, record uint64) *facts.Fi
 	}
 	if skipped > len(src)/8 {
 		// Where the grammar fails, the skim may have misread the file too.
-		if part := b.dialect.Extract(src, skip); part != nil && part.Errors == 0 {
+		if part, _ := b.dialect.extract(src, skip); part != nil && part.Errors == 0 {
 			b.disk.Put(b.key(record), part.Encode())
 			return part
 		}
@@ -224,17 +238,17 @@ func (b *Blob) saved(record uint64) *facts.File {
 }
 
 func (b *Blob) extractWhole(src []byte) *facts.File {
-	f := b.dialect.Read(src)
+	f, err := b.dialect.extract(src, nil)
+	b.fault = err
 	if f != nil && b.disk != nil {
 		b.disk.Put(b.key(wholeRecord), f.Encode())
 	}
 	return f
 }
 
-// Read returns the facts of src, or nil if it is too large, binary or beyond the parser.
-func (d *Dialect) Read(src []byte) *facts.File {
-	if len(src) > change.MaxSize || text.IsBinary(src) {
-		return nil
-	}
-	return d.Extract(src, nil)
+// Fault returns the failure of the extractor on this blob, if there was one.
+func (b *Blob) Fault() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.fault
 }

@@ -28,6 +28,8 @@ type Dialect struct {
 	Skim func(src []byte) Outline
 	// KeysOnly says that Skim lists no plain names, so that a file may declare any word that it holds.
 	KeysOnly bool
+	// FoldsCase says that a name may be spelled in any case of letters, as PHP's functions and classes may.
+	FoldsCase bool
 	// Hosted says that the code lies among other text, which is not read.
 	Hosted bool
 	// Claims, if set, decides for a file with one of the extensions, which other dialects then may share.

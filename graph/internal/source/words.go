@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 	"math/bits"
 	"sync"
 )
@@ -12,7 +13,8 @@ type Word struct {
 	Name string
 	// text is the name's first run of word characters: "priv" for "#priv", and "" for "+".
 	text string
-	hash uint64
+	// foldedHash is the hash of the text in lower case.
+	hash, foldedHash uint64
 }
 
 // NewWord prepares a name for searching.
@@ -21,11 +23,42 @@ func NewWord(name string) Word {
 	for start < len(name) && !isWord(name[start]) {
 		start++
 	}
-	end, h := start, uint64(0)
+	end, h, lower := start, uint64(0), uint64(0)
 	for ; end < len(name) && isWord(name[end]); end++ {
-		h = step(h, name[end])
+		h, lower = step(h, name[end]), step(lower, toLower(name[end]))
 	}
-	return Word{Name: name, text: name[start:end], hash: h * spread}
+	return Word{Name: name, text: name[start:end], hash: h * spread, foldedHash: lower * spread}
+}
+
+func toLower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+func lowered(src []byte) []byte {
+	lower := make([]byte, len(src))
+	for i, c := range src {
+		lower[i] = toLower(c)
+	}
+	return lower
+}
+
+// Searchable returns src as it is searched for words: in lower case, if the dialect ignores case.
+func (d *Dialect) Searchable(src []byte) []byte {
+	if d.FoldsCase {
+		return lowered(src)
+	}
+	return src
+}
+
+func folded(words []Word) []Word {
+	lower := make([]Word, len(words))
+	for i, w := range words {
+		lower[i] = NewWord(string(lowered([]byte(w.Name))))
+	}
+	return lower
 }
 
 // The bytes of words, as bit sets over 0-63 and 64-127. Every byte above those counts too.
@@ -58,6 +91,17 @@ func (w Word) index(src []byte, from int) int {
 	}
 }
 
+// Offsets yields each place where the word stands on its own in src.
+func (w Word) Offsets(src []byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := w.index(src, 0); at >= 0 && yield(at); at = w.index(src, at+len(w.text)) {
+		}
+	}
+}
+
+// Text returns the part of the name that is searched for.
+func (w Word) Text() string { return w.text }
+
 // In reports whether src holds the word.
 func (w Word) In(src []byte) bool { return w.text == "" || w.index(src, 0) >= 0 }
 
@@ -69,7 +113,10 @@ func cellAndBits(hash uint64, cells int) (int, uint64) {
 	return int(hash>>20) & (cells - 1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) | 1<<(hash>>40&63)
 }
 
-func (f filter) mayHold(w Word) bool {
+func (f filter) mayHold(w Word, foldsCase bool) bool {
+	if foldsCase {
+		w.hash = w.foldedHash
+	}
 	cell, mask := cellAndBits(w.hash, len(f)/8)
 	return w.text == "" || binary.LittleEndian.Uint64(f[cell*8:])&mask == mask
 }

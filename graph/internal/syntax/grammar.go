@@ -36,6 +36,10 @@ type Grammar struct {
 	Language func() *sitter.Language
 	// Strings are the kinds of node in which white space matters.
 	Strings []string
+	// Punctuated are the kinds of node in which a comma or a semicolon can change the meaning and leave the tree as it was.
+	Punctuated []string
+	// LineStarts are the tokens that mean something else at the start of a line, though the grammar reads them alike.
+	LineStarts []string
 	// Tables says that lines of numbers after a line that ends in "{" can be left out of a parse.
 	Tables bool
 	// Rewrite, if set, gets a tree with errors. It may overwrite, in a copy of the source, syntax that is newer
@@ -56,8 +60,8 @@ func Blank(span []byte) {
 }
 
 type kind struct {
-	name                   string
-	named, comment, string bool
+	name                                          string
+	named, comment, string, punctuated, lineStart bool
 }
 
 func (g *Grammar) load() {
@@ -66,7 +70,7 @@ func (g *Grammar) load() {
 		name := language.SymbolName(sitter.Symbol(id))
 		named := language.SymbolType(sitter.Symbol(id)) == sitter.SymbolTypeRegular
 		comment := named && strings.HasSuffix(name, "comment")
-		g.kinds = append(g.kinds, kind{name, named && !comment, comment, named && slices.Contains(g.Strings, name)})
+		g.kinds = append(g.kinds, kind{name, named && !comment, comment, named && slices.Contains(g.Strings, name), slices.Contains(g.Punctuated, name), slices.Contains(g.LineStarts, name)})
 	}
 	g.kinds = append(g.kinds, kind{name: "ERROR", named: true}, kind{})
 	g.raw = *(*unsafe.Pointer)(unsafe.Pointer(language)) // go-tree-sitter keeps the C object as its first field
@@ -132,7 +136,7 @@ func (g *Grammar) parse(src []byte, skip []Span) *Tree {
 	}
 	nodes[0].kind = errorKind + 1
 	restore(nodes[1:], skip)
-	return &Tree{Source: src, Errors: int(walk.errors), grammar: g, nodes: nodes}
+	return &Tree{Source: src, Errors: int(walk.errors), grammar: g, nodes: nodes, skipped: skip}
 }
 
 func without(src []byte, skip []Span) []byte {

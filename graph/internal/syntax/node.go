@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"iter"
+	"sort"
 	"unsafe"
 )
 
@@ -12,6 +13,7 @@ type Tree struct {
 	Errors int
 	// Tables are the spans of numbers that have no nodes.
 	Tables  []Span
+	skipped []Span
 	grammar *Grammar
 	nodes   []node  // in source order, parents first; slot 0 stands for an absent node
 	notes   []int32 // for each node, once any has a note
@@ -26,6 +28,15 @@ type node struct {
 
 // Root returns the node that spans the file.
 func (t *Tree) Root() Node { return Node{t, 1} }
+
+// SkippedAt returns the span that was left out of the parse at an offset, if there is one.
+func (t *Tree) SkippedAt(offset uint32) (Span, bool) {
+	i := sort.Search(len(t.skipped), func(i int) bool { return t.skipped[i].End > offset })
+	if i == len(t.skipped) || t.skipped[i].Start > offset {
+		return Span{}, false
+	}
+	return t.skipped[i], true
+}
 
 // damage measures how much of the source lies in errors.
 func (t *Tree) damage() (size uint32) {
@@ -69,6 +80,12 @@ func (n Node) IsComment() bool { return n.info().comment }
 
 // IsString reports whether the node is one of the grammar's Strings.
 func (n Node) IsString() bool { return n.info().string }
+
+// IsPunctuated reports whether the node is one of the grammar's Punctuated.
+func (n Node) IsPunctuated() bool { return n.info().punctuated }
+
+// IsLineStart reports whether the node is one of the grammar's LineStarts.
+func (n Node) IsLineStart() bool { return n.info().lineStart }
 
 // IsLeaf reports whether the node has no children.
 func (n Node) IsLeaf() bool { return n.raw().after <= n.at+1 }

@@ -78,6 +78,13 @@ func (v view) checks(ctx context.Context, _ paging) ([]string, error) {
 	for _, file := range report.Files {
 		if !file.Analysed {
 			lines = append(lines, file.Path+" is not analysed.")
+		} else if file.Unscored {
+			lines = append(lines, file.Path+" is only partly analysed.")
+		}
+	}
+	for _, u := range report.UnreadAtRisk() {
+		if !v.policy.Withholds(u.File) {
+			lines = append(lines, fmt.Sprintf("%s:%d is unread (%s), and may use what changed.", u.File, u.Line, u.Why))
 		}
 	}
 	return lines, nil

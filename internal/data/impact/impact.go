@@ -4,6 +4,7 @@
 package impact
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -47,6 +48,11 @@ type Caller struct {
 type Unread struct {
 	symbol.Unread
 	Side change.Side
+}
+
+// UnreadOn puts unread places on a side.
+func UnreadOn(side change.Side, places []symbol.Unread) []Unread {
+	return each(places, func(p symbol.Unread) Unread { return Unread{p, side} })
 }
 
 // Radius is a changed symbol with all that it reaches.
@@ -150,6 +156,8 @@ type File struct {
 	Analysed bool
 	// Unscored is true when the file may hold logic that no risk covers. Its Risk is then unknown, not low.
 	Unscored bool
+	// TopLevel is true when code outside every definition changed, by more than comments and layout.
+	TopLevel bool
 	Risk     int
 	// Uncovered lists the added lines that a coverage profile says no test ran.
 	Uncovered []int
@@ -179,4 +187,18 @@ func (r *Report) Unscored() (paths []string) {
 	}
 	slices.Sort(paths)
 	return paths
+}
+
+// UnreadAtRisk lists, sorted, the unread places of the head that the change may break: those of the symbols whose form it alters.
+func (r *Report) UnreadAtRisk() (places []Unread) {
+	for _, s := range r.Symbols {
+		if s.Change != Body && s.Change != Cosmetic && s.Change != Added {
+			places = append(places, s.Unread...)
+		}
+	}
+	places = slices.DeleteFunc(places, func(u Unread) bool { return u.Side == change.Old })
+	slices.SortFunc(places, func(a, b Unread) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Why, b.Why))
+	})
+	return slices.Compact(places)
 }

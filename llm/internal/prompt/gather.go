@@ -62,6 +62,7 @@ func (g *gatherer) fill(request Request) error {
 		g.offerCallees()
 		g.offerCallSites(firstSites, nearLines)
 		g.offerEnclosing()
+		g.offerUnread()
 		g.offerCommits()
 		g.offerSimilar(firstSimilar)
 		g.offerLikelyCallees()

@@ -9,6 +9,7 @@ import (
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 )
 
 const (
@@ -76,6 +77,22 @@ func (g *gatherer) offerCallSites(n, around int) {
 		}
 		if n == mostSites {
 			g.missSites(r)
+		}
+	}
+}
+
+// offerUnread adds the first places that name a changed symbol in code that the graph could not read, and counts the rest.
+func (g *gatherer) offerUnread() {
+	for _, r := range g.radii {
+		shown := 0
+		for _, u := range r.Unread[:min(len(r.Unread), firstSites)] {
+			title := fmt.Sprintf("may use %s (unread: %s)", r.Name, u.Why)
+			if g.add(excerpt{CallSite, u.Side, u.File, title}, span{u.Line - 1, u.Line + 1}) {
+				shown++
+			}
+		}
+		if rest := len(r.Unread) - shown; rest > 0 {
+			g.miss(fmt.Sprintf("%s that may use %s", text.Count(rest, "unread place"), r.Name), excerpt{}, span{})
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"ripple/graph"
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
 	"ripple/llm/internal/source"
 )
@@ -102,7 +103,22 @@ func (b Box) uses(ctx context.Context, side change.Side, reach symbol.Reach, non
 	for _, caller := range reach.Callers {
 		out = append(out, b.use(ctx, side, caller))
 	}
+	for _, u := range reach.Unread {
+		out = append(out, b.unread(impact.Unread{Unread: u, Side: side}))
+	}
 	return orElse(out, none)
+}
+
+// unread describes on one line a place that may be a use.
+func (b Box) unread(u impact.Unread) string {
+	lines, err := b.Files.Lines(u.Side, u.File)
+	switch {
+	case b.Files.Withheld(u.File):
+		return "(an unread place in a file that is withheld)"
+	case err != nil || u.Line > len(lines): // too large to show
+		return fmt.Sprintf("%s:%d [unread: %s]", u.File, u.Line, u.Why)
+	}
+	return fmt.Sprintf("%s:%d [unread: %s]: %s", u.File, u.Line, u.Why, excerpt(lines[u.Line-1]))
 }
 
 // use describes a use on one line: its place, what it lies in, what is special about it, and its code.

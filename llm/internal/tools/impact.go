@@ -38,6 +38,8 @@ func (b Box) impact(ctx context.Context, args arguments) ([]string, error) {
 	for _, file := range report.Files {
 		if !file.Analysed {
 			out = append(out, file.Path+" is not analysed: its callers are unknown.")
+		} else if file.Unscored {
+			out = append(out, file.Path+" is only partly analysed: its risk is unknown.")
 		}
 	}
 	return orElse(out, "The change alters no symbol."), nil
@@ -53,6 +55,13 @@ func liesIn(place string, r impact.Radius) bool {
 
 func (b Box) radius(ctx context.Context, r impact.Radius, brief bool) []string {
 	out := []string{fmt.Sprintf("## %s %s:%d: %s, risk %d, %d callers, %d tests", r.Name, r.File, r.Line, r.Change, r.Risk.Score, len(r.Callers), len(r.Tests))}
+	for i, u := range r.Unread {
+		if brief && i == listedCallers {
+			out = append(out, fmt.Sprintf("and %d more unread; ask again with this symbol", len(r.Unread)-i))
+			break
+		}
+		out = append(out, b.unread(u))
+	}
 	for i, caller := range r.Callers {
 		if brief && i == listedCallers {
 			return append(out, fmt.Sprintf("and %d more; ask again with this symbol", len(r.Callers)-i))

@@ -95,11 +95,14 @@ func traceSymbol(ctx context.Context, session *app.Session, changed impact.Chang
 func (m *Model) FetchCallers(asked intent.Callers) {
 	session := m.change.Session()
 	var partial bool
+	var unread []impact.Unread
 	jobs.Run(m.jobs, fmt.Sprint("callers ", asked.ID), func(ctx context.Context) ([]impact.Caller, error) {
 		reach, err := session.Analysis().Side(asked.Side).Callers(ctx, asked.Of, 1)
-		partial = reach.Partial
+		partial, unread = reach.Partial, impact.UnreadOn(asked.Side, reach.Unread)
 		return asCallers(session.Change, asked.Side, reach), err
-	}, func(callers []impact.Caller, err error) { m.impactPane.SetCallers(asked.ID, callers, partial, err) })
+	}, func(callers []impact.Caller, err error) {
+		m.impactPane.SetCallers(asked.ID, callers, unread, partial, err)
+	})
 }
 
 // asCallers marks which uses lie on lines that the change alters.

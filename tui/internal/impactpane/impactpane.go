@@ -261,17 +261,17 @@ func (m *Model) ask(r row) intent.Intent {
 }
 
 // SetCallers takes the answer to an [intent.Callers].
-func (m *Model) SetCallers(id int, callers []impact.Caller, partial bool, err error) {
+func (m *Model) SetCallers(id int, callers []impact.Caller, unread []impact.Unread, partial bool, err error) {
 	asked := m.requests[id]
 	delete(m.requests, id)
 	caller := asked.row.node.caller
-	asked.fetched[asked.row.key], caller.note = callerNodes(callers), ""
+	asked.fetched[asked.row.key], caller.note = append(callerNodes(callers), unreadNodes(unread, caller.Name)...), ""
 	switch {
 	case err != nil:
 		caller.note = "callers unknown: " + err.Error()
 	case partial:
 		caller.note = "partial"
-	case len(callers) == 0:
+	case len(callers) == 0 && len(unread) == 0:
 		caller.note = "no callers found"
 	}
 	m.rebuild()

@@ -81,7 +81,7 @@ type Facts struct {
 // Build arranges the facts.
 func Build(f Facts) *Tree {
 	complete := f.Done && f.Err == nil && !f.Partial
-	t := &Tree{changed: f.Changed, ended: f.Done || f.Err != nil, allFound: complete && len(f.Callers) > 0}
+	t := &Tree{changed: f.Changed, ended: f.Done || f.Err != nil, allFound: complete && len(f.Callers) > 0 && len(f.Unread) == 0}
 	t.head = &node{
 		key: fmt.Sprint(f.Side, f.Name, f.Kind, f.Signature), open: true,
 		label: ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name)}, tags: ui.Line{changeWord(f.Change)},
@@ -95,6 +95,7 @@ func Build(f Facts) *Tree {
 		tests.tags = ui.Line{ui.Faint.Text(" or more")}
 	}
 	t.sections = slices.DeleteFunc([]*node{
+		unreadSection(f.Unread, f.Name),
 		section("Callees", calleeNodes(f.Callees, f.Side)),
 		section("Hierarchy", hierarchyNodes(f.Hierarchy, f.Side)),
 		section("Entry points", entryNodes(f.Entries, f.Side)),
@@ -186,6 +187,10 @@ func summarise(f Facts) ui.Line {
 		return ui.Line{ui.Faint.Textf("looking for callers… %d so far", len(f.Callers))}
 	case f.Partial:
 		return line.Then(ui.Warning.Text(" · partial: there may be more"))
+	case len(f.Unread) > 0 && len(f.Callers) == 0:
+		return ui.Line{ui.Warning.Textf("%ss unknown: named in %s", noun, text.Count(len(f.Unread), "unread place"))}
+	case len(f.Unread) > 0 && direct > 0:
+		return line.Then(ui.Warning.Textf(" · %d unread", len(f.Unread)))
 	case len(f.Callers) == 0 && f.TestCase:
 		return ui.Line{ui.Muted.Text("a test, called by its runner")}
 	case len(f.Callers) == 0:
@@ -201,6 +206,26 @@ func section(title string, children []*node) *node {
 		return nil
 	}
 	return &node{key: title, label: ui.Line{ui.Muted.Bolder().Text(title), ui.Faint.Textf(" (%d)", len(children))}, children: children}
+}
+
+// unreadSection lists the places that may use a symbol too. Only a short list starts open.
+func unreadSection(places []impact.Unread, name string) *node {
+	const short = 4
+	all := section("Unread", unreadNodes(places, name))
+	if all != nil {
+		all.open = len(places) <= short
+	}
+	return all
+}
+
+func unreadNodes(places []impact.Unread, name string) (nodes []*node) {
+	for _, u := range places {
+		nodes = append(nodes, &node{
+			key: ui.Place(u.File, u.Line) + string(u.Side), label: ui.Line{ui.Warning.Text("? "), ui.Muted.Text(string(u.Why))},
+			show: &intent.Show{Place: impact.Place{File: u.File, Line: u.Line, Side: u.Side}, Name: ui.LastName(name), Note: "may use " + name + ": " + string(u.Why)},
+		})
+	}
+	return nodes
 }
 
 func showSymbol(s symbol.Symbol, side change.Side, note string) *intent.Show {

@@ -143,8 +143,18 @@ func (m *Model) ShowReferences(asked intent.References) {
 	session := m.change.Session()
 	m.listPlaces("References of "+n.Name, func(ctx context.Context) ([]picker.Item, bool, error) {
 		reach, err := session.Analysis().Side(n.side).References(ctx, n.Symbol)
-		return referenceItems(session.Change, n, reach.Callers), reach.Partial, err
+		return append(referenceItems(session.Change, n, reach.Callers), unreadItems(n, reach.Unread)...), reach.Partial, err
 	})
+}
+
+func unreadItems(of name, places []symbol.Unread) (items []picker.Item) {
+	for _, u := range places {
+		at := impact.Place{File: u.File, Line: u.Line, Side: of.side}
+		item := placeItem(intent.Show{Place: at, Name: ui.LastName(of.Name), Note: "may use " + of.Name}, string(u.Why))
+		item.Tag = ui.Line{ui.Warning.Text("unread ")}
+		items = append(items, item)
+	}
+	return items
 }
 
 // listPlaces offers the places that a job finds.

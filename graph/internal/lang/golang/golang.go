@@ -50,6 +50,7 @@ func Language() *eval.Language {
 		Rules:        eval.Rules{Embedding: true, Nominal: true},
 		Checks:       checks(),
 		TestCommands: testCommands,
+		Manifests:    []*eval.Manifest{{Patterns: []string{"go.mod"}, Readable: namesModule}},
 		IsTest:       func(path string) bool { return isTestFile(path) || hasFolder(path, "testdata") },
 		Global:       global,
 		Import:       importPackage,

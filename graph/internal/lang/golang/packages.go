@@ -42,6 +42,8 @@ func modules(w *eval.World) []module {
 	})
 }
 
+func namesModule(manifest []byte) bool { return modfile.ModulePath(manifest) != "" }
+
 func appendReplaced(all []module, manifest string, replaced []*modfile.Replace) []module {
 	for _, r := range replaced {
 		if modfile.IsDirectoryPath(r.New.Path) {

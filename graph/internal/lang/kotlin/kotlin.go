@@ -32,6 +32,7 @@ type resolver struct{ jvm *eval.Language }
 // Language returns the description of Kotlin, given that of Java.
 func Language(jvm *eval.Language) *eval.Language {
 	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string_content", "character_literal"}}
+	g.LineStarts = []string{"+", "-"} // a line that starts with "- 1" is a statement of its own
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		tree := parse(g, src, skip)
 		if tree == nil {

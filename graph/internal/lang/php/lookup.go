@@ -90,10 +90,25 @@ func search(w *eval.World, language *eval.Language, full fullName) (defs []eval.
 	}
 	for _, f := range w.Skimmed(language, key) {
 		if full.namespace == "" || slices.Contains(w.Skimmed(language, namespaceKey+strings.ToLower(full.namespace)), f) {
-			defs = append(defs, declaredIn(f.Outline(), full)...)
+			defs = append(defs, declaredIn(f.Outline(), asDeclared(f.Outline(), full))...)
 		}
 	}
 	return defs
+}
+
+// asDeclared spells the name of a class or a function as a file declares it, since PHP takes new CART() for new Cart().
+func asDeclared(u *eval.Unit, full fullName) fullName {
+	if u == nil || full.space == facts.Values || len(declaredIn(u, full)) > 0 {
+		return full
+	}
+	for _, id := range u.ByName {
+		d := eval.Def{Unit: u, ID: id}
+		if d.Kind() != facts.Alias && d.Parent().Kind() != facts.Type && d.Decl().Space == full.space && strings.EqualFold(d.Name(), full.name) {
+			full.name = d.Name()
+			break
+		}
+	}
+	return full
 }
 
 func declaredIn(u *eval.Unit, full fullName) (defs []eval.Def) {

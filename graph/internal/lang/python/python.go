@@ -31,6 +31,7 @@ const itemMember = "_item_"
 // Language returns the description of Python.
 func Language() *eval.Language {
 	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string"}, Rewrite: rewrite}
+	g.Punctuated = []string{"subscript", "pattern_list", "tuple_pattern", "case_clause"} // a comma makes a tuple of one
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
 			b.Header().Interpreted = true

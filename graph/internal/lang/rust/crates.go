@@ -152,3 +152,5 @@ func declaring(w *eval.World, language *eval.Language, key string) []*eval.File 
 		return files
 	})
 }
+
+func isTOML(content []byte) bool { return toml.Unmarshal(content, new(map[string]any)) == nil }

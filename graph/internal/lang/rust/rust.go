@@ -38,7 +38,9 @@ func Language() *eval.Language {
 	g := &syntax.Grammar{
 		Language: grammar.GetLanguage,
 		Strings:  []string{"string_literal", "raw_string_literal", "char_literal"},
-		Rewrite:  rewrite,
+		// (a,) is not (a), [0; 3] is not [0, 3], and a last statement with no semicolon is a value.
+		Punctuated: []string{"token_tree", "tuple_pattern", "tuple_type", "array_expression", "expression_statement"},
+		Rewrite:    rewrite,
 	}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
@@ -53,6 +55,7 @@ func Language() *eval.Language {
 		Rules:        eval.Rules{OverridesSaid: true, CallConstructs: true},
 		Checks:       eval.Checks{SiblingsVisible: true, IndexFile: "mod", PlainBases: []string{"Any"}, CalledImplicitly: calledImplicitly},
 		TestCommands: testCommands,
+		Manifests:    []*eval.Manifest{{Patterns: []string{"Cargo.toml"}, Readable: isTOML}},
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,

@@ -25,6 +25,17 @@ func readJSON(w *eval.World, file string, into any) bool {
 	return true
 }
 
+func manifests() []*eval.Manifest {
+	isJSON := func(content []byte) bool {
+		_, err := hujson.Parse(append(content, '\n'))
+		return err == nil
+	}
+	return []*eval.Manifest{
+		{Patterns: []string{"tsconfig.json", "tsconfig.*.json", "jsconfig.json"}, Readable: isJSON},
+		{Patterns: []string{"package.json"}, Readable: isJSON},
+	}
+}
+
 // config is what a tsconfig.json says about imports, with its folders relative to the repository's root.
 type config struct {
 	baseURL  string

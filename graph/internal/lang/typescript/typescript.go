@@ -62,6 +62,7 @@ func Language() *eval.Language {
 		Rules:        eval.Rules{Dynamic: true},
 		Checks:       checks(),
 		TestCommands: testCommands,
+		Manifests:    manifests(),
 		IsTest:       isTest,
 		Global:       global,
 		Import:       importModule,
