@@ -10,7 +10,6 @@ import (
 	"ripple/internal/app"
 	"ripple/internal/app/coverage"
 	"ripple/internal/data/impact"
-	"ripple/internal/data/text"
 )
 
 func init() { register(newImpact) }
