@@ -60,7 +60,11 @@ func (a *Analysis) report(ctx context.Context, scope check.Scope, depth int) (re
 	for _, f := range scope.Edited {
 		report.Files = append(report.Files, impact.File{File: f.File, Analysed: f.Analysed(), Unscored: f.Unscored(), TopLevel: f.TopLevelChanged()})
 	}
-	report.ReadingOrder, report.TestCommands = a.readingOrder(report), runner.Commands(a.Head.query.World, languages(), a.tests(scope.Reach))
+	tests, err := a.Head.query.Runnable(ctx, a.tests(scope.Reach))
+	if err != nil {
+		return nil, err
+	}
+	report.ReadingOrder, report.TestCommands = a.readingOrder(report), runner.Commands(a.Head.query.World, languages(), tests)
 	a.noteFaults(report)
 	return report, ctx.Err()
 }

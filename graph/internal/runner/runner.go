@@ -12,13 +12,15 @@ import (
 	"strings"
 
 	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/internal/data/change"
 	"ripple/internal/data/text"
 )
 
 // maxNamed is the number of tests in one group above which the command names the group and not each test.
 const maxNamed = 40
 
-// Project is the tests that one manifest governs. A file stands for all the tests in it.
+// Project is the tests that one manifest governs. A file or a class stands for all the tests in it.
 type Project struct {
 	*eval.World
 	Dir, ManifestName string
@@ -74,18 +76,37 @@ func Groups(tests []eval.Def, key func(eval.Def) string) func(func(string, []eva
 	}
 }
 
-// nearest returns the path of the first of some files in a folder or above it, or "".
+// nearest returns the path of the first of some files in a folder or above it, or "". A name may be like "*.csproj".
 func nearest(w *eval.World, dir string, names ...string) string {
 	for ; ; dir = path.Dir(dir) {
 		for _, name := range names {
-			if _, ok := w.Snapshot.Lookup(path.Join(dir, name)); ok {
-				return path.Join(dir, name)
+			if found := lookUp(w, dir, name); found != "" {
+				return found
 			}
 		}
 		if dir == "." {
 			return ""
 		}
 	}
+}
+
+func lookUp(w *eval.World, dir, name string) string {
+	extension, isPattern := strings.CutPrefix(name, "*")
+	if !isPattern {
+		entry, _ := w.Snapshot.Lookup(path.Join(dir, name))
+		return entry.Path
+	}
+	prefix, entries := strings.TrimPrefix(dir+"/", "./"), w.Entries()
+	first, _ := slices.BinarySearchFunc(entries, prefix, func(e change.Entry, prefix string) int { return strings.Compare(e.Path, prefix) })
+	for _, e := range entries[first:] {
+		if !strings.HasPrefix(e.Path, prefix) {
+			break
+		}
+		if strings.HasSuffix(e.Path, extension) && path.Dir(e.Path) == dir {
+			return e.Path
+		}
+	}
+	return ""
 }
 
 func (p Project) spell(words []string) string {
@@ -140,9 +161,12 @@ func Each(tests []eval.Def, spell func(eval.Def) string) (words []string) {
 
 func isFile(d eval.Def) bool { return d.ID == 0 }
 
+// IsClass reports whether a test stands for a class, which inherits some of its tests.
+func IsClass(d eval.Def) bool { return d.Kind() == facts.Type }
+
 // Nameable reports whether a command can list a group's tests one by one.
 func Nameable(tests []eval.Def) bool {
-	return len(tests) <= maxNamed && !slices.ContainsFunc(tests, isFile)
+	return len(tests) <= maxNamed && !slices.ContainsFunc(tests, isFile) && !slices.ContainsFunc(tests, IsClass)
 }
 
 // Names returns the names of the types around a test, outermost first, and then its own.
@@ -177,7 +201,10 @@ func Command(tool string, operands []string) [][]string {
 // ClassOf returns the types around a test, joined as the JVM does. A file stands for the class of its name.
 func ClassOf(d eval.Def) string {
 	names := Names(d)
-	return cmp.Or(strings.Join(names[:max(len(names)-1, 0)], "$"), Stem(d))
+	if !IsClass(d) {
+		names = names[:max(len(names)-1, 0)]
+	}
+	return cmp.Or(strings.Join(names, "$"), Stem(d))
 }
 
 // Filters returns a pattern for each test, or for each class if there are too many tests.

@@ -2,6 +2,7 @@ package java
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"ripple/graph/internal/eval"
@@ -29,11 +30,30 @@ func jvmTest(p runner.Project) [][]string {
 		return runner.Command(wrapper(p, "gradlew", "gradle")+" test", gradle)
 	}
 	words := []string{wrapper(p, "mvnw", "mvn"), "test", "-Dtest=" + strings.Join(maven, ",")}
-	if parent := path.Join(path.Dir(p.Dir), "pom.xml"); p.Dir != "." && p.Mentions(parent, "<module>"+path.Base(p.Dir)+"</module>") {
-		words = append(words, "-f", "..", "-pl", runner.Operand(path.Base(p.Dir)), "-am", "-Dsurefire.failIfNoSpecifiedTests=false")
+	if top := topOfBuild(p); top != p.Dir {
+		module := strings.TrimPrefix(p.Dir, top+"/")
+		up := strings.TrimSuffix(strings.Repeat("../", strings.Count(module, "/")+1), "/")
+		words = append(words, "-f", up, "-pl", runner.Operand(module), "-am", "-Dsurefire.failIfNoSpecifiedTests=false")
 	}
 	return [][]string{words}
 }
+
+// topOfBuild returns the outermost folder whose pom.xml holds the project as a module, at any depth.
+// A pom may skip a level, as in <module>services/billing</module>.
+func topOfBuild(p runner.Project) string {
+	top := p.Dir
+	for dir := top; dir != "."; {
+		dir = path.Dir(dir)
+		for _, listed := range moduleTag.FindAllSubmatch(p.Manifest(path.Join(dir, "pom.xml")), -1) {
+			if path.Join(dir, strings.TrimSuffix(string(listed[1]), "pom.xml")) == top {
+				top = dir
+			}
+		}
+	}
+	return top
+}
+
+var moduleTag = regexp.MustCompile(`<module>\s*([^<\s]+)\s*</module>`)
 
 // wrapper returns the path to a build tool's wrapper script from the project's folder, or else the tool's own name.
 func wrapper(p runner.Project, script, tool string) string {
