@@ -1,6 +1,7 @@
 // Command breaks measures the checks on a real repository. It works in memory, and writes nothing there.
 //
 //	breaks -commits 200 DIR                        list every break in the last commits; there should be none
+//	breaks -deleting 100 DIR                       the same for the commits that delete the most code
 //	breaks -functions 100 [-truth FILE] DIR        break functions that are used, and count what is caught
 //
 // docs/impact.md gives the method and the figures.
@@ -36,6 +37,7 @@ func main() {
 func run(ctx context.Context) error {
 	rev := flag.String("rev", "HEAD", "the commit to start from")
 	commits := flag.Int("commits", 0, "replay this many commits, by first parent")
+	deleting := flag.Int("deleting", 0, "replay the commits that delete the most lines of code, this many")
 	warnings := flag.Bool("warnings", false, "list the warnings of each commit too, which takes longer")
 	var m mutator
 	flag.IntVar(&m.count, "functions", 0, "break this many functions, each in three ways")
@@ -44,8 +46,8 @@ func run(ctx context.Context) error {
 	flag.StringVar(&m.only, "only", "", "break only the functions of this name")
 	extensions := flag.String("ext", "", "break only the functions in files with these extensions, such as .ts,.tsx")
 	flag.Parse()
-	if flag.NArg() != 1 || *commits+m.count == 0 {
-		return errors.New("give -commits N or -functions N, and then a repository's folder; see -help")
+	if flag.NArg() != 1 || *commits+*deleting+m.count == 0 {
+		return errors.New("give -commits N, -deleting N or -functions N, and then a repository's folder; see -help")
 	}
 	repo, err := diff.Open(flag.Arg(0))
 	if err != nil {
@@ -56,8 +58,9 @@ func run(ctx context.Context) error {
 		return err
 	}
 	b := bench{repo, graph.Analyse(last, graph.Cache{}), last.HeadCommit}
-	if *commits > 0 {
-		err = b.replay(ctx, *commits, *warnings)
+	chosen, err := b.chooseCommits(ctx, *commits, *deleting)
+	if len(chosen) > 0 {
+		b.replay(ctx, chosen, *warnings)
 	}
 	if m.count > 0 && err == nil {
 		m.bench, m.snapshot, m.extensions = b, last.Head, strings.FieldsFunc(*extensions, func(r rune) bool { return r == ',' })

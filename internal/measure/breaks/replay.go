@@ -5,21 +5,17 @@ import (
 	"fmt"
 
 	"ripple/diff"
-	"ripple/graph"
 	"ripple/internal/data/impact"
 )
 
-// replay checks each of the last commits against its first parent, and prints what is found.
-func (b bench) replay(ctx context.Context, commits int, warnings bool) error {
-	done, broken, tally := 0, 0, map[string]int{}
-	for rev := b.rev; rev != "" && done < commits; done++ {
-		c, err := b.repo.Load(ctx, diff.Target{Commit: rev})
+// replay checks each commit against its first parent, and prints what is found.
+func (b bench) replay(ctx context.Context, commits []string, warnings bool) {
+	broken, tally := 0, map[string]int{}
+	for _, rev := range commits {
+		checks, err := b.checksOf(ctx, rev, warnings)
 		if err != nil {
-			return err
-		}
-		checks, err := checksOf(ctx, b.head.Another(c), warnings)
-		if err != nil {
-			return fmt.Errorf("%s: %w", rev, err)
+			fmt.Printf("%.10s FAILED: %v\n", rev, err) // as when a partial clone lacks a file
+			tally["failed"]++
 		}
 		for _, found := range checks {
 			fmt.Printf("%.10s %s:%d: %s: %s [%s]\n", rev, found.File, found.Line, found.Level, found.Message, found.Rule)
@@ -28,13 +24,16 @@ func (b bench) replay(ctx context.Context, commits int, warnings bool) error {
 		if len(checks) > 0 && checks[0].Level == impact.Break {
 			broken++
 		}
-		rev = c.BaseCommit
 	}
-	fmt.Printf("%d commits, %d with a break; checks: %v\n", done, broken, tally)
-	return nil
+	fmt.Printf("%d commits, %d with a break; checks: %v\n", len(commits), broken, tally)
 }
 
-func checksOf(ctx context.Context, a *graph.Analysis, warnings bool) ([]impact.Check, error) {
+func (b bench) checksOf(ctx context.Context, rev string, warnings bool) ([]impact.Check, error) {
+	c, err := b.repo.Load(ctx, diff.Target{Commit: rev})
+	if err != nil {
+		return nil, err
+	}
+	a := b.head.Another(c)
 	if !warnings {
 		return a.Breaks(ctx)
 	}
