@@ -50,11 +50,20 @@ type evidence struct {
 	causeAt impact.Place
 	message string
 	doubts  doubts
+	// use is the reference that fails, if the fault is one.
+	use eval.Site
 }
 
 // newEvidence returns a list of one, so that a check can return it or append it alike.
 func newEvidence(at impact.Place, cause changed.Symbol, d doubts, format string, args ...any) []evidence {
-	return []evidence{{at, cause, placeOf(cause.Def(), cause.Side()), fmt.Sprintf(format, args...), d}}
+	return []evidence{{at: at, cause: cause, causeAt: placeOf(cause.Def(), cause.Side()), message: fmt.Sprintf(format, args...), doubts: d}}
+}
+
+// failingUse is like [newEvidence], for a reference in the head.
+func failingUse(use eval.Site, cause changed.Symbol, d doubts, format string, args ...any) []evidence {
+	found := newEvidence(placeAt(use), cause, d, format, args...)
+	found[0].use = use
+	return found
 }
 
 // Scope is the part of a change to check.

@@ -94,7 +94,7 @@ func (p *pass) danglingUse(s changed.Symbol, at eval.Site, confidence symbol.Con
 	}
 	d = d.when(confidence == symbol.Likely, doubtInferred).when(confidence == symbol.Possible, doubtByName)
 	verb := cmp.Or(map[facts.Role]string{facts.Call: "calls", facts.Import: "imports"}[at.Expr().Role], "uses")
-	return newEvidence(placeAt(at), s, p.withLanguageDoubts(d, at, s.Before), "%s, but %s still %s it", whatHappened(s), query.Name(query.Around(at)), verb)
+	return failingUse(at, s, p.withLanguageDoubts(d, at, s.Before), "%s, but %s still %s it", whatHappened(s), query.Name(query.Around(at)), verb)
 }
 
 // failsInHead reports whether a use of a symbol of the base fails in the head, and with what doubts.
@@ -132,7 +132,7 @@ func (p *pass) failsThoughResolved(s changed.Symbol, at eval.Site, b eval.Bindin
 // or because the receiver itself comes from a deleted call, as in builder.name("a").name("b").
 func (p *pass) isUnlikelyInherited(s changed.Symbol, at eval.Site, b eval.Binding) bool {
 	wasPrivate := cannotOverride(s.Before) || (b.Status == eval.Foreign && isPrivateByConvention(s.Before))
-	if wasPrivate && len(lookupTypes(p.head, at)) > 0 && !p.gainedSyntaxErrors(s.Before) {
+	if wasPrivate && at.Name() == s.Before.Name() && p.keepsSupertypes(s.Before) && len(lookupTypes(p.head, at)) > 0 && !p.gainedSyntaxErrors(s.Before) {
 		return true
 	}
 	for at = at.Head(); at.Expr().Op == facts.OpMember && at.X().Expr().IsCall(); at = at.X().Head() {
@@ -210,7 +210,7 @@ func (p *pass) linkError(s changed.Symbol, was query.Hit, at eval.Site) []eviden
 	d := p.withLanguageDoubts(because(was.Confidence != symbol.Exact || use.Likely, doubtGuessed), at, s.Before)
 	user, prototype := query.Name(query.Around(at)), fileAndLine(placeOf(use.Targets[0].Def, change.New))
 	if s.KeepsName() {
-		return newEvidence(placeAt(at), s, d, "%s uses %s as %s declares it, but it is now defined as `%s`", user, query.Name(s.After), prototype, query.Symbol(s.After).Signature)
+		return failingUse(at, s, d, "%s uses %s as %s declares it, but it is now defined as `%s`", user, query.Name(s.After), prototype, query.Symbol(s.After).Signature)
 	}
-	return newEvidence(placeAt(at), s, d, "%s, but %s still uses it, and %s only declares it", whatHappened(s), user, prototype)
+	return failingUse(at, s, d, "%s, but %s still uses it, and %s only declares it", whatHappened(s), user, prototype)
 }

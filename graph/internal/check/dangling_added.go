@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
@@ -58,7 +59,7 @@ func (p *pass) wouldHaveResolvedTo(s changed.Symbol, at eval.Site, uses []query.
 	if f := p.File(oldPath, change.New); f != nil {
 		oldPath = f.PathOn(change.Old)
 	}
-	if !p.absenceInHead(at).missing || p.wasUnresolved(oldPath, at.Name()) {
+	if a := p.absenceInHead(at); !a.missing || !mayExplain(was, a) || p.wasUnresolved(oldPath, at.Name()) {
 		return false
 	}
 	fileUsedIt := slices.ContainsFunc(uses, func(hit query.Hit) bool {
@@ -78,6 +79,19 @@ func (p *pass) wouldHaveResolvedTo(s changed.Symbol, at eval.Site, uses []query.
 	}
 	isSibling := at.Language().Checks.SiblingsVisible && was.Unit.Source.Dir() == at.Unit.Source.Dir() && was.Kind() != facts.Alias
 	return was.Unit.Source.Path == oldPath || isSibling
+}
+
+// mayExplain reports whether the loss of a symbol can be why a new reference is missing. It cannot if what is
+// missing is something else on the way to the name:
+//
+//	from alembic import op  # beside a folder of migrations that is named alembic too
+//	op.create_index(…)      # has nothing to do with a create_index that the change deletes
+func mayExplain(was eval.Def, a absence) bool {
+	if a.root.Expr().Op == facts.OpModule {
+		return true
+	}
+	way := strings.FieldsFunc(was.Unit.Source.Path+"/"+query.Name(was), func(r rune) bool { return r == '/' || r == '.' })
+	return slices.Contains(way, a.root.Name())
 }
 
 // looksIn reports whether a reference's receiver is of a type. If the receiver is unknown, it returns fallback.

@@ -122,9 +122,42 @@ func (p *pass) hasSameDeclaration(t eval.Def) bool {
 	return !becameOpen && (t.Kind() == facts.Type || !s.BodyChanged())
 }
 
+// keepsSupertypes reports whether the type of a member of the base has gained no supertype, which could now supply the member.
+func (p *pass) keepsSupertypes(member eval.Def) bool {
+	was := p.base.Owner(member)
+	if !was.Ok() || !p.Pair(was, change.Old).After.Ok() {
+		return true
+	}
+	had := p.base.Lineage(was)
+	return !slices.ContainsFunc(p.head.Lineage(p.Pair(was, change.Old).After), func(now *eval.Value) bool {
+		return !isRepositoryType(now) && !slices.ContainsFunc(had, func(v *eval.Value) bool { return typeName(v) == typeName(now) })
+	})
+}
+
+// mayBeInherited reports whether a library's class may have a method like one that a type lost, beside the overloads that are left.
+//
+//	class Store : LibraryStore, IStore {
+//	    override int Save(int tries = 1) {…}  // deleted: store.Save() need not fit IStore.Save(int)
+//	}
+func (p *pass) mayBeInherited(s changed.Symbol, at eval.Site) bool {
+	was := s.Before
+	if !was.Ok() || was.Kind() != facts.Function || was.Is(facts.Constructor) || !was.Language().Rules.Overloading {
+		return false
+	}
+	owner := p.base.Owner(was)
+	mayHaveOverridden := owner.Ok() && !was.Language().Rules.OverridesSaid && !s.After.Ok() && !cannotOverride(was) && !lacksOverrideMark(was, owner)
+	if !was.Is(facts.Override) && !mayHaveOverridden && p.keepsSupertypes(was) {
+		return false
+	}
+	t := p.typeInHead(s)
+	return t.Ok() && outsideMayHave(p.head, t, at.Name())
+}
+
 // cannotOverride reports whether a compiler would have rejected a member if a supertype had one of its name.
 func cannotOverride(m eval.Def) bool {
-	return m.Is(facts.Private) && m.Unit.Compiled() && m.Language().Checks.PrivateNeverOverrides
+	hooks := m.Language().Checks
+	mayHide := hooks.FieldsHide && m.Kind() != facts.Function // private Log logger, over a library's protected one
+	return m.Is(facts.Private) && m.Unit.Compiled() && hooks.PrivateNeverOverrides && !mayHide
 }
 
 // isPrivateByConvention knows a method such as _round_total, which is unlikely to override one of a library.

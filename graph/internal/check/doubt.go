@@ -62,7 +62,7 @@ func (p *pass) setLevels(c check, found []evidence) (results []impact.Check) {
 			p.confirmed[e.causeAt] = true
 		}
 	}
-	for _, e := range found {
+	for _, e := range withoutRepeats(found) {
 		result := impact.Check{
 			Rule: c.name, Level: impact.Warning, Place: e.at, Message: e.message,
 			Cause: e.causeAt, Symbol: query.Name(cmp.Or(e.cause.Before, e.cause.After)),

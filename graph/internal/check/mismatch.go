@@ -120,15 +120,15 @@ func (p *pass) mismatch(s changed.Symbol, at eval.Site) []evidence {
 	} else if len(d) > 0 && !fitsOldSignature(p.head, at, s) { // nothing shows that the graph reads this new call rightly
 		return nil
 	}
-	d = p.withLanguageDoubts(d, at, cmp.Or(s.Before, s.After))
+	d = p.withLanguageDoubts(d.when(p.mayBeInherited(s, at), doubtUnreadBase), at, cmp.Or(s.Before, s.After))
 	caller := query.Name(query.Around(at))
 	switch {
 	case s.Def().Kind() != facts.Function:
-		return newEvidence(placeAt(at), s, d, "%s has changed, and the call in %s %s", query.Name(s.Def()), caller, fault)
+		return failingUse(at, s, d, "%s has changed, and the call in %s %s", query.Name(s.Def()), caller, fault)
 	case !s.After.Ok():
-		return newEvidence(placeAt(at), s, d, "%s, and for what is left of that name, the call in %s %s", whatHappened(s), caller, fault)
+		return failingUse(at, s, d, "%s, and for what is left of that name, the call in %s %s", whatHappened(s), caller, fault)
 	}
-	return newEvidence(placeAt(at), s, d, "the call of %s in %s %s; it is now `%s`", query.Name(s.After), caller, fault, query.Symbol(s.After).Signature)
+	return failingUse(at, s, d, "the call of %s in %s %s; it is now `%s`", query.Name(s.After), caller, fault, query.Symbol(s.After).Signature)
 }
 
 // fitsOldSignature reports whether a new call is written for the parameters that the symbol had in the base.
@@ -177,8 +177,11 @@ func isCalleeInferred(e *eval.Eval, at eval.Site) bool {
 
 // faultSinceBase judges an unchanged call that fitted a function's old signature, where the head alone does not tell.
 func (p *pass) faultSinceBase(s changed.Symbol, at eval.Site) (string, doubts) {
-	if !at.Expr().IsCall() || s.After.Is(facts.Overload|facts.Open) || s.After.Language().Rules.Overloading {
+	if !at.Expr().IsCall() || s.After.Is(facts.Overload|facts.Open) {
 		return "", nil
+	}
+	if s.After.Language().Rules.Overloading {
+		return p.lostExtension(s, at)
 	}
 	signatures := p.head.Signatures(at)
 	i := slices.IndexFunc(signatures, func(fn eval.Signature) bool { return fn.Same(s.After) })
@@ -200,6 +203,15 @@ func (p *pass) faultSinceBase(s changed.Symbol, at eval.Site) (string, doubts) {
 		return signatureFault(p.head, at, signatures[i]), doubts{doubtNarrowed}
 	}
 	return "", nil
+}
+
+// lostExtension judges box.Area(2), which finds no extension at all once the only one of that name takes other arguments.
+func (p *pass) lostExtension(s changed.Symbol, at eval.Site) (string, doubts) {
+	b := p.head.Resolve(at.Head())
+	if _, isExtension := s.After.Extends(); !isExtension || b.Status == eval.Found || at.Head().Expr().Op != facts.OpMember {
+		return "", nil
+	}
+	return eval.Misfit(at, ownParams(s.After)), because(b.Status != eval.Missing, doubtUnreadCode)
 }
 
 // spreadCall returns f() of g(f()), if all results of f become the arguments of g.

@@ -129,7 +129,7 @@ func (p *pass) doubtsOfIncomplete(t eval.Def, wasComplete bool) (doubts, error) 
 	switch {
 	case hasUnreadBase(p.head, t, openBase|outsideSuperclass):
 		return doubts{doubtUnreadBase}, nil
-	case !wasComplete && t.Decl().Decorators != 0: // Lombok's @Data writes the getters
+	case !wasComplete && t.Decl().Decorators != 0: // a generator may write the rest
 		return doubts{doubtDecorator}, nil
 	case t.Unit.Compiled() && !implicitlyAbstract:
 		return nil, nil
@@ -204,7 +204,8 @@ func implements(e *eval.Eval, m, wanted eval.Def) bool {
 	if m.Language().Rules.Overloading {
 		// A superclass that never heard of the interface may supply the method. Only its parameters can then be counted.
 		isUnrelated := m.IsStub() || !e.IsSubtype(e.Owner(m), e.Owner(wanted))
-		return len(has) == len(wants) && (isUnrelated || e.Overrides(m, wanted))
+		areStatic := m.Is(facts.Static) && wanted.Is(facts.Static) // static abstract void Fit(int n), which no call dispatches
+		return len(has) == len(wants) && (isUnrelated || areStatic || e.Overrides(m, wanted))
 	}
 	if slices.ContainsFunc(wants, isVariadic) || len(wanted.Parent().Children(wanted.Name())) > 1 {
 		return true

@@ -162,15 +162,15 @@ func named(u *eval.Unit, name string) (sites []eval.Site) {
 func (p *pass) isAccessible(at eval.Site, d eval.Def) bool {
 	owner := p.head.Owner(d)
 	samePackage := d.Unit.Package != 0 && packageOf(d.Unit) == packageOf(at.Unit)
-	switch {
+	switch seesPrivate := d.Language().Checks.SeesPrivate; {
+	case d.Is(facts.Private) && seesPrivate != nil:
+		return seesPrivate(at.Unit.Source, d.Unit.Source)
 	case d.Is(facts.Private) && owner.Ok():
 		outermost := owner // nested classes share their private members
 		for outermost.Parent().Around(facts.Type).Ok() {
 			outermost = outermost.Parent().Around(facts.Type)
 		}
-		// A method that is declared outside its type, as in impl Cart {…}, is private to its module.
-		sameModule := d.Decl().Receiver != 0 && at.Unit.Source.Dir() == d.Unit.Source.Dir()
-		return sameModule || p.liesInType(at, func(t eval.Def) bool { return t.Name() == outermost.Name() })
+		return p.liesInType(at, func(t eval.Def) bool { return t.Name() == outermost.Name() })
 	case d.Is(facts.Private):
 		return at.Unit.Source == d.Unit.Source
 	case d.Is(facts.Protected) && owner.Ok():

@@ -79,9 +79,19 @@ func extendsOutsideClass(e *eval.Eval, class eval.Def) bool {
 //
 //	class Headers(Mapping): ...  # may have items(), and cannot have merge()
 func mayInherit(e *eval.Eval, t eval.Def, name string) bool {
-	language := t.Language()
+	return slices.ContainsFunc(e.Lineage(t), mayHave(e, t.Language(), name))
+}
+
+// outsideMayHave is like [mayInherit], for the supertypes from outside the repository alone.
+func outsideMayHave(e *eval.Eval, t eval.Def, name string) bool {
+	has := mayHave(e, t.Language(), name)
+	return slices.ContainsFunc(e.Lineage(t), func(v *eval.Value) bool { return !isRepositoryType(v) && has(v) })
+}
+
+// mayHave returns a test of whether one supertype may have a member of a name.
+func mayHave(e *eval.Eval, language *eval.Language, name string) func(*eval.Value) bool {
 	hooks := language.Checks
-	return slices.ContainsFunc(e.Lineage(t), func(v *eval.Value) bool {
+	return func(v *eval.Value) bool {
 		switch {
 		case v.Kind == eval.KindInstance && len(v.Def.Children(name)) > 0, answersAnyName(v):
 			return true
@@ -100,7 +110,7 @@ func mayInherit(e *eval.Eval, t eval.Def, name string) bool {
 		}
 		members, listed := standardMembers(e.World, language)[typeName(v)]
 		return !listed || slices.Contains(members, name)
-	})
+	}
 }
 
 // answersAnyName reports whether a supertype declares a member such as __getattr__. The root type's only looks up declared ones.

@@ -30,6 +30,8 @@ type Checks struct {
 	Structural bool
 	// PrivateNeverOverrides means that a compiler rejects a private member with the name of an inherited one.
 	PrivateNeverOverrides bool
+	// FieldsHide means that a field, even a private one, may have the name of an inherited one.
+	FieldsHide bool
 	// MarksOverrides means that a class which marks one override, though it need not, will have marked them all.
 	MarksOverrides bool
 	// GeneratesMethods means that a delegate or a generator may give an open class the methods of its interfaces.
@@ -41,6 +43,8 @@ type Checks struct {
 	IsUniversal func(name string) bool
 	// CannotSupply reports whether a supertype from outside the repository cannot hand down a member of a name.
 	CannotSupply func(super *Value, name string) bool
+	// SeesPrivate reports whether a file may use what is private in another, or in itself. Without it, types keep their members private.
+	SeesPrivate func(user, home *File) bool
 	// HasBuildVariants reports whether the namesakes of a declaration in its folder are its variants for other builds.
 	HasBuildVariants func(d Def) bool
 }

@@ -184,6 +184,9 @@ func (e *Eval) instanceOf(at Site, v *Value) *Value {
 func (e *Eval) apply(at Site, v *Value) *Value {
 	switch v.Kind {
 	case KindType:
+		if !v.Def.Ok() { // cls[name]: its one argument is the variable that it stands for
+			return e.concrete(v).Each(func(class *Value) *Value { return e.apply(at, class) })
+		}
 		return v.with(mapped(at.List(), e.Type))
 	case KindFunc:
 		applied := *v

@@ -61,6 +61,11 @@ var (
 // types, call after call, would otherwise grow without end.
 const maxSize = 300
 
+// maxCompoundSize bounds a value that is nothing but its parts. Aliases share theirs, so each line can double the size:
+//
+//	type T2 = T1 | (T1 & {b: 1})
+const maxCompoundSize = 2000
+
 // Outside returns a value from outside the repository, with its qualified name.
 func Outside(name string) *Value { return &Value{Kind: KindExternal, Name: name} }
 
@@ -85,7 +90,27 @@ func (v *Value) with(args []*Value) *Value {
 	if c.size > maxSize && v.Def.Ok() {
 		return v.with(nil)
 	}
+	if c.size > maxCompoundSize {
+		return c.pruned()
+	}
 	return &c
+}
+
+// pruned returns a union, an intersection or a tuple with only the parts that fit in half of [maxCompoundSize].
+func (v *Value) pruned() *Value {
+	var kept []*Value
+	room := int32(maxCompoundSize / 2)
+	for _, part := range v.Args {
+		if part.size < room {
+			kept, room = append(kept, part), room-part.size-1
+		} else if v.Kind != KindUnion && len(kept) < maxSize { // the rest of a tuple keeps its places
+			kept = append(kept, Unknown)
+		}
+	}
+	if len(kept) == 0 {
+		return Unknown
+	}
+	return v.with(kept).guessIf(v.Kind == KindUnion)
 }
 
 // nested reports whether a type can mention the type parameters of the code around it.

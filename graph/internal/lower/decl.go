@@ -112,6 +112,16 @@ func (b *Builder) In() *Decl { return b.in }
 // Decl returns a declaration by its ID.
 func (b *Builder) Decl(id facts.DeclID) *Decl { return b.decls[id] }
 
+// Children returns what has been declared directly inside a declaration so far.
+func (b *Builder) Children(d *Decl) (children []*Decl) {
+	for _, other := range b.decls[d.ID+1:] {
+		if other.Parent == d.ID {
+			children = append(children, other)
+		}
+	}
+	return children
+}
+
 // Around returns the innermost declaration of a kind that is being built, or nil.
 func (b *Builder) Around(kind facts.Kind) *Decl {
 	for d := b.in; d.ID != 0; d = b.decls[d.Parent] {

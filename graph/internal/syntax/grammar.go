@@ -8,6 +8,7 @@ package syntax
 import "C"
 
 import (
+	"bytes"
 	"cmp"
 	"runtime"
 	"slices"
@@ -43,8 +44,10 @@ type Grammar struct {
 	// Tables says that lines of numbers after a line that ends in "{" can be left out of a parse.
 	Tables bool
 	// Rewrite, if set, gets a tree with errors. It may overwrite, in a copy of the source, syntax that is newer
-	// than the grammar with older syntax of equal length, and reports whether it did.
-	Rewrite func(t *Tree, src []byte) bool
+	// than the grammar with older syntax of equal length. If errors remain, it gets the new tree once more.
+	Rewrite func(t *Tree, draft []byte)
+	// Misreads, if set, reports whether the grammar took newer syntax for something else. That counts as an error.
+	Misreads func(t *Tree) bool
 
 	once   sync.Once
 	kinds  []kind
@@ -105,16 +108,33 @@ func (g *Grammar) Parse(src []byte, skip []Span) *Tree {
 		}
 	}
 	tree := g.parse(src, skip)
-	if tree == nil || tree.Errors == 0 || g.Rewrite == nil {
-		return tree
+	if tree != nil && g.Misreads != nil && g.Misreads(tree) {
+		tree.Errors++
 	}
-	if rewritten := slices.Clone(src); g.Rewrite(tree, rewritten) {
-		if second := g.parse(rewritten, skip); second != nil && second.damage() < tree.damage() {
-			second.Source = src
-			return second
-		}
+	if tree != nil && g.Rewrite != nil {
+		tree = g.rewritten(tree, skip)
+		tree.Source = src
 	}
 	return tree
+}
+
+// rewritten returns the least damaged of a tree and those of its drafts.
+func (g *Grammar) rewritten(tree *Tree, skip []Span) *Tree {
+	const maxDrafts = 2
+	best := tree
+	for drafts := 0; drafts < maxDrafts && tree.Errors > 0; drafts++ {
+		draft := slices.Clone(tree.Source)
+		if g.Rewrite(tree, draft); bytes.Equal(draft, tree.Source) {
+			break
+		}
+		if tree = g.parse(draft, skip); tree == nil {
+			break
+		}
+		if cmp.Or(cmp.Compare(tree.damage(), best.damage()), tree.Errors-best.Errors) < 0 {
+			best = tree
+		}
+	}
+	return best
 }
 
 func (g *Grammar) parse(src []byte, skip []Span) *Tree {

@@ -55,8 +55,8 @@ const pointer = "_pointer"
 // Language returns the description of C and C++.
 func Language() *eval.Language {
 	literals := []string{"string_literal", "raw_string_literal", "char_literal"}
-	c := &syntax.Grammar{Language: cgrammar.GetLanguage, Strings: literals}
-	cpp := &syntax.Grammar{Language: cppgrammar.GetLanguage, Strings: literals}
+	c := &syntax.Grammar{Language: cgrammar.GetLanguage, Strings: literals, Rewrite: rewriter(newerC)}
+	cpp := &syntax.Grammar{Language: cppgrammar.GetLanguage, Strings: literals, Rewrite: rewriter(newerCPP)}
 	dialect := func(name string, kind fileKind, extensions string, grammars ...*syntax.Grammar) *source.Dialect {
 		return &source.Dialect{
 			Name: name, Extensions: strings.Fields(extensions),

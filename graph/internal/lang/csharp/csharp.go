@@ -36,7 +36,7 @@ const (
 // Language returns the description of C#.
 func Language() *eval.Language {
 	g := &syntax.Grammar{
-		Language: grammar.GetLanguage, Rewrite: rewrite,
+		Language: grammar.GetLanguage, Rewrite: rewriteNewer, Misreads: misreadsExtension,
 		Strings: []string{"string_literal", "verbatim_string_literal", "raw_string_literal", "character_literal", "string_content"},
 	}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {

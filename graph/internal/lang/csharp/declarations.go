@@ -14,6 +14,8 @@ type extractor struct {
 	part facts.ExprID
 	// gives is what the code being lowered should return.
 	gives lower.Expectation
+	// block is the extension block around the members being lowered, if any.
+	block syntax.Node
 }
 
 // members lowers a declaration and all that follow it.
@@ -40,7 +42,11 @@ func (x *extractor) members(n syntax.Node) {
 func (x *extractor) member(n syntax.Node) {
 	switch n.Kind() {
 	case "class_declaration", "struct_declaration", "interface_declaration", "record_declaration", "enum_declaration", "delegate_declaration":
-		x.typeDeclaration(n)
+		if isExtensionBlock(n) {
+			x.extensionBlock(n)
+		} else {
+			x.typeDeclaration(n)
+		}
 	case "method_declaration", "constructor_declaration", "destructor_declaration", "operator_declaration", "conversion_operator_declaration":
 		x.method(n)
 	case "field_declaration", "event_field_declaration":
@@ -281,6 +287,7 @@ func (x *extractor) method(n syntax.Node) {
 	d.Mark(facts.Abstract, x.In().Is(facts.Interface) && !body.Ok())
 	x.Inside(d, func() {
 		x.modifiers(d, n)
+		x.extend(d)
 		x.typeParams(n)
 		x.params(n.Field("parameters"))
 		d.Type = x.typ(n.Field("returns").Or(n.Field("type")))
@@ -329,6 +336,9 @@ func (x *extractor) params(list syntax.Node) {
 		d := x.Declare(facts.Param, n.Field("name"), n)
 		d.Space, d.Type = facts.Values, x.typ(typ)
 		d.Mark(facts.SelfParam, has(n, "this"))
+		if before := list.Text()[:typ.Or(n).Start()-list.Start()]; strings.HasSuffix(before, "params ") { // params List<int> items
+			d.Flags, d.Type = facts.Variadic, x.Of(facts.OpTypeOf, x.Get(x.Of(facts.OpCast, d.Type), itemMember))
+		}
 		if x.attributes(d, n); n.Has("=") {
 			d.Flags |= facts.Optional
 			x.expr(n.Last(), x.Expect(d.Type))
@@ -365,11 +375,15 @@ func (x *extractor) property(n syntax.Node) {
 	if d.Space = facts.Values; n.Kind() == "indexer_declaration" {
 		d.Name = x.Str(indexer)
 	}
+	if x.block.Ok() { // only a function has a receiver
+		d.Kind, d.Flags = facts.Function, facts.Getter
+	}
 	accessors, value := n.Field("accessors"), n.Field("value")
 	d.SetBody(accessors.Or(value))
 	d.Mark(facts.Abstract, x.In().Is(facts.Interface) && !value.Ok() && !accessors.First().Field("body").Ok())
 	x.Inside(d, func() {
 		x.modifiers(d, n)
+		x.extend(d)
 		d.Type = x.typ(n.Field("type"))
 		for p := range n.Field("parameters").Children() {
 			x.variable(p.Field("name"), x.typ(p.Field("type")))

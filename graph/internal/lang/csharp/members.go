@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
@@ -62,17 +63,19 @@ func extended(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, fou
 	switch v := e.Static(receiver); {
 	case at.Expr().Op == facts.OpName && !at.Expr().Space.Meets(facts.Values|facts.Methods) && found.Status != eval.Found:
 		return eval.Binding{} // a type that an unread supertype declares is too rare to hide all others
-	case at.Expr().Op != facts.OpMember || v.Kind == eval.KindType || v.Super:
+	case at.Expr().Op != facts.OpMember || v.Super:
 		return found
 	case found.Status != eval.Found && name == "Invoke" && isDelegate(v), found.Status == eval.Missing && name == "Value":
 		return eval.Binding{Status: eval.Foreign, Value: receiver} // the second is that of T?
-	case !at.Expr().Space.Meets(facts.Methods) || !isCall && found.Status != eval.Missing:
+	case !at.Expr().Space.Meets(facts.Methods | facts.Values), !isCall && found.Status == eval.Found:
 		return found
+	case v.Kind == eval.KindType, !at.Expr().Space.Meets(facts.Methods), !isCall && found.Status != eval.Missing:
+		return orBlockMember(e, at, receiver, name, found)
 	}
 	if applicable := e.Applicable(at, found); applicable.Status == eval.Found {
 		return applicable
 	}
-	if b := extension(e, at, receiver, name); b.Status == eval.Found && (!b.Likely || found.Status != eval.Found) {
+	if b := extension(e, at, receiver, name, func(d eval.Def) bool { return !extendsTypeItself(d) }); b.Status == eval.Found && (!b.Likely || found.Status != eval.Found) {
 		return b
 	}
 	return found
@@ -95,8 +98,8 @@ func own(e *eval.Eval, at eval.Site, found eval.Binding) eval.Binding {
 
 func isDelegate(v *eval.Value) bool { return v.Kind == eval.KindInstance && v.Def.Decl().Type != 0 }
 
-func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string) (guess eval.Binding) {
-	all := declared(e.World, at.Language(), extensionKey, name)
+func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string, suits func(eval.Def) bool) (guess eval.Binding) {
+	all := eval.Keep(declared(e.World, at.Language(), extensionKey, name), suits)
 	for _, l := range levels(e.World, at) {
 		if len(all) == 0 {
 			break
@@ -118,7 +121,7 @@ func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string) (g
 			guess = b
 		}
 	}
-	if linq := e.Builtin(at.Language(), "Enumerable").Def.Children(name); len(linq) > 0 {
+	if linq := e.Builtin(at.Language(), "Enumerable").Def.Children(name); slices.ContainsFunc(linq, suits) {
 		if b := e.Extend(at, e.Bind(linq, 0), receiver); b.Status == eval.Found && (!b.Likely || guess.Status != eval.Found && receiver.Known()) {
 			return b
 		}
@@ -126,9 +129,16 @@ func extension(e *eval.Eval, at eval.Site, receiver *eval.Value, name string) (g
 	return guess
 }
 
-// doubts knows two ways in which what the repository no longer declares is still there: a package has taken it
-// over, or a source generator writes it.
+// doubts knows the ways in which what the repository no longer declares is still there: it only hid an inherited
+// member, a package has taken it over, or a source generator writes it.
 func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
+	head, _, _ := strings.Cut(was.Unit.String(was.Decl().Signature), "(")
+	if slices.Contains(strings.Fields(head), "new") && e.Resolve(at.Head()).Status != eval.Missing {
+		return true
+	}
+	if mayNameLibraryType(at, was) || isWrittenForRecord(e, at) {
+		return true
+	}
 	before := was.World()
 	if owner := was.Parent(); owner.Is(facts.Partial) && attributed(e.World, owner) > attributed(before, owner) {
 		return true
@@ -155,6 +165,20 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	return slices.ContainsFunc(imports(e.World, at.Unit), func(name string) bool {
 		return !slices.Contains(had, name) && !exists(e.World, at.Language(), name)
 	})
+}
+
+// mayNameLibraryType knows nameof(Index), which means System.Index once the method Index is gone. A name of several words is safe.
+func mayNameLibraryType(at eval.Site, was eval.Def) bool {
+	isInNameof := at.Expr().Op == facts.OpName && at.Expr().Space == facts.Values|facts.Types|facts.Methods
+	return isInNameof && was.Kind() != facts.Type && !strings.ContainsFunc(at.Name()[1:], unicode.IsUpper)
+}
+
+func isWrittenForRecord(e *eval.Eval, at eval.Site) bool {
+	if at.Name() != "Deconstruct" || at.Head().Expr().Op != facts.OpMember {
+		return false
+	}
+	t := e.Static(e.Value(at.Head().X())).Def
+	return t.Ok() && strings.Contains(t.Unit.String(t.Decl().Signature), "record ")
 }
 
 // attributed counts the attributes on all parts of a type and on their members, any of which may call on a generator.

@@ -220,12 +220,14 @@ func project(w *eval.World, f *eval.File) string {
 	}
 }
 
-// settings returns the text of a project file, and of the Directory.Build.props above it.
+// settings returns the text of a project file, and of the files above it that set its packages and properties.
 func settings(w *eval.World, project string) []byte {
 	text := w.Manifest(project)
 	for dir := project; dir != "."; {
 		dir = path.Dir(dir)
-		text = append(text, w.Manifest(path.Join(dir, "Directory.Build.props"))...)
+		for _, name := range []string{"Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"} {
+			text = append(text, w.Manifest(path.Join(dir, name))...)
+		}
 	}
 	return text
 }

@@ -2,8 +2,6 @@ package csharp
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"ripple/graph/internal/lower"
 	"ripple/graph/internal/source"
@@ -21,11 +19,18 @@ const (
 // skim finds a file's namespaces, types and extension methods, and the bodies of its methods, from its tokens alone.
 // It looks inside bodies too, since an #if can leave their braces unbalanced.
 func skim(src []byte) (o source.Outline) {
-	s := source.Scanner{Source: src, Quotes: `"'`, TextBlocks: true, Verbatim: true}
+	s := scanner(src)
 	var previous, callee string // callee is the last name outside angle brackets
 	var method, header bool     // whether a brace here would open a method's body, or a type's
 	depth, bodyDepth, bodyStart, angles := 0, -1, 0, 0
+	blockDepth := -1 // of the members of an extension block
 	for token := s.Next(); token != ""; previous, token = token, s.Next() {
+		if depth == blockDepth && lower.OneOf(token, " ( { = ") {
+			o.Names = append(o.Names, extensionKey+callee)
+		}
+		if previous == "extension" && (token == "(" || token == "<") && bodyDepth < 0 {
+			header, blockDepth = true, depth+1
+		}
 		switch token {
 		case "namespace":
 			for part := s.Next(); part != "" && part != ";" && part != "{"; part = s.Next() {
@@ -62,6 +67,9 @@ func skim(src []byte) (o source.Outline) {
 				}
 				bodyDepth = -1
 			}
+			if depth == blockDepth {
+				blockDepth = -1
+			}
 			depth, method, angles = max(depth-1, 0), false, 0
 		case ";", "]":
 			method, header, angles = false, header && token == "]", 0
@@ -89,41 +97,4 @@ func opensWithThis(s source.Scanner) bool {
 		}
 	}
 	return false
-}
-
-// newer matches the syntax that is newer than the grammar, and that can be blanked.
-var newer = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`,\s*allows ref struct\b`) })
-
-// rewrite leaves of each #if its first branch alone, since the others need not make sense beside it.
-func rewrite(_ *syntax.Tree, src []byte) (changed bool) {
-	blank := func(text []byte) {
-		for i, c := range text {
-			if c != '\n' {
-				text[i], changed = ' ', true
-			}
-		}
-	}
-	depth, dead := 0, 0 // dead is the depth of the branch being dropped
-	for line := range bytes.Lines(src) {
-		directive, is := bytes.CutPrefix(bytes.TrimLeft(line, " \t"), []byte("#"))
-		switch directive = bytes.TrimSpace(directive); {
-		case !is:
-		case bytes.HasPrefix(directive, []byte("if")):
-			depth++
-		case bytes.HasPrefix(directive, []byte("el")) && dead == 0:
-			dead = depth
-		case bytes.HasPrefix(directive, []byte("endif")):
-			if dead == depth {
-				dead = 0
-			}
-			depth--
-		}
-		if is || dead != 0 {
-			blank(line)
-		}
-	}
-	for _, match := range newer().FindAll(src, -1) {
-		blank(match)
-	}
-	return changed
 }

@@ -6,7 +6,6 @@ package golang
 
 import (
 	"embed"
-	"slices"
 	"strings"
 
 	grammar "github.com/smacker/go-tree-sitter/golang"
@@ -34,7 +33,7 @@ func Language() *eval.Language {
 		Language: grammar.GetLanguage,
 		Strings:  []string{"interpreted_string_literal", "raw_string_literal", "rune_literal"},
 		Tables:   true,
-		Rewrite:  rewrite,
+		Rewrite:  rewriteNewer,
 	}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
@@ -81,52 +80,4 @@ func visible(w *eval.World, d eval.Def) []*eval.File {
 		return buildable(w, d.Language(), d.Unit.Source.Dir())
 	}
 	return w.In(d.Unit.Source.Dir(), d.Language())
-}
-
-// rewrite replaces what Go has gained since the grammar: new(expression) and generic aliases.
-func rewrite(t *syntax.Tree, src []byte) (changed bool) {
-	var tokens []syntax.Node
-	for n := range t.Root().Descendants() {
-		if n.IsLeaf() {
-			tokens = append(tokens, n)
-		}
-	}
-	for i, token := range tokens[:max(len(tokens)-2, 0)] {
-		switch next := tokens[i+1].Text(); {
-		case token.Text() == "new" && next == "(" && !isType(src[tokens[i+1].End():]):
-			copy(src[token.Start():], "nEw")
-			changed = true
-		case token.Text() == "]" && next == "=" && declaresType(src[:token.Start()], tokens[:i]):
-			src[tokens[i+1].Start()] = ' '
-			changed = true
-		}
-	}
-	return changed
-}
-
-// isType reports whether the argument that src starts with can be a type, which only the real new takes.
-func isType(src []byte) bool {
-	argument, _, _ := strings.Cut(string(src[:min(len(src), 200)]), ")")
-	if argument == "" || strings.ContainsAny(argument[:1], "0123456789\"'`-!&(") {
-		return false
-	}
-	for _, keyword := range []string{"struct", "interface", "func", "chan"} {
-		if strings.Contains(argument, keyword) {
-			return true
-		}
-	}
-	return !strings.ContainsAny(argument, "({+-/\"=")
-}
-
-// declaresType reports whether the last line of src starts with the keyword type.
-func declaresType(src []byte, tokens []syntax.Node) bool {
-	for _, token := range slices.Backward(tokens) {
-		if slices.Contains(src[token.Start():], '\n') {
-			return false
-		}
-		if token.Text() == "type" {
-			return true
-		}
-	}
-	return false
 }

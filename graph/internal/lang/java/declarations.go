@@ -9,7 +9,10 @@ import (
 	"ripple/graph/internal/syntax"
 )
 
-type extractor struct{ *lower.Builder }
+type extractor struct {
+	*lower.Builder
+	usesLombok bool
+}
 
 func (x *extractor) file(root syntax.Node) {
 	for n := range root.Children() {
@@ -113,6 +116,9 @@ func (x *extractor) typeDeclaration(n syntax.Node) {
 			x.record(n)
 		}
 		x.members(n.Field("body"))
+		if x.usesLombok {
+			x.generate(d, n, x.Children(d))
+		}
 	})
 }
 

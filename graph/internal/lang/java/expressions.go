@@ -141,6 +141,12 @@ func (x *extractor) name(n syntax.Node, space facts.Space) facts.ExprID {
 func (x *extractor) invocation(n syntax.Node) facts.ExprID {
 	var callee facts.ExprID
 	switch object, name := n.Field("object"), n.Field("name"); {
+	case name.Text() == "super": // after other statements; see [rewriteNewer]
+		x.chain(facts.OpSuper, facts.Call, name, n.Field("arguments"))
+		return 0
+	case name.Text() == "this":
+		x.chain(facts.OpSelf, facts.Call, name, n.Field("arguments"))
+		return 0
 	case !object.Ok():
 		callee = x.Name(name, facts.Read, facts.Methods)
 	case object.Next().Kind() == "super": // Outer.super.m(), or Interface.super.m()

@@ -7,10 +7,8 @@ package java
 import (
 	"embed"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	grammar "github.com/smacker/go-tree-sitter/java"
 
@@ -36,9 +34,9 @@ const (
 
 // Language returns the description of Java.
 func Language() *eval.Language {
-	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string_literal", "character_literal"}, Rewrite: rewrite}
+	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string_literal", "character_literal"}, Rewrite: rewriteNewer}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
-		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) { (&extractor{b}).file(root) })
+		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) { (&extractor{b, usesLombok(src)}).file(root) })
 	}
 	l := &eval.Language{
 		Name:         Name,
@@ -54,6 +52,7 @@ func Language() *eval.Language {
 		Import:       importName,
 		ModuleMember: packageMember,
 		Convert:      convert,
+		Doubts:       mayBeGenerated,
 		Special:      special,
 		Visible:      visible,
 	}
@@ -82,28 +81,12 @@ func visible(w *eval.World, d eval.Def) []*eval.File {
 	return Package(w, d.Language(), d.Unit.String(d.Unit.Package))
 }
 
-// newer matches the syntax that is newer than the grammar. Whichever group matched can be blanked.
-var newer = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(import module [\w.]+;)|case (final) |(?:case|instanceof) ((?:\w+\.)+)\w+\(|case \w+ _((?:, \w+ _)+)`)
-})
-
-func rewrite(_ *syntax.Tree, src []byte) (changed bool) {
-	for _, match := range newer().FindAllSubmatchIndex(src, -1) {
-		for i := 2; i < len(match); i += 2 {
-			if match[i] >= 0 {
-				syntax.Blank(src[match[i]:match[i+1]])
-				changed = true
-			}
-		}
-	}
-	return changed
-}
-
 func checks() eval.Checks {
 	return eval.Checks{
 		PlainBases:            []string{"Object", "Any", "Enum", "Record"},
 		SiblingsVisible:       true,
 		PrivateNeverOverrides: true,
+		FieldsHide:            true,
 		MarksOverrides:        true,
 		CalledImplicitly: func(fn eval.Def) bool {
 			return lower.OneOf(fn.Name(), " toString valueOf next equals hashCode compareTo clone finalize readObject writeObject readResolve writeReplace ")

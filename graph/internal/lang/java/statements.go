@@ -141,7 +141,7 @@ func (x *extractor) typ(n syntax.Node) facts.ExprID {
 		if n.Text() == "var" {
 			return 0
 		}
-		return x.Name(n, facts.Annotation, facts.Types)
+		return x.dottedType(n)
 	case "scoped_type_identifier", "scoped_identifier":
 		return x.Member(x.typ(n.First()), n.Last(), facts.Annotation, facts.Types)
 	case "generic_type":
@@ -162,6 +162,20 @@ func (x *extractor) typ(n syntax.Node) facts.ExprID {
 		return x.typ(n.Last())
 	}
 	return 0
+}
+
+// dottedType lowers a type's name, in which [rewritePattern] may have joined several.
+func (x *extractor) dottedType(n syntax.Node) (typ facts.ExprID) {
+	pos := n.Start()
+	for part := range strings.SplitSeq(n.Text(), ".") {
+		if typ == 0 {
+			typ = x.NameAt(part, pos, facts.Annotation, facts.Types)
+		} else {
+			typ = x.MemberAt(typ, part, pos, facts.Annotation, facts.Types)
+		}
+		pos += uint32(len(part)) + 1
+	}
+	return typ
 }
 
 // dimensions wraps a type in an array for each pair of brackets.

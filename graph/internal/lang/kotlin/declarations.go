@@ -12,6 +12,7 @@ import (
 
 type extractor struct {
 	*lower.Builder
+	excerpts *syntax.Excerpts
 	// chain holds the receivers around the code being lowered, and labels the names that this@ knows them by.
 	chain  facts.ExprID
 	labels []label

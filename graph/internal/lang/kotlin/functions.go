@@ -19,6 +19,7 @@ func (x *extractor) function(n syntax.Node, expect lower.Expectation) *lower.Dec
 	x.Inside(d, func() {
 		x.modifiers(d, n)
 		x.typeParams(n)
+		x.contextParams(n)
 		x.with(name.Text(), x.selfParam(receiver), func() {
 			x.params(n)
 			d.Type = x.typ(n.Child(":").Next())
@@ -138,6 +139,7 @@ func (x *extractor) property(n syntax.Node) {
 	x.Inside(d, func() {
 		x.modifiers(d, n)
 		x.typeParams(n)
+		x.contextParams(n)
 		x.with(variable.First().Text(), x.selfParam(receiver), func() {
 			x.annotate(d, variable)
 			if value := x.initializer(n, x.Expect(d.Type)); value != 0 {

@@ -38,7 +38,9 @@ func Language(jvm *eval.Language) *eval.Language {
 		if tree == nil {
 			return nil
 		}
-		return lower.Tree(tree, func(b *lower.Builder, root syntax.Node) { (&extractor{Builder: b}).members(root) })
+		return lower.Tree(tree, func(b *lower.Builder, root syntax.Node) {
+			(&extractor{Builder: b, excerpts: root.Excerpts()}).members(root)
+		})
 	}
 	r := resolver{jvm}
 	return &eval.Language{
@@ -58,6 +60,7 @@ func Language(jvm *eval.Language) *eval.Language {
 		Members:      seenFromJava,
 		Extension:    r.member,
 		Convert:      r.convert,
+		Doubts:       mayBeGenerated,
 		Special:      special,
 		Visible:      visible,
 		Spellings:    spellings,
@@ -69,4 +72,9 @@ func visible(_ *eval.World, d eval.Def) []*eval.File {
 		return []*eval.File{d.Unit.Source}
 	}
 	return nil
+}
+
+// mayBeGenerated knows the members that the compiler's plugins write for @Serializable and @Parcelize.
+func mayBeGenerated(_ *eval.Eval, at eval.Site, _ eval.Def) bool {
+	return lower.OneOf(at.Name(), " serializer writeToParcel describeContents CREATOR ")
 }

@@ -11,7 +11,7 @@ import (
 
 // skim finds a file's package, the words at its top level and the bodies of its functions from its tokens alone.
 func skim(src []byte) (o source.Outline) {
-	s := source.Scanner{Source: src, Quotes: `"'`, RawQuote: '`', TextBlocks: true}
+	s := scanner(src)
 	pkg, depth, parentheses, function := "", 0, 0, false
 	for token := s.Next(); token != ""; token = s.Next() {
 		if start := s.At - len(token); token[0] >= 'a' && token[0] <= 'z' && (start == 0 || src[start-1] == '\n') {

@@ -139,18 +139,30 @@ func (x *extractor) when(n syntax.Node, expect lower.Expectation) facts.ExprID {
 			continue
 		}
 		test, chain := entry.First().First(), x.chain
+		var before, guard syntax.Node
+		conditions := 0
 		for condition := range entry.Children() {
-			if part := condition.First(); part.Kind() == "type_test" {
+			switch part := condition.First(); {
+			case isGuard(condition, before):
+				guard = part
+			case part.Kind() == "type_test":
 				x.typ(part.Last())
-			} else if condition.Kind() == "when_condition" {
+				conditions++
+			case condition.Kind() == "when_condition":
 				x.expr(part, nil)
+				conditions++
 			}
+			before = condition
 		}
 		x.Open()
-		if entry.Count() == 2 && test.Kind() == "type_test" && test.Has("is") {
+		if conditions == 1 && test.Kind() == "type_test" && test.Has("is") {
 			x.narrow(subject, test.Last(), test.End())
-		} else if entry.Count() == 2 && !header.Ok() {
+		} else if conditions == 1 && !header.Ok() {
 			x.assume(test, true, test.End())
+		}
+		if guard.Ok() {
+			x.expr(guard, nil)
+			x.assume(guard, true, guard.End())
 		}
 		results = append(results, x.expr(entry.Child("control_structure_body"), expect))
 		x.Close()

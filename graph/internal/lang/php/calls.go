@@ -10,7 +10,7 @@ import (
 )
 
 func (x *extractor) call(n syntax.Node) facts.ExprID {
-	if class := n.Field("function"); class.Ok() && bytes.HasSuffix(x.src[:class.Start()], []byte("new ")) { // as rewrite left it
+	if class := n.Field("function"); class.Ok() && x.followsNew(class) {
 		return x.arguments(x.Call(facts.OpNew, x.scope(class)), n.Field("arguments"))
 	}
 	callee, arguments := x.callee(n), n.Field("arguments")
@@ -36,6 +36,12 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		}
 	}
 	return x.arguments(call, arguments)
+}
+
+// followsNew knows the class in new Cart()->total(), whose keyword [rewriteBareNew] blanked.
+func (x *extractor) followsNew(class syntax.Node) bool {
+	before, isNew := bytes.CutSuffix(bytes.TrimRight(x.src[:class.Start()], " \t"), []byte("new"))
+	return isNew && len(before) > 0 && !isWord(before[len(before)-1])
 }
 
 func (x *extractor) callee(n syntax.Node) facts.ExprID {

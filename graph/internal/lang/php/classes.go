@@ -128,11 +128,18 @@ func (x *extractor) properties(n syntax.Node) {
 		d := x.Define(facts.Field, element.First().First(), n)
 		initializer := element.Child("property_initializer")
 		d.Space, d.Flags = facts.Values, modifiers(n)
+		hooks, isHooked := x.hooksAfter(element)
+		if isHooked {
+			d.Body = hooks
+		}
 		d.SetBody(initializer)
 		x.Inside(d, func() {
 			x.attributes(d, n)
 			d.Type = x.documented(x.typ(n.Field("type")), x.docType("var", ""))
 			d.Value = x.exprOrNull(initializer.First())
+			if isHooked {
+				x.hooks(hooks, d.Type)
+			}
 		})
 		if d.Type == 0 || isVague(n.Field("type")) && !x.doc.has("var") {
 			d.Type = 0

@@ -92,6 +92,9 @@ func (x *extractor) param(n syntax.Node) {
 	case n.Kind() == "property_promotion_parameter" && x.class != nil:
 		property := x.Define(facts.Field, name.First(), n)
 		property.Parent, property.Space, property.Flags, property.Type = x.class.ID, facts.Values, modifiers(n), d.Type
+		if hooks, isHooked := x.hooksAfter(n); isHooked {
+			x.hooks(hooks, d.Type)
+		}
 	case x.mayInherit(fn) && documented == 0 && isVague(n.Field("type")) && !d.Is(facts.Variadic):
 		x.flow.Set(name.First().Text(), d.Pos, x.Word(facts.OpSpecial, inheritedOp, 0, x.Ref(d)))
 	}

@@ -31,11 +31,11 @@ const (
 
 // Language returns the description of PHP.
 func Language() *eval.Language {
-	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string", "string_content", "nowdoc_string", "text"}, Rewrite: rewrite}
+	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string", "string_content", "nowdoc_string", "text"}, Rewrite: rewriteNewer}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
 			b.Header().Interpreted = true
-			x := &extractor{Builder: b, src: src, flow: b.NewFlow(), modules: map[string]facts.ExprID{}}
+			x := &extractor{Builder: b, src: src, excerpts: root.Excerpts(), flow: b.NewFlow(), modules: map[string]facts.ExprID{}}
 			x.file(root)
 			x.regions(root)
 		})
@@ -76,6 +76,7 @@ func visible(_ *eval.World, d eval.Def) []*eval.File {
 type extractor struct {
 	*lower.Builder
 	src       []byte
+	excerpts  *syntax.Excerpts
 	flow      *lower.Flow
 	namespace string
 	imports   map[importKey]imported

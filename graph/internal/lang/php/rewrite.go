@@ -1,57 +1,65 @@
 package php
 
 import (
-	"bytes"
-	"regexp"
-	"sync"
-
+	"ripple/graph/internal/rewrite"
+	"ripple/graph/internal/source"
 	"ripple/graph/internal/syntax"
 )
 
-var (
-	setVisibility = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:private|protected|public)\(set\)`) })
-	propertyHooks = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\w+(?: = [^;{\n]+)?\s*(\{)\s*(?:final )?&?[gs]et\b`)
-	})
-	bareNew = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ \t]new [\w\\]+\([^()]*\)\s*->`) })
-)
+var newerSyntax = []rewrite.Rule{
+	rewrite.Replace("(set)", `\b(?:public|protected|private)\s+((?:public|protected|private)\(set\))`, ""),
+	rewrite.Replace("(set)", `\b((?:public|protected|private)\(set\))`, "public"),
+	rewrite.Replace("readonly class", `\bnew\s+(readonly) class\b`, ""),
+	rewrite.Replace("final ", `[(,]\s*(final) (?:public|protected|private)\b`, ""), // a promoted property
+	rewrite.Replace("|>", `(\|>)`, "|"),
+	rewrite.Replace("clone", `\b(clone)\s*\(\s*\$\w+\s*,`, "cl0ne"), // clone($cart, ["total" => 0])
+	rewrite.Replace("(void)", `\((void)\)`, "bool"),
+	rewrite.Replace("Deprecated", `(#\[\\?Deprecated\b[^\]]*\])\s*const\b`, ""),
+}
 
-// rewrite replaces what PHP 8.4 has added: private(set), property hooks, and new A()->b() with no parentheses.
-func rewrite(_ *syntax.Tree, src []byte) bool {
-	original := bytes.Clone(src)
-	for _, at := range setVisibility().FindAllIndex(src, -1) {
-		syntax.Blank(src[at[0]:at[1]])
-		copy(src[at[0]:], "readonly")
-	}
-	for _, at := range propertyHooks().FindAllSubmatchIndex(src, -1) {
-		if hooks := braced(src[at[2]:]); hooks != nil {
-			syntax.Blank(hooks)
-			if rest := bytes.TrimSpace(src[at[2]:]); len(rest) > 0 && rest[0] != ',' && rest[0] != ')' {
-				hooks[0] = ';'
+func scanner(src []byte) source.Scanner { return source.Scanner{Source: src, Quotes: `"'`} }
+
+// rewriteNewer replaces what PHP 8.3 to 8.5 have added. It blanks property hooks, which [extractor.hooks] reads.
+func rewriteNewer(_ *syntax.Tree, draft []byte) {
+	for t := range rewrite.Tokens(scanner(draft)) {
+		if opensHooks(t) {
+			t.SetThrough(t.Partner(), "")
+			if isPromoted := t.Skip().Is(",", ")"); !isPromoted {
+				t.Partner().Set(";")
 			}
 		}
 	}
-	for _, at := range bareNew().FindAllIndex(src, -1) {
-		syntax.Blank(src[at[0] : at[0]+len(" new")]) // the extractor finds it again in the source
-	}
-	return !bytes.Equal(original, src)
+	rewriteExpressions(draft)
 }
 
-// braced returns the block that src starts with, or nil.
-func braced(src []byte) []byte {
-	depth := 0
-	for i, c := range src {
-		switch c {
-		case '{':
-			depth++
-		case '}':
-			depth--
-		}
-		if depth == 0 && i > 0 {
-			return src[:i+1]
-		} else if depth == 0 {
-			break
+func rewriteExpressions(draft []byte) {
+	rewrite.Apply(newerSyntax, draft)
+	for t := range rewrite.Tokens(scanner(draft)) {
+		if t.Is("new") && !t.Previous().Is("$", ">", ":") {
+			rewriteBareNew(t, draft)
 		}
 	}
-	return nil
+}
+
+// rewriteBareNew rewrites new Cart()->total(), which needed parentheses around the new before PHP 8.4.
+func rewriteBareNew(keyword rewrite.Token, draft []byte) {
+	isUsedAtOnce := func(open rewrite.Token) bool { return open.Skip().Starts("->", "?->", "::", "[") }
+	next := keyword.Next()
+	if next.Is("class") {
+		for next.Ok() && !next.Is("{", ";") {
+			next = next.Skip()
+		}
+		before, last := keyword.Start()-1, next.Partner().Start()-1
+		if next.Is("{") && isUsedAtOnce(next) && before >= 0 && draft[before] <= ' ' && draft[last] <= ' ' {
+			draft[before] = '('
+			copy(draft[last:], "})")
+		}
+		return
+	}
+	for next.IsWord() || next.Is(`\`) {
+		next = next.Next()
+	}
+	if next.Is("(") && next != keyword.Next() && isUsedAtOnce(next) {
+		keyword.Set("") // the extractor finds it again in the source
+	}
 }

@@ -56,6 +56,7 @@ func (x *extractor) statement(n syntax.Node) {
 		x.flow.Stop()
 	case "global_declaration", "function_static_declaration":
 		for variable := range n.Children() {
+			x.expr(variable.Field("value"))
 			x.assign(variable.Field("name").Or(variable), 0)
 		}
 	case "expression_statement":

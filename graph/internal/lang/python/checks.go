@@ -35,8 +35,10 @@ var conditionals = lower.Conditionals{
 func (x *extractor) regions(root syntax.Node) {
 	for n := range root.Descendants() {
 		switch n.Kind() {
-		case "except_clause":
-			x.Region(guardAgainst(n.First()), n.Parent().Field("body"))
+		case "except_clause", "except_group_clause":
+			for caught := range n.Children() { // except KeyError, AttributeError:
+				x.Region(guardAgainst(caught), n.Parent().Field("body"))
+			}
 		case "call":
 			x.callRegion(n)
 		case "if_statement":
@@ -79,7 +81,7 @@ func (x *extractor) callRegion(call syntax.Node) {
 // guardAgainst returns what it guards to catch an exception, or a tuple of them. Catching Exception guards nothing:
 // that reports a failure, and does not expect one.
 func guardAgainst(exceptions syntax.Node) (kinds facts.RegionKind) {
-	if exceptions.Kind() == "block" { // a bare except
+	if exceptions.Kind() == "block" {
 		return 0
 	}
 	for n := range exceptions.Descendants() {

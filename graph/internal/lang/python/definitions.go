@@ -159,13 +159,23 @@ func (x *extractor) requestFixtures(fn *lower.Decl) {
 }
 
 func (x *extractor) typeParams(list syntax.Node) {
-	for n := range list.Children() {
+	var param *lower.Decl
+	isDefault := false
+	for n := range list.Tokens() {
+		if !n.Named() {
+			isDefault = n.Text() == "=" || isDefault && n.IsComment() // the grammar was shown a comma
+			continue
+		}
+		if isDefault && param != nil {
+			param.Value = x.annotation(n)
+			continue
+		}
 		name, bound := n.First(), syntax.Node{}
 		if name.Kind() == "constrained_type" {
 			name, bound = name.First().First(), name.Last()
 		}
-		if d := x.Declare(facts.TypeParam, name.Child("identifier").Or(name), n); bound.Ok() {
-			d.Type = x.annotation(bound)
+		if param = x.Declare(facts.TypeParam, name.Child("identifier").Or(name), n); bound.Ok() {
+			param.Type = x.annotation(bound)
 		}
 	}
 }

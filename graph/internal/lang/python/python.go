@@ -5,13 +5,10 @@
 package python
 
 import (
-	"bytes"
 	"embed"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	grammar "github.com/smacker/go-tree-sitter/python"
 
@@ -30,7 +27,7 @@ const itemMember = "_item_"
 
 // Language returns the description of Python.
 func Language() *eval.Language {
-	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string"}, Rewrite: rewrite}
+	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string"}, Rewrite: rewriteNewer}
 	g.Punctuated = []string{"subscript", "pattern_list", "tuple_pattern", "case_clause"} // a comma makes a tuple of one
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
@@ -71,29 +68,4 @@ func isTest(file string) bool {
 func isPublic(d eval.Def) bool {
 	f := d.Unit.Source
 	return !strings.Contains("/"+strings.TrimSuffix(f.Path, "__init__.py"), "/_") && isPackage(d.World(), f.Dir())
-}
-
-var newer = sync.OnceValue(func() []*regexp.Regexp {
-	return []*regexp.Regexp{
-		regexp.MustCompile(`[^\w"'](t)["']`),                                         // a template string
-		regexp.MustCompile(`(?m)^\s*except\*? [\w.]+(,)(?: *[\w.]+(,))+ *[\w.]+ *:`), // several exceptions, with no parentheses
-		regexp.MustCompile(`(?:class|def|type) \w+\[[^\]=\n]*(= *[\w.]+)`),           // a type parameter's default
-	}
-})
-
-// rewrite replaces the syntax that is newer than the grammar.
-func rewrite(t *syntax.Tree, src []byte) bool {
-	for _, pattern := range newer() {
-		for _, match := range pattern.FindAllSubmatchIndex(src, -1) {
-			switch span := src[match[2]:match[3]]; span[0] {
-			case 't':
-				span[0] = 'f'
-			case ',':
-				copy(src[match[0]:], bytes.ReplaceAll(src[match[0]:match[1]], []byte{','}, []byte{'|'}))
-			default:
-				copy(span, bytes.Repeat([]byte{' '}, len(span)))
-			}
-		}
-	}
-	return !bytes.Equal(src, t.Source)
 }

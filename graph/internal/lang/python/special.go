@@ -56,8 +56,8 @@ func special(e *eval.Eval, at eval.Site) *eval.Value {
 }
 
 func item(e *eval.Eval, at eval.Site, v *eval.Value) *eval.Value {
-	if v.Kind == eval.KindType { // an enum
-		return eval.Instance(v.Def)
+	if class := e.Static(v); class.Kind == eval.KindType { // an enum, by its name or as cls
+		return eval.Instance(class.Def)
 	}
 	for _, method := range []string{"__iter__", "__aiter__"} {
 		if b := e.Member(at, v, method, 0); b.Status == eval.Found {

@@ -133,6 +133,8 @@ func (x *extractor) pattern(n syntax.Node, binds bool) {
 	switch kind := n.Kind(); {
 	case !binds, kind == "constant", kind == "scope_resolution":
 		x.expr(n)
+	case kind == "expression_reference_pattern", kind == "variable_reference_pattern": // in ^(limit(a))
+		x.expr(n.First())
 	case kind == "identifier", kind == "hash_key_symbol":
 		x.flow.Set(n.Text(), n.Start(), 0)
 	default:

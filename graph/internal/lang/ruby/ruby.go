@@ -23,7 +23,7 @@ const constructorName = "initialize"
 
 // Language returns the description of Ruby.
 func Language() *eval.Language {
-	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string_content", "heredoc_content", "regex"}}
+	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string_content", "heredoc_content", "regex"}, Rewrite: rewriteNewer}
 	g.Punctuated = []string{"block_parameters", "left_assignment_list"} // |row,| takes the first item of a row
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {

@@ -40,7 +40,7 @@ func Language() *eval.Language {
 		Strings:  []string{"string_literal", "raw_string_literal", "char_literal"},
 		// (a,) is not (a), [0; 3] is not [0, 3], and a last statement with no semicolon is a value.
 		Punctuated: []string{"token_tree", "tuple_pattern", "tuple_type", "array_expression", "expression_statement"},
-		Rewrite:    rewrite,
+		Rewrite:    rewriteNewer,
 	}
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
@@ -53,7 +53,7 @@ func Language() *eval.Language {
 		Stubs:        stubs,
 		Names:        eval.Names{String: "str", Sequence: "slice", Call: "deref"},
 		Rules:        eval.Rules{OverridesSaid: true, CallConstructs: true},
-		Checks:       eval.Checks{SiblingsVisible: true, IndexFile: "mod", PlainBases: []string{"Any"}, CalledImplicitly: calledImplicitly},
+		Checks:       eval.Checks{SeesPrivate: seesPrivate, SiblingsVisible: true, IndexFile: "mod", PlainBases: []string{"Any"}, CalledImplicitly: calledImplicitly},
 		TestCommands: testCommands,
 		Manifests:    []*eval.Manifest{{Patterns: []string{"Cargo.toml"}, Readable: isTOML}},
 		IsTest:       isTest,
@@ -76,30 +76,6 @@ func isTest(file string) bool {
 		name == "tests.rs" || strings.HasSuffix(name, "_tests.rs")
 }
 
-// rewrite blanks the keywords that have gained places since the grammar: unsafe extern blocks,
-// their safe items, raw borrows and async closures.
-func rewrite(t *syntax.Tree, src []byte) (changed bool) {
-	var previous syntax.Node
-	for n := range t.Root().Descendants() {
-		if !n.IsLeaf() {
-			continue
-		}
-		if previous.Ok() {
-			end := previous.End()
-			switch previous.Text() + " " + n.Text() {
-			case "raw const", "raw mut":
-				end = n.End()
-				fallthrough
-			case "unsafe extern", "safe fn", "safe static", "unsafe static", "async |", "async ||", "async Fn":
-				copy(src[previous.Start():end], strings.Repeat(" ", int(end-previous.Start())))
-				changed = true
-			}
-		}
-		previous = n
-	}
-	return changed
-}
-
 func isUpper(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
 
 // doubts allows that a deleted method has given way to that of a standard trait, or of what its type points to.
@@ -113,3 +89,12 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 
 // calledImplicitly knows the methods that a for loop and a derived Clone call.
 func calledImplicitly(fn eval.Def) bool { return fn.Name() == "next" || fn.Name() == "clone" }
+
+// seesPrivate reports whether a file is a module's own, or that of a module inside it, as its tests are.
+func seesPrivate(user, home *eval.File) bool {
+	folder := strings.TrimSuffix(home.Path, ".rs")
+	if lower.OneOf(path.Base(folder), " mod lib main ") {
+		folder = home.Dir()
+	}
+	return user == home || folder == "." || strings.HasPrefix(user.Path, folder+"/")
+}

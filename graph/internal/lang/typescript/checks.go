@@ -60,10 +60,11 @@ func isPrototypeAccess(n syntax.Node) bool { return n.Field("property").Text() =
 
 // directive notes the code that a comment tells the compiler to let pass.
 func (x *extractor) directive(comment, root syntax.Node) {
-	switch text := comment.Text(); {
-	case strings.Contains(text, "@ts-expect-error"), strings.Contains(text, "@ts-ignore"):
+	lastLine := comment.Text()[strings.LastIndexByte(comment.Text(), '\n')+1:]
+	switch text := strings.TrimLeft(lastLine, "/* \t"); { // prose that only names a directive is none
+	case strings.HasPrefix(text, "@ts-expect-error"), strings.HasPrefix(text, "@ts-ignore"):
 		x.LineRegion(facts.AnyGuard, comment.End(), 1)
-	case strings.Contains(text, "@ts-nocheck") && comment.Start() < root.First().Start():
+	case strings.HasPrefix(text, "@ts-nocheck") && comment.Start() < root.First().Start():
 		x.Region(facts.AnyGuard, root)
 	}
 }

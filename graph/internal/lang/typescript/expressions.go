@@ -17,6 +17,9 @@ func (x *extractor) lowerExpr(n syntax.Node, expect lower.Expectation) facts.Exp
 	case "", "regex", "jsx_text", "jsx_closing_element":
 		return 0
 	case "identifier", "shorthand_property_identifier_pattern":
+		if module := x.importedType(n); module != 0 {
+			return module
+		}
 		if fn := x.Around(facts.Function); n.Text() == "arguments" && fn != nil {
 			fn.Flags |= facts.Open
 		}

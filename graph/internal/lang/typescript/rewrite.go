@@ -3,35 +3,54 @@ package typescript
 import (
 	"bytes"
 	"regexp"
+	"strings"
 	"sync"
 
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/rewrite"
 	"ripple/graph/internal/syntax"
 )
 
-// rewriteRule overwrites the first group of each match, padded with spaces.
-type rewriteRule struct {
-	pattern *regexp.Regexp
-	with    string
+var newerSyntax = []rewrite.Rule{
+	rewrite.Replace("export type *", `export (type) \*`, ""),
+	rewrite.Replace("import defer", `import (defer) \*`, ""),
+	rewrite.Replace("", `[<,]\s*(?:/\*\*.*\*/\s*|//.*\s*)?(in out|in|out) [A-Z]\w*\s*(?:[,>=]|extends )`, ""),
+	rewrite.Replace("using ", `\b((?:await )?using) [\w$]+(?:\s*[=:]| of )`, "const"),
+	rewrite.Replace("type", `\b(?:from|import)\s*['"][^'"\n]*['"] *((?:with|assert)\s*\{[^{}]*\})`, ""),
 }
 
-var rewriteRules = sync.OnceValue(func() []rewriteRule {
-	return []rewriteRule{
-		{regexp.MustCompile(`export (type) \*`), ""},
-		{regexp.MustCompile(`[<,]\s*(?:/\*\*.*\*/\s*|//.*\s*)?(in out|in|out) [A-Z]\w*\s*(?:[,>=]|extends )`), ""},
-		{regexp.MustCompile(`(import\(['"][^'"\n]+['"]\))\.\w+(?:<|\[\])`), "_"},
-		{regexp.MustCompile(`(?m)^\s*((?:await )?using) \w+ =`), "const"},
-	}
+// importType matches import("./cart") with what tells a type from a call: typeof before it, or a member after it.
+var importType = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(typeof\s+)?(import\(\s*['"][^'"\n]+['"]\s*(?:,\s*\{[^()]*\}\s*)?\))(\.\w+)?`)
 })
 
-// rewrite replaces the syntax that is newer than the grammars.
-func rewrite(t *syntax.Tree, src []byte) bool {
-	for _, r := range rewriteRules() {
-		for _, match := range r.pattern.FindAllSubmatchIndex(src, -1) {
-			span := src[match[2]:match[3]]
-			copy(span, bytes.Repeat([]byte{' '}, len(span)))
-			copy(span, r.with)
+// rewriteImportTypes makes one name of each import("./cart") in a type, which [extractor.importedType] reads.
+func rewriteImportTypes(draft []byte) {
+	for _, match := range importType().FindAllSubmatch(draft, -1) {
+		member := string(match[3])
+		isPromise := member == ".then" || member == ".catch" || member == ".finally"
+		if match[1] != nil || member != "" && !isPromise {
+			copy(match[2], bytes.Repeat([]byte{'_'}, len(match[2])))
 		}
 	}
+}
+
+// importedType lowers a name that [rewriteImportTypes] made, and returns 0 for any other.
+func (x *extractor) importedType(name syntax.Node) facts.ExprID {
+	text := name.Text()
+	if !strings.HasPrefix(text, "import(") {
+		return 0
+	}
+	quote := strings.IndexAny(text, `'"`)
+	spec, _, _ := strings.Cut(text[quote+1:], text[quote:quote+1])
+	x.isModule = true
+	return x.Module(spec, name.Start()+uint32(quote))
+}
+
+// rewriteNewer replaces the syntax that is newer than the grammars.
+func rewriteNewer(t *syntax.Tree, src []byte) {
+	rewrite.Apply(newerSyntax, src)
+	rewriteImportTypes(src)
 	var previous syntax.Node
 	for n := range t.Root().Descendants() {
 		if !n.IsLeaf() || n.IsComment() || n.Start() == n.End() {
@@ -45,7 +64,6 @@ func rewrite(t *syntax.Tree, src []byte) bool {
 		}
 		previous = n
 	}
-	return !bytes.Equal(src, t.Source)
 }
 
 // startsSignature reports whether a "<" opens a generic call signature after one that no semicolon ends.

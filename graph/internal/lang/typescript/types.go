@@ -110,6 +110,9 @@ func (x *extractor) primitive(n syntax.Node) facts.ExprID {
 func (x *extractor) qualified(n syntax.Node, space facts.Space) facts.ExprID {
 	switch n.Kind() {
 	case "identifier", "type_identifier":
+		if module := x.importedType(n); module != 0 {
+			return module
+		}
 		return x.Name(n, facts.Read, space)
 	case "nested_type_identifier", "nested_identifier", "member_expression":
 		return x.Member(x.qualified(n.First(), 0), n.Last(), facts.Read, space)

@@ -75,7 +75,7 @@ func Language() *eval.Language {
 }
 
 func dialect(name string, language func() *sitter.Language, extensions ...string) *source.Dialect {
-	g := &syntax.Grammar{Language: language, Strings: []string{"string", "string_fragment", "regex"}, Rewrite: rewrite}
+	g := &syntax.Grammar{Language: language, Strings: []string{"string", "string_fragment", "regex"}, Rewrite: rewriteNewer}
 	interpreters := map[string][]string{"js": {"node", "zx"}, "ts": {"deno", "bun", "tsx", "ts-node"}}[name]
 	return &source.Dialect{Name: name, Extensions: extensions, Interpreters: interpreters, Extract: func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {

@@ -1,0 +1,46 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"ripple/graph/internal/changed"
+	"ripple/internal/data/impact"
+)
+
+// withoutRepeats keeps one piece of evidence for each fault: the one with the fewest doubts, and then the nearest cause.
+//
+//	Spot(1)        # Spot gains two fields, but it is one call to fix
+//	Cart.empty()   # Cart is deleted, and empty with it
+func withoutRepeats(found []evidence) (kept []evidence) {
+	onLine := map[impact.Place][]evidence{}
+	slices.SortStableFunc(found, func(a, b evidence) int {
+		return cmp.Or(len(a.doubts)-len(b.doubts), remoteness(a.cause)-remoteness(b.cause))
+	})
+	for _, e := range found {
+		if !slices.ContainsFunc(onLine[e.at], e.repeats) {
+			onLine[e.at], kept = append(onLine[e.at], e), append(kept, e)
+		}
+	}
+	return kept
+}
+
+// repeats reports whether evidence about the same line is about the same reference, or about a member of a lost type.
+func (e evidence) repeats(earlier evidence) bool {
+	if e.use.Unit == nil || earlier.use.Unit == nil {
+		return false
+	}
+	member, owner := e.cause.Before, earlier.cause.Before
+	return e.use.Expr().Pos == earlier.use.Expr().Pos || member.Ok() && owner.Ok() && member.Within(owner)
+}
+
+// remoteness ranks causes: a type before its members, and then what is added or deleted before what is only edited.
+func remoteness(cause changed.Symbol) (rank int) {
+	for d := cause.Def(); d.Ok() && d.ID != 0; d = d.Parent() {
+		rank += 2
+	}
+	if cause.Paired() {
+		rank++
+	}
+	return rank
+}
