@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"ripple/graph/internal/eval"
@@ -29,8 +31,9 @@ type Cache struct {
 
 // Graph answers questions about one snapshot. It is safe for concurrent use.
 type Graph struct {
-	query *query.Query
-	store *source.Store
+	query    *query.Query
+	store    *source.Store
+	outlines sync.Map // a path to its outline
 }
 
 // New returns the graph of a snapshot. It reads nothing yet.
@@ -67,21 +70,49 @@ func describe(defs []eval.Def) []symbol.Symbol {
 	return symbols
 }
 
-// Outline returns the symbols of a file in the order of its source, and whether the graph could read it.
-func (g *Graph) Outline(path string) (symbols []symbol.Symbol, analysed bool) {
+// outline is the symbols of one file, kept since each of its hunks asks for them.
+type outline struct {
+	defs    []eval.Def
+	symbols []symbol.Symbol
+}
+
+func (g *Graph) outline(path string) *outline {
+	if known, ok := g.outlines.Load(path); ok {
+		return known.(*outline)
+	}
 	u := g.query.Whole(path)
 	if u == nil {
-		return nil, false
+		return nil
 	}
-	return describe(query.Listed(u)), true
+	defs := query.Listed(u)
+	o := &outline{defs, slices.Clip(describe(defs))}
+	g.outlines.Store(path, o)
+	return o
+}
+
+// Outline returns the symbols of a file in the order of its source, and whether the graph could read it.
+// The caller must not change the slice.
+func (g *Graph) Outline(path string) (symbols []symbol.Symbol, analysed bool) {
+	if o := g.outline(path); o != nil {
+		return o.symbols, true
+	}
+	return nil, false
 }
 
 // Enclosing returns the innermost symbol that spans a line, if there is one.
 func (g *Graph) Enclosing(path string, line int) (symbol.Symbol, bool) {
-	if u := g.query.Whole(path); u != nil {
-		if d := query.Enclosing(u, line); d.Ok() {
-			return query.Symbol(d), true
+	o := g.outline(path)
+	if o == nil {
+		return symbol.Symbol{}, false
+	}
+	var around []eval.Def
+	for i := range o.symbols {
+		if o.symbols[i].Start <= line && line <= o.symbols[i].End {
+			around = append(around, o.defs[i])
 		}
+	}
+	if d := query.Innermost(around, line); d.Ok() {
+		return query.Symbol(d), true
 	}
 	return symbol.Symbol{}, false
 }

@@ -129,8 +129,12 @@ func Listed(u *eval.Unit) (defs []eval.Def) {
 func Around(at eval.Site) eval.Def { return eval.Def{Unit: at.Unit, ID: at.Unit.Listed(at.Expr().In)} }
 
 // Enclosing returns the innermost symbol that spans a line.
-func Enclosing(u *eval.Unit, line int) (found eval.Def) {
-	for _, d := range Listed(u) {
+func Enclosing(u *eval.Unit, line int) eval.Def { return Innermost(Listed(u), line) }
+
+// Innermost is like [Enclosing], but chooses among some definitions of one file, in the order of its source.
+func Innermost(defs []eval.Def, line int) (found eval.Def) {
+	for _, d := range defs {
+		u := d.Unit
 		inPassing := d.Kind() == facts.Field && found.Ok() && found.Kind() == facts.Function && d.Within(found) // as in self.x = 1
 		if u.Line(d.Decl().Start) <= line && line <= u.Line(d.Decl().End-1) && !inPassing {
 			found = d
