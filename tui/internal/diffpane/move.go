@@ -170,6 +170,17 @@ func (m *Model) ToCard(c *card.Card) bool {
 	return true
 }
 
+// RevealCard scrolls a card under the cursor's row into view, and leaves the cursor where it is.
+func (m *Model) RevealCard(c *card.Card) {
+	cursor := m.cursor
+	if i := slices.IndexFunc(m.Cards(), func(other *card.Card) bool { return other.ID == c.ID }); i >= 0 {
+		m.cursor.card = i + 1
+		m.reveal()
+		m.cursor = cursor
+		m.reveal()
+	}
+}
+
 // NextCard returns the first wanted card after the cursor, or before it, going round at the ends.
 func (m *Model) NextCard(delta int, wanted func(*card.Card) bool) *card.Card {
 	var nearest, outermost *card.Card

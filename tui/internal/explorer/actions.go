@@ -91,13 +91,13 @@ func actions() []keymap.Group[*Model] {
 			{Name: "review.log", Keys: keys("S"), Help: "summary, tool calls and tokens", Run: func(m *Model) { m.reviewer.ShowLog() }},
 		}},
 		{Title: "Decide", Actions: []action{
-			{Name: "finding.accept", Keys: keys("a"), Help: "accept this finding", Needs: aFinding, Run: func(m *Model) { m.findings.Decide(finding.Accepted) }, Hint: "accept"},
-			{Name: "finding.reject", Keys: keys("x"), Help: "reject this finding", Needs: aFinding, Run: func(m *Model) { m.findings.Decide(finding.Rejected) }, Hint: "reject"},
+			{Name: "finding.accept", Keys: keys("a"), Help: "accept this finding", Needs: aFinding, Run: func(m *Model) { m.findings.Decide(finding.Accepted) }, Hint: "accept", Hinted: isUndecided},
+			{Name: "finding.reject", Keys: keys("x"), Help: "reject this finding", Needs: aFinding, Run: func(m *Model) { m.findings.Decide(finding.Rejected) }, Hint: "reject", Hinted: isUndecided},
 			{Name: "finding.edit", Keys: keys("E"), Help: "edit this finding and its suggestion", Needs: aFinding, Run: func(m *Model) { m.findings.Edit() }, Hint: "edit", Rank: 11},
 			{Name: "finding.delete", Keys: keys("delete", "g x"), Help: "delete this comment of yours", Needs: aComment, Run: func(m *Model) { m.findings.Delete() }, Hint: "delete", Rank: 11},
 			{Name: "finding.apply", Keys: keys("A"), Help: "apply its suggestion to the file", Needs: aSuggestion, Run: func(m *Model) { m.findings.ApplySuggestion() }, Hint: "apply", Rank: 11},
 			{Name: "undo", Keys: keys("u"), Help: "undo", Run: func(m *Model) { m.findings.Undo() }},
-			{Name: "finding.next", Keys: keys("."), Help: "next open finding", Run: func(m *Model) { m.findings.Step(1) }, Hint: "next finding", Rank: 3, Hinted: has(finding.Open)},
+			{Name: "finding.next", Keys: keys("."), Help: "next open finding", Run: func(m *Model) { m.findings.Step(1) }, Hint: "finding", Rank: 4, Hinted: has(finding.Open)},
 			{Name: "finding.previous", Keys: keys(","), Help: "previous open finding", Run: func(m *Model) { m.findings.Step(-1) }},
 			{Name: "finding.list", Keys: keys("L"), Help: "list and filter all findings", Run: func(m *Model) { m.findings.List() }},
 			{Name: "finding.dismissed", Keys: keys("X"), Help: "show dismissed findings", Run: func(m *Model) { m.findings.ToggleDismissed() }},
@@ -129,7 +129,8 @@ func worksOnPages(name string) bool {
 	family, _, _ := strings.Cut(name, ".")
 	return slices.Contains([]string{"line", "half", "page", "scroll", "search", "match"}, family) ||
 		slices.Contains([]string{"left", "right", "top", "bottom", "open", "escape", "help", "overview", "ask", "review.mode", "theme", "quit"}, name) ||
-		slices.Contains([]string{"viewed", "finish", "summary", "verdict", "copy.accepted", "save", "post"}, name)
+		slices.Contains([]string{"viewed", "finish", "summary", "verdict", "copy.accepted", "save", "post"}, name) ||
+		slices.Contains([]string{"finding.accept", "finding.reject", "finding.edit", "finding.delete", "finding.apply"}, name)
 }
 
 // markViewed marks what is under the cursor. On a page, which hides that, the key turns the page.

@@ -66,6 +66,9 @@ func aSearch(m *Model) string {
 }
 
 func aFinding(m *Model) string {
+	if onPage(m) {
+		return unless(m.findings.Current() != nil, "No finding is selected here. %s closes this page.", m, "escape")
+	}
 	if m.findings.Count(finding.Open) > 0 {
 		return unless(m.findings.Current() != nil, "There is no finding here. %s goes to the next open one.", m, "finding.next")
 	}
@@ -102,6 +105,11 @@ func offPage(m *Model) bool { return m.screen.Page() == nil }
 func onPrompt(m *Model) bool { return m.screen.OnPage(screen.PromptPage) }
 
 func canAsk(m *Model) bool { return m.screen.Page() == nil || m.screen.OnPage(screen.ConversationPage) }
+
+func isUndecided(m *Model) bool {
+	f := m.findings.Current()
+	return f != nil && f.State == finding.Open
+}
 
 func isSelecting(m *Model) bool { return m.trail.View().Selecting() }
 

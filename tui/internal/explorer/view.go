@@ -143,6 +143,9 @@ func (m *Model) foot() []ui.Line {
 }
 
 func (m *Model) hints() []chrome.Hint {
+	if m.screen.Dialog() != nil { // it takes every key, and names its own
+		return nil
+	}
 	var hints []chrome.Hint
 	for _, action := range m.keys.Hints(m) {
 		if m.screen.Page() == nil || worksOnPages(action.Name) {

@@ -104,7 +104,29 @@ func TestSpaceGoesRoundAndEndsOnTheFinishScreen(t *testing.T) {
 
 func TestAnApprovalLapsesWithANewCommit(t *testing.T) {
 	repo := shop(t)
-	explore(t, repo, 100, 40).press("Q", "gv").sees("● approve", "3 hunks not viewed")
+	explore(t, repo, 100, 40).press("Q", "gv").sees("● approve", "3 of 3 hunks not viewed")
 	repo.Commit("More", testrepo.Files{"notes.txt": "four\n"})
 	explore(t, repo, 100, 40).press("Q").sees("● comment", "You approved an earlier commit")
+}
+
+func TestKeysOnAPageActOnTheFindingThatItShows(t *testing.T) {
+	repo := shop(t)
+	u := explore(t, repo, 100, 40).press("j", "c", "Zero?", "enter")
+	u.press("?", "x").sees("No finding is selected").press("Q", "j", "x").sees("Finish the review").seesNo("no test reaches")
+	if u.onlyFinding(finding.Graph).State != finding.Rejected || u.onlyFinding(finding.User).State != finding.Accepted {
+		t.Fatalf("the findings are %+v", u.change.Review().Findings())
+	}
+	u.press("esc").edits(repo, testrepo.Files{"cart/cart.go": "package cart\n"})
+	u.press("L", "Zero", "enter").sees("No longer at a line", "Zero?").press("delete").sees("It is deleted")
+}
+
+func TestANewCommentScrollsIntoView(t *testing.T) {
+	u := explore(t, edited(t, testrepo.Files{"a.txt": ""}, testrepo.Files{"a.txt": numbered(90)}), 80, 24)
+	u.press("40j", "c", "Why?", "enter").sees("Why?").isAt("a.txt", 41)
+}
+
+func TestAReviewThatEndsLeavesTheCursorWithAUserWhoHasMovedOn(t *testing.T) {
+	u := explore(t, shop(t), 100, 30, withModel(t, modeltest.Review("", 6, overflow)))
+	u.Update(keyMsg("r"))
+	u.press("}").isAt("notes.txt", 3).sees("1 finding")
 }

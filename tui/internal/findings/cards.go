@@ -11,6 +11,7 @@ import (
 	"ripple/tui/internal/card"
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
+	"ripple/tui/internal/screen"
 	"ripple/tui/internal/shown"
 )
 
@@ -24,6 +25,7 @@ func (m *Model) Refresh(done func()) {
 		return cardsOf(finding.ByCause(finding.WorstFirst(store.Findings())), c, before), nil
 	}, func(cards []*card.Card, _ error) {
 		m.cards = cards
+		m.screen.RefreshPage(screen.CardPage)
 		m.screen.Send(intent.Saved{})
 		if m.PlaceCards(); done != nil {
 			done()

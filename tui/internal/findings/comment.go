@@ -57,12 +57,19 @@ func (m *Model) write(suggest bool) {
 			return
 		}
 		var saved finding.Finding
+		from := m.diff.Spot()
 		typed := comment
 		typed.Body, typed.Severity = text, finding.Severity(d.Choice.Chosen)
 		m.SaveDraft(d, func() (err error) {
 			saved, err = store.Comment(typed)
 			return err
-		}, func() { m.sayWhereSaved(saved.ID) })
+		}, func() {
+			stayed := m.diff.Spot() == from && m.screen.Page() == nil && m.trail.Focus() == chrome.Code && !m.trail.Visiting()
+			if c := m.CardByID(saved.ID); c != nil && stayed {
+				m.diff.RevealCard(c)
+			}
+			m.sayWhereSaved(saved.ID)
+		})
 	}
 	m.drafts.Write(subjectOf(view.Spot().File, side, first, last), d)
 }

@@ -19,7 +19,9 @@ func (m *Model) Decide(state finding.State) {
 	ids := m.Current().IDs()
 	m.save(func(r *review.Review) error { return r.Decide(state, ids...) }, func() {
 		next := fmt.Sprintf("%s goes to the next open finding", m.screen.Key("finding.next"))
-		if m.count[finding.Open] == 0 {
+		if m.screen.Page() != nil {
+			next = m.screen.Key("escape") + " goes back"
+		} else if m.count[finding.Open] == 0 {
 			next = fmt.Sprintf("none is open; %s finishes the review", m.screen.Key("finish"))
 		}
 		m.screen.Notify(chrome.Notice{Text: fmt.Sprintf("%s · %s undoes · %s", state, m.screen.Key("undo"), next), Style: ui.Muted, Brief: true})

@@ -35,7 +35,9 @@ type Model struct {
 	cards, threads []*card.Card
 	count          map[finding.State]int
 	showDismissed  bool
-	request        *pages.Request
+	// paged is the id of the card that was last shown as a page.
+	paged   string
+	request *pages.Request
 }
 
 // New returns a model with no cards.

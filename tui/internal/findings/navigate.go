@@ -12,13 +12,34 @@ import (
 	"ripple/tui/internal/intent"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/pager"
+	"ripple/tui/internal/pages"
 	"ripple/tui/internal/picker"
 	"ripple/tui/internal/screen"
 	"ripple/tui/internal/ui"
 )
 
 // Current returns the finding under the cursor or, on a line of code, the first under that line. It may be nil.
+// While a page hides the code, it is the finding that the page shows or has selected.
 func (m *Model) Current() *finding.Finding {
+	if m.screen.Page() != nil {
+		return m.onPage()
+	}
+	return m.UnderCursor()
+}
+
+func (m *Model) onPage() *finding.Finding {
+	selected, _ := m.screen.Page().Selected().(intent.ShowCard)
+	if m.screen.OnPage(screen.CardPage) {
+		selected.ID = m.paged
+	}
+	if c := m.CardByID(selected.ID); c != nil {
+		return c.Finding
+	}
+	return nil
+}
+
+// UnderCursor is like [Model.Current], whatever page is open.
+func (m *Model) UnderCursor() *finding.Finding {
 	if c := m.trail.View().Spot().Card; c != nil {
 		return c.Finding
 	}
@@ -48,7 +69,7 @@ func (m *Model) ToCard(c *card.Card) {
 	file := m.change.File(c.At.File)
 	outdated := c.Finding != nil && c.Finding.State == finding.Outdated
 	if file == nil || outdated {
-		m.screen.ShowPage(pager.New(screen.CardPage, "No longer at a line of this change", func(width int) []pager.Row { return pager.Rows(c.Draw(width, true, nil)...) }))
+		m.showAsPage(c)
 		return
 	}
 	if c.Finding != nil && c.Finding.State == finding.Dismissed {
@@ -62,6 +83,20 @@ func (m *Model) ToCard(c *card.Card) {
 			m.diff.ToCard(c)
 		}
 	})
+}
+
+func (m *Model) showAsPage(c *card.Card) {
+	m.paged = c.ID
+	m.screen.ShowPage(pager.New(screen.CardPage, "No longer at a line of this change", func(width int) []pager.Row {
+		now := c
+		if c.Finding != nil {
+			now = m.CardByID(c.ID)
+		}
+		if now == nil {
+			return pages.Prose("It is deleted.", width)
+		}
+		return pager.Rows(now.Draw(width, true, m.diff.CardHints(now))...)
+	}))
 }
 
 // Step goes to the next or the previous open finding.

@@ -129,6 +129,14 @@ func (m *Model) Click(_, y int) bool {
 // CanOpen reports whether the cursor is on a row.
 func (m *Model) CanOpen() bool { return m.cursor >= 0 && m.cursor < len(m.rows) }
 
+// Selected returns where the cursor's row leads, or nil.
+func (m *Model) Selected() intent.Intent {
+	if !m.CanOpen() {
+		return nil
+	}
+	return m.rows[m.cursor].Open
+}
+
 // Open closes the page and goes where the cursor's row leads.
 func (m *Model) Open() intent.Intent {
 	if !m.CanOpen() {

@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"ripple/internal/app/review"
@@ -56,7 +55,7 @@ func (f Finish) Page(width int) []pager.Row {
 	if len(f.Preview) == 0 {
 		s.text(ui.Muted, "Your summary, your verdict and the accepted findings will show here.")
 	}
-	s.add(f.Preview.Render(s.width)...)
+	s.add(ui.Indent(f.Preview.Render(s.width-2), ui.Border.Text("│ "), ui.Border.Text("│ "))...)
 	return s.rows
 }
 
@@ -65,10 +64,10 @@ func (f Finish) open(s *sheet) {
 	if f.Viewed == f.Hunks && len(f.Open) == 0 {
 		s.add(ui.Line{ui.Good.Bolder().Text("✓ "), ui.Plain.Text("Everything is viewed, and no finding is open.")})
 	} else {
-		s.heading("Still open", ui.Muted.Textf("%d of %s viewed", f.Viewed, text.Count(f.Hunks, "hunk")))
+		s.heading("Still open")
 	}
 	if left := f.Hunks - f.Viewed; left > 0 {
-		s.link(ui.Line{ui.Warning.Text(text.Count(left, "hunk") + " not viewed")}, intent.Run{Action: "hunk.unviewed"})
+		s.link(ui.Line{ui.Warning.Textf("%d of %s not viewed", left, text.Count(f.Hunks, "hunk"))}, intent.Run{Action: "hunk.unviewed"})
 	}
 	for i := range f.Open[:min(len(f.Open), most)] {
 		open := &f.Open[i]
@@ -79,7 +78,7 @@ func (f Finish) open(s *sheet) {
 		s.link(ui.Line{ui.Muted.Textf("and %d more", more)}, intent.Run{Action: "finding.list"})
 	}
 	if f.LeftOut > 0 {
-		s.link(ui.Line{ui.Warning.Text(fmt.Sprintf("Left out, as the code is gone: %s", text.Count(f.LeftOut, "accepted finding")))}, intent.Run{Action: "finding.list"})
+		s.link(ui.Line{ui.Warning.Text("Left out, as the code is gone: " + text.Count(f.LeftOut, "accepted finding"))}, intent.Run{Action: "finding.list"})
 	}
 	if f.Lapsed {
 		s.text(ui.Warning, "You approved an earlier commit. Give your verdict on this one.")

@@ -27,7 +27,7 @@ func (m *Model) Ask() {
 	if !m.ready() {
 		return
 	}
-	t := &conversation{job: m.hunkJob(), finding: m.findings.Current()}
+	t := &conversation{job: m.hunkJob(), finding: m.findings.UnderCursor()}
 	if t.about = placeOf(t.job); t.finding != nil {
 		t.about = fmt.Sprintf("%q", t.finding.Title)
 	}

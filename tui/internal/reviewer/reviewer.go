@@ -104,6 +104,7 @@ func (m *Model) startReview(job llm.Job, subject string) {
 		return
 	}
 	m.log = pages.Log{Subject: subject, Model: m.settings.Model.Name, Mode: job.Mode}
+	from := m.hunkInView()
 	m.jobs.Stream(jobs.Reviewing, func(ctx context.Context, post jobs.Post) {
 		job.OnEvent = func(event llm.Event) { post(func() { m.onEvent(event) }) }
 		result, err := reviewer.Review(ctx, store, job)
@@ -111,7 +112,7 @@ func (m *Model) startReview(job llm.Job, subject string) {
 			m.jobs.Cancel(jobs.Reviewing)
 			m.log.End(result, err)
 			m.screen.RefreshPage(screen.LogPage)
-			m.findings.Refresh(func() { m.showResult(result, err) })
+			m.findings.Refresh(func() { m.showResult(result, err, m.hunkInView() == from) })
 		})
 	})
 }
@@ -126,14 +127,23 @@ func (m *Model) onEvent(event llm.Event) {
 	}
 }
 
-// showResult goes to a review's first finding, and says how it went.
-func (m *Model) showResult(result llm.Result, err error) {
+// hunkInView names the hunk that the user is reading.
+func (m *Model) hunkInView() string {
+	if spot := m.trail.View().Spot(); spot.File != nil {
+		return fmt.Sprint(spot.File.Path, " ", spot.Hunk)
+	}
+	return ""
+}
+
+// showResult says how a review went, and goes to its first finding if the user has stayed where it began.
+// One who has read on would mark the wrong hunk as viewed with their next key.
+func (m *Model) showResult(result llm.Result, err error, stayed bool) {
 	count := map[finding.State]int{}
 	for _, f := range result.Findings {
 		count[f.State]++
 	}
 	first := cmp.Or(m.firstCard(result, finding.Open), m.firstCard(result, finding.Accepted))
-	if first != nil && m.screen.Dialog() == nil { // never while the user is typing about the place where they are
+	if first != nil && stayed && m.screen.Dialog() == nil { // never while the user is typing about the place where they are
 		m.trail.Remember()
 		m.trail.ShowDiff()
 		m.findings.ToCard(first)
