@@ -19,5 +19,5 @@ func TestReviewWithNoModelOffersASetUp(t *testing.T) {
 	if saved, err := config.Load("", nil); err != nil || saved.Model.Name != "ollama/test" || len(server.Requests()) != 0 {
 		t.Fatalf("saved %+v after %d requests: %v", saved, len(server.Requests()), err)
 	}
-	u.press("r").until(func() bool { return strings.Contains(u.text(), "Fine.") })
+	u.press("r").until(func() bool { return strings.Contains(u.text(), "0 findings") })
 }
