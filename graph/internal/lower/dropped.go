@@ -34,7 +34,9 @@ func (b *Builder) noteIfDropped(start, end uint32) {
 
 // noteIfDroppedCall lists a name before a parenthesis that the extractor passed over, as in a macro that it could not parse.
 func (b *Builder) noteIfDroppedCall(n syntax.Node) {
-	if src := b.tree.Source; int(n.End()) < len(src) && src[n.End()] == '(' && n.Named() {
+	src := b.tree.Source
+	isDestructor := n.Start() > 0 && src[n.Start()-1] == '~' // ~Cart() is declared at its tilde
+	if int(n.End()) < len(src) && src[n.End()] == '(' && n.Named() && !isDestructor {
 		b.noteIfDropped(n.Start(), n.End())
 	}
 }

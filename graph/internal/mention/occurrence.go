@@ -98,7 +98,7 @@ func (o occurrence) rateInMarkup(s subject, isNative bool) strength {
 // inBinding reports whether the word lies in a component's {braces}, or in an attribute that holds code, such as @click="save".
 func (o occurrence) inBinding() bool {
 	if strings.LastIndexByte(o.before, '{') > strings.LastIndexByte(o.before, '}') {
-		return true
+		return !o.inString()
 	}
 	equals := strings.LastIndex(o.before, `="`)
 	if equals < 0 || strings.Contains(o.before[equals+2:], `"`) {

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"slices"
+
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 )
@@ -48,6 +50,12 @@ func (x *fileScan) dropped() map[*target][]Gap {
 // noteTextGaps has the text of a candidate searched later, unless its facts, which may be nil, cover all of it.
 func (s *search) noteTextGaps(c *candidate, u *eval.Unit) {
 	if u != nil && u.Errors == 0 && !c.file.Hosted() {
+		return
+	}
+	// The word filter may wrongly have offered a sound file, which then has no facts either. Its text lacks the name,
+	// unless the words that were sought are a module's.
+	isModule := func(p lookup) bool { return len(p.mentions) > 0 }
+	if u == nil && slices.ContainsFunc(c.lookups, isModule) && c.file.Outline() != nil && !s.HasFault(c.file.Path) {
 		return
 	}
 	s.mu.Lock()
