@@ -1,7 +1,6 @@
 package link
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,14 +24,18 @@ func Path(method Reader, parts ...Reader) Reader {
 
 // RouteText spells a name for [Route] from a method, which may be "", and the parts of a path.
 func RouteText(method string, parts ...string) string {
-	return strings.TrimSpace(strings.ToUpper(method) + " " + cmp.Or(JoinPath(parts...), "/"))
+	path := JoinPath(parts...)
+	if path == "" || path == eval.Hole {
+		path = "/" + path
+	}
+	return strings.TrimSpace(strings.ToUpper(method) + " " + path)
 }
 
 // JoinPath joins the parts of a path with one slash before each.
 func JoinPath(parts ...string) (joined string) {
-	for i, part := range parts {
+	for _, part := range parts {
 		// A hole that comes first is a prefix, which brings its own slash or is empty.
-		isPrefix := strings.HasPrefix(part, eval.Hole+"/") || part == eval.Hole && i < len(parts)-1
+		isPrefix := strings.HasPrefix(part, eval.Hole+"/") || part == eval.Hole
 		switch {
 		case joined == "" && isPrefix:
 			joined = part

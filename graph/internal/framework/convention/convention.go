@@ -48,6 +48,9 @@ func isMember(m link.Match) bool { return m.Receiver().ID != 0 }
 
 func isAction(m link.Match) bool {
 	hidden := m.Def.Is(facts.Private|facts.Protected|facts.Static) || strings.HasPrefix(m.Word, "_")
+	if m.World.File("config/routes.rb") != nil { // the table is found, so any other method is a helper
+		return false
+	}
 	return !hidden && m.Def.Language().Rules.Dynamic && strings.HasSuffix(link.ClassName(m), "Controller")
 }
 

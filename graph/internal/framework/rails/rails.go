@@ -65,8 +65,8 @@ func action(m link.Match, root, controller, name string) link.Found {
 	wanted := strings.ReplaceAll(file[strings.LastIndexByte(file, '/')+1:], "_", "")
 	class := link.ClassIn(m.World.File(root+"app/controllers/"+file+".rb"), func(class string) bool { return strings.EqualFold(class, wanted) })
 	found := link.Found{Text: controller + "#" + name, Runs: m.Method(class, name)}
-	if len(found.Runs) == 0 {
-		found.Optional, found.Unsure = class.Ok() && hasView(m, root+"app/views/"+controller+"/"+name+"."), class.Ok() && !isPlainController(m, class)
+	if len(found.Runs) == 0 && class.Ok() {
+		found.Unsure = hasView(m, root+"app/views/"+controller+"/"+name+".") || !isPlainController(m, class)
 	}
 	return found
 }
