@@ -129,6 +129,26 @@ func HandlersFrom(position int) func(Match) []eval.Def {
 	}
 }
 
+// TakesHandler reports whether the call's last argument is itself a function, and not a call that may return one.
+func (m Match) TakesHandler() bool {
+	args := m.Args()
+	if len(args) < 2 {
+		return false
+	}
+	last := args[len(args)-1]
+	if last.Expr().Op == facts.OpNamed {
+		last = last.X()
+	}
+	return !last.Expr().IsCall() && len(m.Handlers(last)) > 0
+}
+
+// IsAnswered reports whether code waits for the call's result or keeps it. That tells the request
+// `await api.post("/carts", encode(cart))` from the route `api.Post("/carts", handleCarts(db))`.
+func (m Match) IsAnswered() bool {
+	waits := slices.ContainsFunc(m.Then(), func(then Match) bool { return Words("then catch subscribe pipe json").Has(then.Word) })
+	return waits || m.Parent(m.Site).Expr().Op == facts.OpUnwrap || m.Holder(m.Site).Ok()
+}
+
 // FieldValue finds the function that a field is given.
 func FieldValue(m Match) []eval.Def { return m.Handlers(m.Site.X()) }
 

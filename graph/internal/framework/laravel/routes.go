@@ -142,7 +142,7 @@ func routes(m link.Match, g group) (all []route) {
 			r.name += link.Arg(0, "")(then)
 		}
 	}
-	if r.name != "" {
+	if r.name != "" || !strings.HasSuffix(g.name, ".") { // a route with no name of its own gets its group's
 		r.name = g.name + r.name
 	}
 	if (link.Verbs + " any match").Has(m.Word) {

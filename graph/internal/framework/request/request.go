@@ -74,8 +74,10 @@ func declares(m link.Match) bool {
 	if receiver.ID == 0 && !m.Def.IsTest() && strings.Contains(m.Def.Unit.Source.Path, "config/routes") || routerName.MatchString(receiver.Name()) {
 		return true
 	}
-	takesCallback := link.Words("$ jQuery").Has(receiver.Name())
-	return methodOfName(m.Word) != "*" && !takesCallback && len(link.HandlersFrom(1)(m)) > 0
+	if methodOfName(m.Word) == "*" || link.Words("$ jQuery axios http client").Has(receiver.Name()) && !m.Def.IsTest() {
+		return false
+	}
+	return m.TakesHandler() || !m.Def.IsTest() && len(link.HandlersFrom(1)(m)) > 0 && !m.IsAnswered()
 }
 
 // maxPathPosition is how far along the arguments a path may come: NewRequestWithContext(ctx, method, path).
@@ -150,6 +152,8 @@ func localPath(url string) (string, bool) {
 	return url, true
 }
 
+const baseOptions link.Words = "baseURL baseUrl base_url base_uri prefixUrl BaseAddress"
+
 // baseURL reads the option that the client was made with, as in axios.create({baseURL: "/api"}).
 func baseURL(m link.Match) string {
 	client := m.Receiver()
@@ -157,7 +161,7 @@ func baseURL(m link.Match) string {
 		client = m.Site.Head()
 	}
 	if made := m.MadeWith(client); made.Expr().IsCall() {
-		if base, given := m.At(made).Keyword("baseURL baseUrl base_url base_uri prefixUrl BaseAddress"); given {
+		if base, given := m.At(made).Keyword(baseOptions); given {
 			return m.URL(base)
 		}
 	}
@@ -256,7 +260,9 @@ const routing link.Words = "path re_path url route handle handlefunc use mount n
 
 // spelt reads a path that no other row does. Nothing shows that it is requested, so it is unsure.
 func spelt(m link.Match) []link.Found {
-	if parent := m.Parent(m.Site); parent.Expr().Op == facts.OpPair && link.Words("url uri endpoint").Has(parent.Name()) && described(m.At(parent)) != nil {
+	key := m.Parent(m.Site)
+	isDescribed := key.Expr().Op == facts.OpPair && link.Words("url uri endpoint").Has(key.Name()) && described(m.At(key)) != nil
+	if isDescribed || baseOptions.Has(key.Name()) {
 		return nil
 	}
 	call, passed := m.PassedTo(m.Site)

@@ -57,11 +57,14 @@ func hasPath(m link.Match) bool {
 		return false
 	}
 	own := ownPath(m)
+	if own == eval.Hole || !m.TakesHandler() && m.IsAnswered() {
+		return false
+	}
 	if strings.HasPrefix(strings.TrimPrefix(own, eval.Hole), "/") || own == "*" || isEmpty(m) {
 		return true
 	}
 	// v1.GET("users", list). Finding the prefix may take a search, so the handler is looked for first.
-	return own != eval.Hole && len(link.HandlersFrom(1)(m)) > 0 && (strings.HasPrefix(m.Word, "Map") || isGrouped(m))
+	return len(link.HandlersFrom(1)(m)) > 0 && (strings.HasPrefix(m.Word, "Map") || isGrouped(m))
 }
 
 func followsPath(m link.Match) bool {
