@@ -122,6 +122,9 @@ func (m Match) At(site eval.Site) Match {
 	return m
 }
 
+// InTemplate reports whether the place is a bare name in a file that holds its code among markup, as {% url "cart" %} is.
+func InTemplate(m Match) bool { return m.Def.Unit.Source.Hosted() && m.Receiver().ID == 0 }
+
 // Content returns the text of the file.
 func (m Match) Content() []byte {
 	content, _ := m.Def.Unit.Source.Read(nil) // the world notes a failure

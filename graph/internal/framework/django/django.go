@@ -22,6 +22,7 @@ var Framework = &link.Framework{
 	},
 	Uses: []link.Rule{
 		{Call: "reverse reverse_lazy redirect resolve_url", If: isDjangos, As: link.RouteName, Name: link.Arg(0, "viewname to")},
+		{Call: "url", If: link.InTemplate, As: link.RouteName, Name: link.Arg(0, "")},
 		{Call: "as_view", As: link.Definition, Finds: viewMethods},
 		{Call: "register", If: isViewSet, As: link.Definition, Finds: viewSetMethods},
 	},

@@ -22,6 +22,7 @@ var Framework = &link.Framework{
 	Uses: []link.Rule{
 		{Top: true, File: routesFile, As: link.Definition, Finds: func(m link.Match) []link.Found { return read(m).actions }},
 		{Call: "*_path *_url", If: isUndefined, As: Helper, Name: helperName},
+		{Call: callbacks, As: link.Definition, Finds: namedCallbacks},
 		// In the test of a controller, get :index.
 		{Call: link.Verbs, File: regexp.MustCompile(`^/(.*?)(?:test|spec)/(?:functional|controllers)/(.*)_controller(?:_\w+)?_(?:test|spec)\.rb$`), As: link.Definition, Finds: testedAction},
 	},

@@ -19,6 +19,7 @@ var Framework = &link.Framework{
 	},
 	Uses: []link.Rule{
 		{Call: "generateUrl redirectToRoute", As: link.RouteName, Name: link.Arg(0, "route")},
+		{Call: "path url", If: link.InTemplate, As: link.RouteName, Name: link.Arg(0, "name")},
 		{Call: "generate", If: isOnRouter, As: link.RouteName, Name: link.Arg(0, "name")},
 	},
 }
