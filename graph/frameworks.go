@@ -20,11 +20,12 @@ import (
 	"ripple/graph/internal/framework/server"
 	"ripple/graph/internal/framework/spring"
 	"ripple/graph/internal/framework/symfony"
+	"ripple/graph/internal/framework/templates"
 	"ripple/graph/internal/link"
 )
 
 // frameworks is the one place that names the frameworks. Where two describe one place, the earlier wins.
-var frameworks = []*link.Framework{
+var frameworks = append([]*link.Framework{
 	argparse.Framework,
 	aspnet.Framework,
 	cobra.Framework,
@@ -46,4 +47,4 @@ var frameworks = []*link.Framework{
 	convention.Framework,
 	request.Framework,
 	router.Framework,
-}
+}, templates.Frameworks...)

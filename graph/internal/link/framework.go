@@ -54,6 +54,8 @@ type Rule struct {
 	Extends Words
 	// File must match the file's path, with a slash before it. Its groups are in [Match.File].
 	File *regexp.Regexp
+	// Holds lists words, one of which the file must have. It spares parsing for a row that names no place, such as Top.
+	Holds Words
 	// If is any further condition.
 	If func(Match) bool
 

@@ -257,6 +257,9 @@ func (r row) fit(m Match) (Match, bool) {
 			return m, false
 		}
 	}
+	if r.Holds != "" && len(u.Source.MayHold(prepare(strings.Fields(string(r.Holds))))) == 0 {
+		return m, false
+	}
 	if r.Extends != "" && !m.extends(r.Extends) {
 		return m, false
 	}
@@ -323,6 +326,10 @@ func (t *table) sieve(keep func(*Rule) bool) (s sieve) {
 		}
 		if r.Rule != last {
 			s, last = append(s, sieve{{file: r.File}}...), r.Rule
+		}
+		if r.Holds != "" {
+			s[len(s)-1].words = prepare(strings.Fields(string(r.Holds)))
+			continue
 		}
 		word := r.word
 		if strings.HasPrefix(word, "*") {

@@ -11,7 +11,11 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	case isRequire(n):
 		return x.module(arguments.First())
 	case function.Kind() == "import" && arguments.First().Kind() == "string":
-		return x.Builtin("Promise", x.module(arguments.First()))
+		module := x.module(arguments.First())
+		if isLazyComponent(n) {
+			x.MemberAt(module, defaultExport, function.Start(), facts.Call, 0)
+		}
+		return x.Builtin("Promise", module)
 	case function.Kind() == "super":
 		call := x.Call(facts.OpNew, x.super())
 		e := x.At(call)

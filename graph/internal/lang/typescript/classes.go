@@ -24,6 +24,12 @@ func (x *extractor) class(d *lower.Decl, n syntax.Node) {
 			x.heritage(d, clause)
 		}
 		x.members(d, n.Field("body"))
+		if len(d.Decorated) > 0 {
+			x.inlineTemplate(d, n)
+			if export := n.Parent(); export.Kind() == "export_statement" {
+				x.inlineTemplate(d, export)
+			}
+		}
 	})
 }
 

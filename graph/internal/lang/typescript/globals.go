@@ -26,6 +26,9 @@ func global(e *eval.Eval, at eval.Site, name string, space facts.Space) eval.Bin
 	if isHostGlobal(name) || from.IsStub() {
 		return eval.Is(eval.Outside(name))
 	}
+	if b := autoImport(e, from, name); b.Status == eval.Found {
+		return b
+	}
 	if b := e.Bind(ambient(e.World, language, name), space); b.Ok() {
 		return b
 	}

@@ -31,7 +31,10 @@ func locate(w *eval.World, from *eval.File, spec string) location {
 				return location{file: f}
 			}
 		}
-		if f, ours := inPackage(w, dir, spec); f != nil {
+		if f := aliasesOf(w, dir).resolve(w, spec); f != nil {
+			return location{file: f}
+		}
+		if f, ours := inPackage(w, dir, packageBehind(w, dir, spec)); f != nil {
 			return location{file: f}
 		} else if ours {
 			return location{status: eval.Uncertain}
@@ -53,7 +56,7 @@ func relative(w *eval.World, name string, folder bool) location {
 	if f := probe(w, name); f != nil {
 		return location{file: f}
 	}
-	if hasAssetExtension(name) || w.Manifest(name+".json") != nil || w.Manifest(name+".vue") != nil {
+	if hasAssetExtension(name) || w.Manifest(name+".json") != nil {
 		return location{status: eval.Foreign}
 	}
 	return location{status: eval.Missing}
@@ -87,7 +90,7 @@ func inSourceRoot(w *eval.World, dir, name string) *eval.File {
 	return probe(w, path.Join(root, name))
 }
 
-var extensions = [...]string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts"}
+var extensions = [...]string{".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"}
 
 // probe finds the source that a path stands for, with or without an extension, as a file or as a folder.
 func probe(w *eval.World, name string) *eval.File {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
@@ -17,6 +18,7 @@ func importModule(e *eval.Eval, at eval.Site, spec string) eval.Binding {
 	found := locate(e.World, at.Unit.Source, spec)
 	if found.file == nil {
 		if found.status == eval.Foreign {
+			spec = packageBehind(e.World, at.Unit.Source.Dir(), spec)
 			if stub := e.Stub(at.Language(), spec); stub != nil && spec != "builtin" {
 				return eval.Is(moduleOf(stub))
 			}
@@ -166,6 +168,9 @@ func visible(_ *eval.World, d eval.Def) []*eval.File {
 
 // mentions returns what a file must say to import a default export: the module's name, in one of its forms.
 func mentions(w *eval.World, d eval.Def) (words []string, near []*eval.File) {
+	if first := strings.IndexFunc(d.Name(), unicode.IsUpper); first > 0 && d.Unit.Source.Hosted() && d.Kind() == facts.Field {
+		return []string{d.Name(), d.Name()[:first]}, nil // a tag passes the prop isOpen as is-open
+	}
 	if !isExport(d) || d.Name() != defaultExport && d.Name() != wholeExport {
 		return nil, nil
 	}

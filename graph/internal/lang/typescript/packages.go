@@ -11,12 +11,13 @@ import (
 
 // manifest is a package.json.
 type manifest struct {
-	dir                         string
-	Name                        string
-	Private                     any
-	Source, Types, Module, Main string
-	Exports                     any
-	Imports                     map[string]any
+	dir                           string
+	Name                          string
+	Private                       any
+	Source, Types, Module, Main   string
+	Exports                       any
+	Imports                       map[string]any
+	Dependencies, DevDependencies map[string]string
 }
 
 type (
@@ -53,13 +54,8 @@ func workspace(w *eval.World, spec string) (*manifest, string) {
 		}
 		return byName
 	})
-	parts := strings.Split(spec, "/")
-	length := 1
-	if strings.HasPrefix(spec, "@") {
-		length = min(2, len(parts))
-	}
-	name := strings.Join(parts[:length], "/")
-	return byName[name], "." + spec[len(name):]
+	name, subpath := splitPackage(spec)
+	return byName[name], "." + subpath
 }
 
 // inPackage resolves an import of one of the repository's packages. ours is true if it names one.

@@ -150,6 +150,11 @@ func otherNames(w *eval.World, f *eval.File) (names []string) {
 			}
 		}
 	}
+	for name, target := range aliasesOf(w, f.Dir()) {
+		if probe(w, target) == f {
+			names = append(names, name)
+		}
+	}
 	if pkg := packageOf(w, f.Dir()); pkg != nil {
 		subpaths := append(slices.Collect(maps.Keys(pkg.subpaths())), ".")
 		for _, subpath := range append(subpaths, slices.Collect(maps.Keys(pkg.Imports))...) {

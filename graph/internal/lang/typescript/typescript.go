@@ -70,6 +70,7 @@ func Language() *eval.Language {
 		Special:      special,
 		Visible:      visible,
 		Mentions:     mentions,
+		Spellings:    autoImportedAs,
 		Public:       isPublic,
 	}
 }
