@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -178,6 +179,9 @@ func (l *loader) compareFile(f *change.File, attributes rules.Values) (*change.D
 		latest = d.OldText
 	}
 	d.Folded = content.Folded(f.Path, latest, attributes)
+	if strings.HasSuffix(f.Path, ".ipynb") {
+		d = content.Cells(d)
+	}
 	// A change cannot hide a file that people wrote by adding "# @generated" to it, or by minifying it.
 	if f.Status != change.Added && d.Folded != "" && content.Folded(f.PathOn(change.Old), d.OldText, attributes) == "" {
 		d.Folded = ""

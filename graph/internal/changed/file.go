@@ -184,6 +184,7 @@ func newText(q *query.Query, f *change.File, side change.Side) *Text {
 	})
 	t.owners = sync.OnceValue(t.findOwners)
 	if d, err := f.Diff(); err == nil && !absent {
+		d = d.Literal()
 		content := d.NewText
 		if side == change.Old {
 			content = d.OldText

@@ -69,6 +69,9 @@ func (x *Index) files(of role, in *Namespace) []*eval.File {
 		files := x.keep(x.world.Files(), func(f *eval.File) bool {
 			key := keyFor(of, f)
 			s := eval.Memo(x.world, sieveKey{key, in}, func() sieve { return x.table(key).sieve(func(r *Rule) bool { return r.As == in }) })
+			if of == using && f.Hosted() { // a template need not spell the calls that it is lowered to: #{key} is t("key")
+				return len(s) > 0
+			}
 			return len(s) > 0 && (of == using || !f.IsTest()) && s.passes(f)
 		})
 		rows := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of}).all), func(r row) bool { return r.As != in })

@@ -35,7 +35,7 @@ func DiffsOf(c *change.Change, findings []finding.Finding) (Diffs, error) {
 		if err != nil {
 			return nil, err
 		}
-		diffs = append(diffs, FileDiff{Path: file.Path, OldPath: file.PathOn(change.Old), Hunks: d.Hunks})
+		diffs = append(diffs, FileDiff{Path: file.Path, OldPath: file.PathOn(change.Old), Hunks: d.Literal().Hunks})
 	}
 	return diffs, nil
 }

@@ -46,10 +46,10 @@ func textOf(c *change.Change, side change.Side, entry change.Entry) string {
 		switch d, err := file.Diff(); {
 		case err != nil || d.Binary || d.TooLarge:
 			return ""
-		case side == change.Old && d.OldText != "":
-			return d.OldText
-		case side == change.New && d.NewText != "":
-			return d.NewText
+		case side == change.Old && d.Literal().OldText != "":
+			return d.Literal().OldText
+		case side == change.New && d.Literal().NewText != "":
+			return d.Literal().NewText
 		}
 	}
 	data, err := c.Snapshot(side).Read(entry, nil)

@@ -5,6 +5,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -148,7 +149,12 @@ type Diff struct {
 	OldBOM, NewBOM bool
 	// OldText and NewText are the two sides, decoded. Hunks refer to their lines.
 	OldText, NewText string
+	// Raw is set if the texts and the hunks show a notebook's cells, at the lines that hold them. It compares the file itself.
+	Raw *Diff
 }
+
+// Literal returns the comparison of the file's own text, for what must agree with git.
+func (d *Diff) Literal() *Diff { return cmp.Or(d.Raw, d) }
 
 // Hunk is a run of changed lines with up to three lines of context around it.
 // Its numbers are those of a unified diff's header.

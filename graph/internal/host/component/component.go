@@ -173,11 +173,26 @@ func InSections(u *eval.Unit, name, sections string) (defs []eval.Def) {
 
 // IsInSection reports whether a declaration is a key of one of some sections.
 func IsInSection(f *facts.File, d *facts.Decl, sections string) bool {
-	literal := &f.Decls[d.Parent]
-	section := &f.Decls[literal.Parent]
-	options := &f.Decls[section.Parent]
-	isOwn := options.Kind == facts.Type && f.Decls[options.Parent].Parent == 0 // and not the data of a request in a method
-	return literal.Kind == facts.Type && isOwn && section.Name != 0 && lower.OneOf(f.String(section.Name), sections)
+	name := Section(f, d.Parent)
+	return name != "" && lower.OneOf(name, sections)
+}
+
+// Section returns the option that a literal is the value or the result of, or "".
+func Section(f *facts.File, literal facts.DeclID) string {
+	if d := &f.Decls[literal]; d.Kind != facts.Type || d.Name != 0 {
+		return ""
+	}
+	option := &f.Decls[f.Decls[literal].Parent]
+	if option.Kind != facts.Function { // a key is declared just before its value
+		if option = &f.Decls[literal-1]; option.Parent != f.Decls[literal].Parent {
+			return ""
+		}
+	}
+	options := &f.Decls[option.Parent]
+	if options.Kind != facts.Type || f.Decls[options.Parent].Parent != 0 { // as the data of a request in a method is not
+		return ""
+	}
+	return f.String(option.Name)
 }
 
 // ExportProps marks the variables that are taken from a component's props as what other files can name.

@@ -45,7 +45,7 @@ func Language(served *eval.Language, usual Syntax, marks string) *eval.Language 
 	project := ""
 	if served != nil {
 		project = served.Name
-		l.Name, l.IsTest, l.Checks.Manifests = served.Name, served.IsTest, served.Checks.Manifests
+		l.Name, l.IsTest, l.Checks.Manifests = served.Name, served.IsTest, slices.Concat(served.Checks.Manifests, l.Projects)
 	}
 	l.Family = l.Name + " templates"
 	l.Dialects = []*source.Dialect{{

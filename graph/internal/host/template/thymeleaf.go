@@ -26,7 +26,7 @@ func (r *reader) thymeleaf() {
 			for _, a := range tag.Attrs {
 				prefix, name, _ := strings.Cut(strings.Replace(strings.TrimPrefix(a.Name, "data-"), "th-", "th:", 1), ":")
 				if declares := name == "each" || name == "object" || name == "with"; declares == first && (prefix == "th" || prefix == "layout") {
-					r.thymeleafAttribute(name, a.Value)
+					r.thymeleafAttribute(tag, name, a.Value)
 				}
 			}
 		}
@@ -34,20 +34,24 @@ func (r *reader) thymeleaf() {
 	}}.Walk(r.src, 0)
 }
 
-func (r *reader) thymeleafAttribute(name string, value markup.Span) {
+func (r *reader) thymeleafAttribute(tag markup.Tag, name string, value markup.Span) {
+	declare := func(name token, value facts.ExprID) {
+		r.reached = uint32(tag.Pos)
+		r.declare(name, value)
+	}
 	switch r.enter(value); name {
 	case "each": // pet, status : ${owner.pets}
 		names := r.names()
 		item := r.Get(r.standard(value), itemMember)
 		for _, name := range names {
-			r.declare(name, item)
+			declare(name, item)
 			item = 0
 		}
 	case "object":
-		r.declare(token{text: Dot, pos: uint32(value.Start)}, r.standard(value))
+		declare(token{text: Dot, pos: uint32(value.Start)}, r.standard(value))
 	case "with":
 		if local := r.next(); r.take("=") {
-			r.declare(local, r.standard(value))
+			declare(local, r.standard(value))
 		}
 	case "insert", "replace", "include", "decorate":
 		if !strings.Contains(value.In(r.src), "~{") {

@@ -60,8 +60,10 @@ func isOptions(t eval.Def) bool {
 	if !t.Ok() || t.Name() != "" {
 		return false
 	}
-	holder := t.Parent()
-	return holder.Name() == "default" || lower.OneOf(holder.Name(), " methods computed watch ") || lower.OneOf(holder.Parent().Parent().Name(), " computed watch ")
+	for t.Parent().Kind() == facts.Type {
+		t = t.Parent()
+	}
+	return t.Parent().Name() == "default"
 }
 
 // maxMixins bounds a chain of mixins, which may be a circle.
@@ -88,11 +90,13 @@ func own(e *eval.Eval, u *eval.Unit, name string, depth int) eval.Binding {
 			}
 		}
 	}
-	hasSpread := slices.ContainsFunc(u.Decls, func(d facts.Decl) bool { // ...mapState(["open"])
-		return d.Kind == facts.Type && d.Supers != 0 && u.Decls[d.Parent].Name != 0 && lower.OneOf(u.String(u.Decls[d.Parent].Name), sections)
-	})
-	if hasSpread {
-		return b.Merge(eval.Unsure())
+	for id := range facts.DeclID(len(u.Decls)) {
+		d := &u.Decls[id]
+		isSpread := d.Supers != 0 && component.Section(u.File, id) != "" // ...mapState(["open"])
+		isComputed := d.Kind == facts.Field && lower.OneOf(u.String(d.Name), sections) && u.Exprs[d.Value].IsCall()
+		if isSpread || isComputed {
+			return b.Merge(eval.Unsure())
+		}
 	}
 	return b
 }

@@ -5,6 +5,7 @@
 package suggestion
 
 import (
+	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -93,6 +94,10 @@ func (p Place) checkChanges(code []string) error {
 }
 
 func (p Place) checkSyntax(code []string) error {
+	// A notebook is shown as cells, but its lines are JSON.
+	if p.hasExtension(".ipynb") && !json.Valid([]byte(strings.Join(slices.Concat(p.above(), code, p.below()), "\n"))) {
+		return errNoSyntax
+	}
 	if p.Parses != nil && !p.Parses(slices.Concat(p.above(), code, p.below())) {
 		return errNoSyntax
 	}
