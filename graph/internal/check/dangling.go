@@ -92,7 +92,7 @@ func (p *pass) danglingUse(s changed.Symbol, at eval.Site, confidence symbol.Con
 	if !fails {
 		return p.danglingInTemplate(s, at, confidence)
 	}
-	d = d.when(confidence == symbol.Likely, doubtInferred).when(confidence == symbol.Possible, doubtByName)
+	d = d.when(confidence == symbol.Likely, doubtInferred).when(confidence == symbol.Possible, doubtByName).when(isPassedProp(s, at), doubtIgnoredProp)
 	verb := cmp.Or(map[facts.Role]string{facts.Call: "calls", facts.Import: "imports"}[at.Expr().Role], "uses")
 	return failingUse(at, s, p.withLanguageDoubts(d, at, s.Before), "%s, but %s still %s it", whatHappened(s), query.Name(query.Around(at)), verb)
 }

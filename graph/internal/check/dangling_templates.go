@@ -36,6 +36,14 @@ func (p *pass) danglingInTemplate(s changed.Symbol, at eval.Site, confidence sym
 	return newEvidence(placeAt(at), s, d, "%s, but %s still uses it", whatHappened(s), query.Name(query.Around(at)))
 }
 
+const doubtIgnoredProp doubt = "a component ignores a prop that it does not declare"
+
+// isPassedProp reports whether a use is a tag's attribute for a prop of another file's component.
+func isPassedProp(s changed.Symbol, at eval.Site) bool {
+	home, from := s.Before.Unit.Source, at.Unit.Source
+	return home.Hosted() && from.Hosted() && home.Path != from.Path && at.Expr().Op == facts.OpMember && at.Expr().Role != facts.Import
+}
+
 // withoutResolvedMentions drops each string-mention of a symbol on a line where its use was resolved, and is reported.
 func withoutResolvedMentions(all []impact.Check) []impact.Check {
 	resolved := map[impact.Check]bool{}
