@@ -21,6 +21,11 @@ func (m *Model) checksOn(spot diffpane.Spot) []impact.Check {
 		if p.File != spot.File.PathOn(p.Side) {
 			return false
 		}
+		if !m.trail.InChange() { // the subject is then the definition around the cursor, or the file's top level
+			subject, _ := spot.File.Enclosing(spot.Side, spot.Line)
+			around, _ := spot.File.Enclosing(p.Side, p.Line)
+			return p.Side == spot.Side && around == subject
+		}
 		return spot.Hunk < 0 || spot.File.Doc.Nearest(p.Side, p.Line) == spot.Hunk
 	}
 	var breaks, warnings []impact.Check

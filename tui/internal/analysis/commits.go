@@ -17,7 +17,7 @@ import (
 type committed struct {
 	// span names the commits, so that an edit does not check them again.
 	span   string
-	breaks []impact.Check
+	breaks []app.CommittedBreak
 	// fixed holds those of the breaks that the working tree does not have.
 	fixed []impact.Check
 }
@@ -48,7 +48,7 @@ func (m *Model) checkCommits(session *app.Session, report *impact.Report) {
 				return committed{}, err
 			}
 		}
-		known.fixed = app.FixedIn(report, known.breaks)
+		known.fixed = session.Fixed(known.breaks, report)
 		return known, nil
 	}, func(found committed, err error) {
 		if m.screen.Failed(err); len(found.fixed) > 0 && len(m.committed.fixed) == 0 {

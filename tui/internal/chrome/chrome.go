@@ -41,19 +41,21 @@ func Header(branch, title, about string, t Totals, width int) ui.Line {
 		name = ui.Line{ui.Strong.Text(branch)}.ClipMiddle(max(width/4, 12)).Then(ui.Space(2))
 	}
 	logo, compared := ui.Accent.Bolder().Text(" ◎ ripple  "), ui.Plain.Text(title)
-	crowded := func() bool { return logo.Width()+name.Width()+compared.Width() > width-roomForTotals }
-	if short := terse.Replace(title); crowded() && branch != "" && short != title {
+	spare := func() int { return width - logo.Width() - name.Width() - compared.Width() }
+	parts := t.parts()
+	crowded := spare() < max(roomForTotals, slices.Concat(parts...).Width()+2*len(parts)+1)
+	if short := terse.Replace(title); crowded && branch != "" && short != title {
 		name[len(name)-1], compared = ui.Space(1), ui.Plain.Text(short)
 	}
-	if crowded() {
+	if spare() < roomForTotals {
 		logo = ui.Accent.Bolder().Text(" ◎ ")
 	}
 	left := ui.Line{logo}.Then(name...).Then(compared)
-	if parts := t.parts(); len(parts) > 0 { // the most important total always shows
+	if len(parts) > 0 { // the most important total always shows
 		left = left.Clip(max(width-parts[0].Width()-3, width/2))
 	}
 	right := ui.Line{ui.Space(1)}
-	for _, part := range t.parts() {
+	for _, part := range parts {
 		if len(part) > 0 && left.Width()+right.Width()+part.Width()+2 <= width {
 			right = slices.Concat(ui.Line{ui.Space(2)}, part, right)
 		}

@@ -114,7 +114,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "copy.here", Keys: keys("Y"), Help: "copy this finding or these lines", Needs: someCode, Run: func(m *Model) { m.share.CopyHere() }},
 			{Name: "save", Keys: keys("ctrl+s"), Help: "save the review as Markdown", Needs: aChange, Run: func(m *Model) { m.share.AskPath() }},
 			{Name: "post", Keys: keys("P"), Help: "post the review to its request", Run: func(m *Model) { m.share.Post() }},
-			{Name: "editor", Keys: keys("e"), Help: "open the editor at this line", Needs: someCode, Run: func(m *Model) { m.send(m.share.OpenEditor(m.impactPane.Selected())) }},
+			{Name: "editor", Keys: keys("e"), Help: "open the editor at this line", Needs: someCode, Run: func(m *Model) { m.send(m.share.OpenEditor(m.impactPane.Selected())) }, Hint: "editor", Rank: 3, Hinted: onBreak},
 			{Name: "reload", Keys: keys("ctrl+r"), Help: "load the change again", Run: func(m *Model) { m.change.Reload() }},
 			{Name: "theme", Keys: keys("t"), Help: "pick a theme", Run: func(m *Model) { m.theme.Pick() }},
 			{Name: "palette", Keys: keys(":"), Help: "run an action, or go to a line", Run: (*Model).pickAction},

@@ -41,3 +41,13 @@ func TestTheOverviewOpensWithTheDescription(t *testing.T) {
 		t.Errorf("the description is not first:\n%s", page)
 	}
 }
+
+func TestOfTwoBrokenCallsTheFixedOneIsNamed(t *testing.T) {
+	const uses = "from a import pay\n\npay(1)\npay(2)\n"
+	repo := testrepo.New(t)
+	repo.Commit("Start", testrepo.Files{"a.py": "def pay(cents):\n    pass\n", "b.py": uses})
+	repo.Git("checkout", "-q", "-b", "topic")
+	repo.Commit("Take a currency", testrepo.Files{"a.py": "def pay(cents, currency):\n    pass\n"})
+	repo.Write(testrepo.Files{"b.py": "# Payments.\n\n" + strings.Replace(uses, "(1)", "(1, 'EUR')", 1)})
+	explore(t, repo, 140, 50).press("o").sees("fixes 1 break", "b.py:3 ").seesNo("b.py:4 ")
+}

@@ -140,6 +140,11 @@ func in(pane chrome.Pane) func(*Model) bool {
 	return func(m *Model) bool { return m.screen.Page() == nil && m.trail.Focus() == pane }
 }
 
+func onBreak(m *Model) bool {
+	c := m.trail.View().Spot().Card
+	return c != nil && c.Finding != nil && c.Finding.Source == finding.Graph && c.Finding.Severity == finding.Critical
+}
+
 func hidden(pane chrome.Pane) func(*Model) bool {
 	return func(m *Model) bool { return m.sizes.Hidden(pane) }
 }

@@ -78,10 +78,10 @@ func (n *node) place(hunkFolder string, room int) ui.Line {
 	owner, _, _ := strings.Cut(path.Base(file), ".")
 	namedAfterOwner := strings.Contains(n.label.String(), owner+".")
 	switch room -= number.Width(); {
-	case room < 0:
-		return nil
-	case room < name.Width() && (namedAfterOwner || room < leastFile):
+	case room >= 0 && room < name.Width() && namedAfterOwner:
 		return ui.Line{number}
+	case room < min(name.Width(), leastFile):
+		return nil
 	}
 	if room < name.Width() { // the extension says least
 		name = ui.Line{ui.Faint.Text(strings.TrimSuffix(path.Base(file), path.Ext(file)) + "…")}

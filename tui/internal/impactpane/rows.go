@@ -162,7 +162,7 @@ func (l *lister) isOpen(key string, usual bool) bool {
 }
 
 func (l *lister) prose(n *node, parent, guide string, most int) {
-	lines := n.prose.Wrap(l.width - 2 - len([]rune(guide)))
+	lines := n.prose.Wrap(l.width - 2 - len([]rune(guide)) - n.bullet.Width())
 	if len(lines) > most {
 		start := 0
 		for _, line := range lines[:most-1] {
@@ -170,7 +170,7 @@ func (l *lister) prose(n *node, parent, guide string, most int) {
 		}
 		lines = append(lines[:most-1], n.prose.Cut(start, ui.Far))
 	}
-	for _, line := range lines {
+	for _, line := range ui.Indent(lines, n.bullet, ui.Space(n.bullet.Width())) {
 		l.rows = append(l.rows, row{node: n, key: parent + "/" + n.key, guide: guide, text: line, tree: l.tree, depth: 1})
 	}
 }

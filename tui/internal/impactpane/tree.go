@@ -22,7 +22,8 @@ type node struct {
 	key string
 	// A row is label, tags and, if there is room, aside. It ends in figure or, when that is nil, the place of show.
 	label, tags, aside, figure ui.Line
-	// A node with prose is that text, wrapped.
+	// A node with prose is that text, wrapped. Its rows hang beside its bullet, if it has one.
+	bullet   ui.Span
 	prose    ui.Line
 	show     *intent.Show
 	children []*node
@@ -145,20 +146,20 @@ func signatureNodes(c impact.Changed) []*node {
 		return []*node{{key: "signature", prose: ui.Line{ui.Muted.Text(c.Signature)}}}
 	}
 	return []*node{
-		{key: "before", prose: signature(c, change.Old, ui.Bad.Text("- "), themes.DeletedWord)},
-		{key: "after", prose: signature(c, change.New, ui.Good.Text("+ "), themes.AddedWord)},
+		{key: "before", bullet: ui.Bad.Text("- "), prose: signature(c, change.Old, themes.Deleted, themes.DeletedWord)},
+		{key: "after", bullet: ui.Good.Text("+ "), prose: signature(c, change.New, themes.Added, themes.AddedWord)},
 	}
 }
 
-// signature draws one side's signature in the colour of its sign, with its changed words marked.
-func signature(c impact.Changed, side change.Side, sign ui.Span, word themes.Role) ui.Line {
+// signature draws one side's signature in one colour, with its changed words marked.
+func signature(c impact.Changed, side change.Side, colour, word themes.Role) ui.Line {
 	texts := document.Sides[string]{Old: c.Before.Signature, New: c.Signature}
 	var marks []highlight.Mark
 	for _, r := range document.ChangedWords(texts.Old, texts.New, side) {
 		marks = append(marks, highlight.Mark{Start: r.Start, End: r.End, Bg: word})
 	}
 	text := *texts.On(side)
-	return append(ui.Line{sign}, highlight.Line(text, []highlight.Token{{End: int32(len(text)), Role: sign.Style.Fg}}, marks)...)
+	return highlight.Line(text, []highlight.Token{{End: int32(len(text)), Role: colour}}, marks)
 }
 
 // summarise counts the callers in words. It says that there are none only when the search was complete.
@@ -291,7 +292,7 @@ func entryNodes(entries []impact.Entry, side change.Side) []*node {
 func reasonSection(risk impact.Risk) *node {
 	var nodes []*node
 	for _, reason := range risk.Reasons {
-		nodes = append(nodes, &node{key: reason, prose: ui.Line{ui.Faint.Text("• "), ui.Muted.Text(reason)}})
+		nodes = append(nodes, &node{key: reason, bullet: ui.Faint.Text("• "), prose: ui.Line{ui.Muted.Text(reason)}})
 	}
 	if len(nodes) == 0 || risk.Score < 3 {
 		return nil
