@@ -245,7 +245,7 @@ func liveReload(d desk) {
 
 func editorAtTheLine(d desk) {
 	log := filepath.Join(d.home, "log")
-	w := d.explore(`EDITOR=edit() { echo "$TERM $*" >`+log+`; echo '// edited' >>"$2"; }; edit`).press("e", "// edited")
+	w := d.explore(`EDITOR=edit() { [ -t 0 ] && [ -t 1 ] && echo "$TERM $*" >`+log+`; echo '// edited' >>"$2"; }; edit`).press("e", "// edited")
 	if got, _ := os.ReadFile(log); !regexp.MustCompile(`^xterm-256color \+5 /.*/price/price.go\n$`).Match(got) {
 		d.Errorf("the editor saw %q", got)
 	}

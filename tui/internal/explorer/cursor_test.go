@@ -64,3 +64,12 @@ func TestTestsTakeOneRowBesideOtherCallers(t *testing.T) {
 	files["b.go"] = "package a\n\nfunc One() { Leaf() }\nfunc Two() { One() }\n"
 	explore(t, edited(t, files, after), 120, 40).sees("○ One", "○ Two", "30 in tests").seesNo("○ TestLeaf")
 }
+
+func TestAMarkMadeWhileMarksAreReadAgainStays(t *testing.T) {
+	u := explore(t, shop(t), 120, 30)
+	u.change.RereadViewed()
+	u.jobs.Flush()
+	if u.press("space"); !u.change.File("cart/cart.go").HunkViewed(0) {
+		t.Errorf("the mark is gone:\n%s", u.text())
+	}
+}

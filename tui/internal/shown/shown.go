@@ -57,6 +57,8 @@ type Model struct {
 	// opening is the commit that is being loaded.
 	opening int
 
+	// marks counts the times that the user has set viewed marks.
+	marks int
 	// stale is true when files changed on disk after the running reload had begun.
 	stale bool
 }

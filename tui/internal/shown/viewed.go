@@ -23,6 +23,7 @@ func viewedMarks(file *change.File, diff *change.Diff, store *review.Review) []b
 
 // MarkViewed sets the mark of one hunk of each file, or with -1 of all their hunks. It saves nothing.
 func (m *Model) MarkViewed(files []*document.File, hunk int, viewed bool) {
+	m.marks++
 	for _, f := range files {
 		for i := range f.Viewed {
 			if hunk < 0 || i == hunk {
@@ -35,7 +36,7 @@ func (m *Model) MarkViewed(files []*document.File, hunk int, viewed bool) {
 
 // RereadViewed takes the viewed marks from the store again.
 func (m *Model) RereadViewed() {
-	store, docs := m.review, map[*document.File]*document.Doc{}
+	store, marks, docs := m.review, m.marks, map[*document.File]*document.Doc{}
 	for _, f := range m.files {
 		if f.Doc != nil {
 			docs[f] = f.Doc
@@ -48,6 +49,10 @@ func (m *Model) RereadViewed() {
 		}
 		return viewed, nil
 	}, func(viewed map[*document.File][]bool, _ error) {
+		if marks != m.marks { // a mark made meanwhile was not saved yet, and would vanish
+			m.RereadViewed()
+			return
+		}
 		for f, hunks := range viewed {
 			f.Viewed = hunks
 		}
