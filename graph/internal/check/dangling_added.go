@@ -55,6 +55,9 @@ func (p *pass) wouldHaveResolvedTo(s changed.Symbol, at eval.Site, uses []query.
 	if b := p.head.Resolve(name); b.Status == eval.Found {
 		return s.After.Ok() && b.Has(s.After)
 	}
+	if !name.Expr().Space.Meets(was.Decl().Space) { // Input(title: "a") in a macro calls no struct with named fields
+		return false
+	}
 	oldPath := at.Unit.Source.Path
 	if f := p.File(oldPath, change.New); f != nil {
 		oldPath = f.PathOn(change.Old)
