@@ -47,35 +47,79 @@ type Request struct {
 	Remote string
 	// Project names the project that the request is on, the same by whatever address it is reached.
 	Project string
-	// BaseBranch, BaseCommit and HeadCommit are what the forge says, if it was asked. The head is compared
-	// with its merge base against BaseCommit, else BaseBranch, else the remote's default branch.
+	// BaseBranch, BaseCommit and HeadCommit are what the forge says, if it was asked. BaseCommit is not the branch's tip:
+	// GitLab gives the merge base, and GitHub where the branch stood at the request's last push.
 	BaseBranch, BaseCommit, HeadCommit string
+	// Closed is true if the forge says that the request will not be merged, or has been.
+	Closed bool
+}
+
+// fetched is a request whose commits are here.
+type fetched struct {
+	head  store.ID
+	trunk fork
+	// refs is what the remote listed, and wanted names what was asked of it.
+	refs   remote.Refs
+	wanted []string
+	notes  []string
 }
 
 func (l *loader) request(ctx context.Context, r *Request) (*comparison, error) {
 	from := remote.New(l.objects, r.Remote)
-	head, trunk, wanted, err := l.fetchRequest(ctx, from, r)
+	f, err := l.fetchRequest(ctx, from, r)
 	if err != nil {
 		return nil, err
 	}
 	// Each fetch may move a shallow clone's edge, so history is read again.
 	for _, depth := range []int{0, 64, 1024, remote.Everything} {
 		if depth > 0 {
-			if err := from.Fetch(ctx, wanted, depth); err != nil {
+			if err := from.Fetch(ctx, f.wanted, depth); err != nil {
 				return nil, err
 			}
 		}
 		if l.history, err = l.objects.History(ctx); err != nil {
 			return nil, err
 		}
-		if trunk.base, err = l.requestBase(ctx, trunk.tip, head); err != nil {
+		if f.trunk.base, err = l.requestBase(ctx, f.trunk.tip, f.head); err != nil {
 			return nil, err
 		}
-		if trunk.base != "" || !l.history.Shallow() {
+		if f.trunk.base != "" || !l.history.Shallow() {
 			break
 		}
 	}
-	return l.compareRequest(r.Number, trunk, head)
+	if r.BaseBranch == "" && r.BaseCommit == "" && f.trunk.base != "" {
+		err = l.findTarget(ctx, r, f)
+	} else if known := store.ParseID(r.BaseCommit); l.objects.Has(known) {
+		err = l.narrowBase(ctx, known, f)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c, err := l.compareRequest(r.Number, f.trunk, f.head)
+	if err != nil {
+		return nil, err
+	}
+	if c.Notes = append(c.Notes, f.notes...); r.Closed { // there is no merge left to check
+		c.Trunk, c.TrunkCommit = "", ""
+	}
+	return c, nil
+}
+
+// narrowBase takes the forge's base commit where the target branch no longer shows where the request began:
+// the branch was deleted or rewritten, or the request was merged into it by a fast-forward.
+func (l *loader) narrowBase(ctx context.Context, known store.ID, f *fetched) error {
+	base, err := l.history.MergeBase(ctx, known, f.head)
+	if err != nil || base == "" || base == f.head {
+		return err
+	}
+	isBetter := f.trunk.base == "" || f.trunk.base == f.head
+	if !isBetter {
+		isBetter, err = l.history.IsAncestor(ctx, f.trunk.base, base)
+	}
+	if isBetter {
+		f.trunk.base = base
+	}
+	return err
 }
 
 func (l *loader) compareRequest(number int, trunk fork, head store.ID) (c *comparison, err error) {
@@ -100,44 +144,48 @@ func (l *loader) compareRequest(number int, trunk fork, head store.ID) (c *compa
 	return c, nil
 }
 
-// fetchRequest gets the request's head and its base branch, unless they are here already.
-// Wanted names the two on the remote.
-func (l *loader) fetchRequest(ctx context.Context, from *remote.Remote, r *Request) (head store.ID, trunk fork, wanted []string, err error) {
-	head, trunk.tip = store.ParseID(r.HeadCommit), store.ParseID(r.BaseCommit)
-	trunk.name = cmp.Or(r.BaseBranch, "the default branch")
-	if l.objects.Has(head) && l.objects.Has(trunk.tip) && !l.history.Shallow() {
-		return head, trunk, nil, nil
+// fetchRequest gets the request's head and the tip of its target branch, unless they are here already.
+func (l *loader) fetchRequest(ctx context.Context, from *remote.Remote, r *Request) (f *fetched, err error) {
+	f = &fetched{head: store.ParseID(r.HeadCommit)}
+	if f.refs, err = from.List(ctx, []string{"HEAD", branchPrefix + "*", r.siblingRefs(), r.mergeRef()}); err != nil {
+		// A token may reach the forge where git cannot. The commits that it named may be here all the same.
+		f.trunk = fork{name: cmp.Or(r.BaseBranch, "the default branch"), tip: store.ParseID(r.BaseCommit)}
+		if !l.objects.Has(f.head) || !l.objects.Has(f.trunk.tip) || l.history.Shallow() {
+			return nil, err
+		}
+		f.notes = []string{fmt.Sprintf("The merge with today's %s is not checked: %v", f.trunk.name, err)}
+		return f, nil
 	}
-	wanted = []string{r.Ref, "HEAD"}
-	if r.BaseBranch != "" {
-		wanted = append(wanted, "refs/heads/"+r.BaseBranch)
+	branch := branchPrefix + r.BaseBranch
+	if f.refs.IDs[branch] == "" { // a stacked request's base may have been deleted
+		branch = f.refs.Default()
 	}
-	refs, err := from.List(ctx, wanted)
-	if err != nil {
-		return "", trunk, nil, err
+	f.trunk, f.wanted = fork{name: store.Shorten(branch), tip: f.refs.IDs[branch]}, []string{branch}
+	switch {
+	case f.refs.IDs[r.Ref] == "" && f.head == "":
+		return nil, fmt.Errorf("%s has no request %d (no %s); check the number and the remote, or set a token if it was closed weeks ago", from, r.Number, r.Ref)
+	case f.trunk.tip == "":
+		return nil, fmt.Errorf("%s has no default branch to compare request %d with; set one there", from, r.Number)
+	case f.refs.IDs[r.Ref] != "":
+		f.wanted = append(f.wanted, r.Ref)
 	}
-	if refs.IDs[r.Ref] == "" {
-		return "", trunk, nil, fmt.Errorf("%s has no request %d (no %s); check the number and the remote", from, r.Number, r.Ref)
+	if r.BaseBranch == "" && f.refs.IDs[r.mergeRef()] != "" {
+		f.wanted = append(f.wanted, r.mergeRef())
 	}
-	branch := wanted[len(wanted)-1]
-	if refs.IDs[branch] == "" || branch == "HEAD" { // a stacked request's base may have been deleted
-		branch = refs.Default()
-		trunk.name = store.Shorten(branch)
+	if slices.ContainsFunc(f.wanted, func(ref string) bool { return !l.objects.Has(f.refs.IDs[ref]) }) {
+		if err := from.Fetch(ctx, f.wanted, 0); err != nil {
+			return nil, err
+		}
 	}
-	if refs.IDs[branch] == "" {
-		return "", trunk, nil, fmt.Errorf("%s has no default branch to compare request %d with; set one there", from, r.Number)
+	switch {
+	case l.objects.Has(f.head):
+	case f.refs.IDs[r.Ref] != "":
+		f.head = f.refs.IDs[r.Ref]
+	default: // GitLab deletes the ref 14 days after a merge, but keeps the commit
+		f.wanted = append(f.wanted, store.Hex(f.head))
+		err = from.Fetch(ctx, f.wanted, 0)
 	}
-	wanted = []string{r.Ref, branch}
-	if slices.ContainsFunc(wanted, func(ref string) bool { return !l.objects.Has(refs.IDs[ref]) }) {
-		err = from.Fetch(ctx, wanted, 0)
-	}
-	if !l.objects.Has(head) {
-		head = refs.IDs[r.Ref]
-	}
-	if !l.objects.Has(trunk.tip) {
-		trunk.tip = refs.IDs[branch]
-	}
-	return head, trunk, wanted, err
+	return f, err
 }
 
 // requestBase returns the merge base of a request. For one that is merged, it is the base as it was before that.

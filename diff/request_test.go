@@ -60,3 +60,42 @@ func TestRequestWithoutGit(t *testing.T) {
 	hideGit(t)
 	checkRequest(t, r, diff.Request{}, "added one, added two")
 }
+
+func TestTheTrunkIsTheTargetsTipAndNotTheForgesBase(t *testing.T) {
+	origin, r := forge(t)
+	request := diff.Request{
+		Number: 7, Ref: "refs/pull/7/head", Remote: "origin",
+		BaseBranch: "main", BaseCommit: origin.Git("rev-parse", "lower~"), HeadCommit: origin.Git("rev-parse", "refs/pull/7/head"),
+	}
+	for range 2 { // the second time, all that the forge names is here
+		play(origin, "commit --allow-empty -m more")
+		equal(t, "trunk", load(t, r.Dir, diff.Target{Request: &request}).TrunkCommit, origin.Git("rev-parse", "main"))
+	}
+	request.Closed = true
+	equal(t, "trunk of a closed request", load(t, r.Dir, diff.Target{Request: &request}).TrunkCommit, "")
+}
+
+func TestAMergedRequestOpensAfterItsRefHasExpired(t *testing.T) {
+	for _, merge := range []string{"merge --squash lower", "reset --hard refs/pull/7/head"} {
+		origin, r := forge(t)
+		known := diff.Request{BaseBranch: "main", BaseCommit: origin.Git("rev-parse", "lower~"), HeadCommit: origin.Git("rev-parse", "refs/pull/7/head")}
+		play(origin, merge+"; +after; update-ref refs/keep-around/7 refs/pull/7/head; update-ref -d refs/pull/7/head")
+		checkRequest(t, r, known, "added one, added two")
+	}
+}
+
+func TestAStackedRequestIsKnownFromGitAlone(t *testing.T) {
+	trialMerge := func(into string) string {
+		return "checkout --detach " + into + "; merge --no-ff --no-edit refs/pull/7/head; update-ref refs/pull/7/merge HEAD; checkout main"
+	}
+	for steps, want := range map[string]string{
+		"checkout lower; +three; " + trialMerge("lower"):           "added two",
+		"update-ref refs/pull/6/head lower":                        "added two",
+		"update-ref refs/pull/6/head lower; " + trialMerge("main"): "added one, added two",
+		"update-ref refs/pull/6/head lower; branch -D lower":       "added one, added two",
+	} {
+		origin, r := forge(t)
+		play(origin, steps)
+		checkRequest(t, r, diff.Request{}, want)
+	}
+}

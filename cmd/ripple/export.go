@@ -21,7 +21,7 @@ import (
 func init() { register(newExport) }
 
 func exportFormats() []string {
-	return []string{"markdown", "json", "sarif", "rdjson", "github", "gitlab", "patch"}
+	return []string{"markdown", "json", "sarif", "rdjson", "github", "gitlab", "codequality", "annotations", "patch"}
 }
 
 type exportFlags struct {
@@ -110,21 +110,27 @@ func (e *exportFlags) write(cmd *cobra.Command, session *app.Session, saved *rev
 	case "patch":
 		return writeSuggestions(cmd, session, findings)
 	}
-	value, err := e.value(cmd.Context(), session, style, submission, findings)
+	diffs, err := export.DiffsOf(session.Change, findings)
+	if err != nil {
+		return err
+	}
+	if e.format == "annotations" {
+		_, err := io.WriteString(cmd.OutOrStdout(), export.Annotations(findings, diffs))
+		return err
+	}
+	value, err := e.value(cmd.Context(), session, style, submission, findings, diffs)
 	if err != nil {
 		return err
 	}
 	return printJSON(cmd, value)
 }
 
-func (e *exportFlags) value(ctx context.Context, session *app.Session, style export.Style, submission export.Submission, findings []finding.Finding) (any, error) {
-	diffs, err := export.DiffsOf(session.Change, findings)
-	if err != nil {
-		return nil, err
-	}
+func (e *exportFlags) value(ctx context.Context, session *app.Session, style export.Style, submission export.Submission, findings []finding.Finding, diffs export.Diffs) (any, error) {
 	switch e.format {
 	case "sarif":
-		return export.SARIF(findings, diffs)
+		return export.SARIF(findings, diffs, session.Change.Head)
+	case "codequality":
+		return export.CodeQuality(findings, diffs), nil
 	case "rdjson":
 		return style.RDJSON(findings, diffs), nil
 	case "github":

@@ -70,6 +70,7 @@ func loadRequest(ctx context.Context, repo *diff.Repo, from remote, number int, 
 	_, known, unknown := r.read(ctx)
 	if unknown == nil {
 		t.Request.BaseBranch, t.Request.BaseCommit, t.Request.HeadCommit = known.BaseBranch, known.BaseCommit, known.HeadCommit
+		t.Request.Closed = !known.Open
 		t.Title = r.project.Name(number) + ": " + known.Title
 	}
 	s, err := Load(ctx, repo, t)

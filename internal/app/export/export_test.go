@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,11 +75,13 @@ func TestFormats(t *testing.T) {
 	}
 	submission := Submission{Verdict: finding.RequestChanges, Comment: "Nearly there."}
 	for name, got := range map[string]string{
-		"review.md":   style.Document("topic vs main", submission, findings),
-		"sarif.json":  asJSON(SARIF(findings, diffs)),
-		"rd.json":     asJSON(style.RDJSON(findings, diffs), nil),
-		"github.json": asJSON(style.GitHubReview(findings, diffs, "head", submission)),
-		"gitlab.json": asJSON(style.GitLabNotes(findings, diffs, GitLabVersion{"base", "start", "head"}, submission)),
+		"review.md":        style.Document("topic vs main", submission, findings),
+		"sarif.json":       asJSON(SARIF(findings, diffs, change.Memory{})),
+		"codequality.json": asJSON(CodeQuality(findings, diffs), nil),
+		"annotations.txt":  Annotations(findings, diffs),
+		"rd.json":          asJSON(style.RDJSON(findings, diffs), nil),
+		"github.json":      asJSON(style.GitHubReview(findings, diffs, "head", submission)),
+		"gitlab.json":      asJSON(style.GitLabNotes(findings, diffs, GitLabVersion{"base", "start", "head"}, submission)),
 	} {
 		path := filepath.Join("testdata", name)
 		if os.Getenv("UPDATE_GOLDEN") != "" {
@@ -127,5 +130,26 @@ func TestPatchApplies(t *testing.T) {
 		if err := gitdiff.Apply(&got, strings.NewReader(form(thirtyLines())), files[0]); err != nil || got.String() != form(want) {
 			t.Errorf("%s: %v\n%s", name, err, patch)
 		}
+	}
+}
+
+// The hashes are those that GitHub's upload action gives for this text.
+func TestLineHashesAreGitHubs(t *testing.T) {
+	want := []string{"271789c17abda88f:1", "54703d4cd895b18:1", "180aee12dab6264:1", "a23a3dc5e078b07b:1"}
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		if got := hashLines(strings.Join([]string{" a", "b", "  \t\tc", " d"}, ending)); !slices.Equal(got, want) {
+			t.Errorf("with %q: got %q", ending, got)
+		}
+	}
+	log, _ := SARIF([]finding.Finding{{File: "a", Line: 2}}, nil, change.Memory{"a": "a\nb\nc\nd"})
+	if !strings.Contains(fmt.Sprint(log), want[1]) {
+		t.Errorf("got %v", log)
+	}
+}
+
+func TestNoTextStartsAWorkflowCommand(t *testing.T) {
+	got := Annotations([]finding.Finding{{File: "a,b\n::error::c", Line: 1, Title: "100%", Body: "x\r\n::stop-commands::y"}}, nil)
+	if strings.Count(got, "\n") != 1 || strings.Contains(got, "\r") || !strings.HasPrefix(got, "::warning file=a%2Cb") || !strings.Contains(got, "::100%25%0A") {
+		t.Errorf("got %q", got)
 	}
 }

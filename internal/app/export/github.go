@@ -26,14 +26,34 @@ type GitHubComment struct {
 	Body      string `json:"body"`
 }
 
-// GitHubReview makes one review of findings, on the commit head.
+// mostInline is the number of inline comments in one review. With many more, GitHub answers 502 or limits the rate.
+const mostInline = 30
+
+// GitHubBatch splits findings into those that one review can put at their lines, and the rest.
+func (d Diffs) GitHubBatch(findings []finding.Finding) (batch, rest []finding.Finding) {
+	inline := 0
+	for _, f := range d.byCause(findings) {
+		_, hasLine := d.place(f)
+		if hasLine {
+			inline++
+		}
+		if hasLine && inline > mostInline {
+			rest = append(rest, f)
+		} else {
+			batch = append(batch, f)
+		}
+	}
+	return batch, rest
+}
+
+// GitHubReview makes one review of findings, on the commit head. Those past its limit on comments go in its body.
 func (s Style) GitHubReview(findings []finding.Finding, diffs Diffs, head string, submission Submission) (GitHubReview, error) {
 	s.Dialect = GitHub
 	review := GitHubReview{CommitID: head, Event: GitHubEvent(submission.Verdict), Comments: []GitHubComment{}}
 	var loose []finding.Finding
 	for _, f := range diffs.byCause(findings) {
 		at, ok := diffs.place(f)
-		if !ok {
+		if !ok || len(review.Comments) == mostInline {
 			loose = append(loose, f)
 			continue
 		}

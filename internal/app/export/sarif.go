@@ -21,18 +21,19 @@ const (
 type object = map[string]any
 
 // SARIF returns findings as a SARIF 2.1.0 log that GitHub's code scanning takes.
-func SARIF(findings []finding.Finding, diffs Diffs) (any, error) {
+func SARIF(findings []finding.Finding, diffs Diffs, head change.Snapshot) (any, error) {
 	if len(findings) > maxSARIFResults {
 		return nil, fmt.Errorf("GitHub takes %d results, and there are %d; narrow the change with `-- PATH`", maxSARIFResults, len(findings))
 	}
 	var ids []string
+	hashes := lineHashes{head, map[string][]string{}}
 	rules, results := []object{}, []object{}
 	for _, f := range findings {
 		id := ruleID(f)
 		if !slices.Contains(ids, id) {
 			ids, rules = append(ids, id), append(rules, sarifRule(f))
 		}
-		results = append(results, sarifResult(f, slices.Index(ids, id), diffs.locate(f)))
+		results = append(results, sarifResult(f, slices.Index(ids, id), diffs.locate(f), hashes))
 	}
 	return object{
 		"$schema": sarifSchema,
@@ -65,7 +66,7 @@ func sarifRule(f finding.Finding) object {
 	}
 }
 
-func sarifResult(f finding.Finding, rule int, at location) object {
+func sarifResult(f finding.Finding, rule int, at location, hashes lineHashes) object {
 	message := strings.TrimSpace(sarifText(f.Title) + "\n\n" + sarifText(f.Body))
 	related := []object{}
 	relate := func(label, file string, line, end int, side change.Side) {
@@ -85,13 +86,17 @@ func sarifResult(f finding.Finding, rule int, at location) object {
 	for _, e := range f.Evidence {
 		relate("Evidence:", e.File, e.Line, e.Line, e.Side)
 	}
+	fingerprints := object{"rippleFinding/v1": f.ID}
+	if hash := hashes.of(at.path, max(at.line, 1)); hash != "" {
+		fingerprints["primaryLocationLineHash"] = hash
+	}
 	result := object{
 		"ruleId": ruleID(f), "ruleIndex": rule,
 		"level":               byGravity(f, "error", "warning", "note"),
 		"message":             object{"text": message},
 		"locations":           []object{sarifLocation(at.path, at.line, at.end)},
 		"relatedLocations":    related,
-		"partialFingerprints": object{"primaryLocationLineHash": f.ID + ":1"},
+		"partialFingerprints": fingerprints,
 	}
 	if suggests(f) {
 		result["fixes"] = []object{{"artifactChanges": []object{{

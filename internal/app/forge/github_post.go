@@ -121,17 +121,22 @@ func (g *gitHub) planSubmit(p *Plan, draft *github.PullRequestReview, followed b
 	})
 }
 
-// planReviews sends one review, and further ones only for what its body has no room for.
+// planReviews sends one review, and further ones only for what that has no room for.
 func (g *gitHub) planReviews(ctx context.Context, p *Plan, findings []finding.Finding, submission Submission) error {
 	diffs, err := g.diffs(ctx, p.post.Number)
 	if err != nil {
 		return err
 	}
 	for {
+		var later []finding.Finding
+		if submission.Verdict != finding.Draft { // there can be only one draft
+			findings, later = diffs.GitHubBatch(findings)
+		}
 		review, err := p.post.Style.GitHubReview(findings, diffs, p.post.Head, submission)
 		if err != nil {
 			return err
 		}
+		review.Left = append(review.Left, later...)
 		g.planReview(p, review, submission.Verdict)
 		if len(review.Left) == 0 {
 			return nil

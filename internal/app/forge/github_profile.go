@@ -2,6 +2,7 @@ package forge
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strings"
 )
@@ -13,7 +14,7 @@ var gitHubProfile = profile{
 	hosts:   func(host string) bool { return strings.Contains(host, "github") || isTenant(host) },
 	sites:   gitHubSites,
 	tokens:  gitHubTokens,
-	tool:    func(host string) []string { return []string{"gh", "auth", "token", "--hostname", host} },
+	login:   ghLogin,
 	remedy:  gitHubRemedy,
 	api:     gitHubAPI,
 	connect: func(web *http.Client, api, project string) (service, error) { return newGitHub(web, api, project) },
@@ -65,4 +66,8 @@ func gitHubAPI(e Env, p Project) string {
 		usual = "https://api." + p.Host()
 	}
 	return cmp.Or(p.ownAPI(e.first("GITHUB_API_URL"), actionsServer(e)), usual)
+}
+
+func ghLogin(ctx context.Context, p Project) string {
+	return oneWord(askTool(ctx, "gh", "auth", "token", "--hostname", p.Host()))
 }

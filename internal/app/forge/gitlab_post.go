@@ -15,6 +15,9 @@ import (
 	"ripple/internal/data/text"
 )
 
+var errApproval = errors.New("any comments are posted, but GitLab does not let you approve; " +
+	"see the request's approval rules, which may bar its author or committers, or ask for your password")
+
 // gitLabPost is one post to a merge request. GitLab has no call that posts a review:
 // each note is made a draft, and the drafts are then published.
 type gitLabPost struct {
@@ -110,6 +113,7 @@ func (p *gitLabPost) posted(ctx context.Context) (map[string]bool, error) {
 
 func (p *gitLabPost) diffs(ctx context.Context) (export.Diffs, error) {
 	files, err := gitLabPages(func(page gitlab.ListOptions) ([]*gitlab.MergeRequestDiff, *gitlab.Response, error) {
+		page.PerPage = 30 // GitLab 17.9 answers 500 to more
 		return p.api.MergeRequests.ListMergeRequestDiffs(p.project, p.number, &gitlab.ListMergeRequestDiffsOptions{ListOptions: page}, gitlab.WithContext(ctx))
 	})
 	if status, _ := p.refusal(err); status == http.StatusNotFound { // an old GitLab lacks this list
@@ -190,6 +194,9 @@ func (p *gitLabPost) planVerdict(ctx context.Context) {
 		p.then(func(ctx context.Context) error {
 			_, _, err := p.api.MergeRequestApprovals.ApproveMergeRequest(p.project, p.number,
 				&gitlab.ApproveMergeRequestOptions{SHA: &p.post.Head}, gitlab.WithContext(ctx))
+			if status, _ := p.refusal(err); status == http.StatusUnauthorized { // the token has just read the request
+				return errApproval
+			}
 			return err
 		})
 	case finding.RequestChanges:

@@ -2,8 +2,11 @@ package forge
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 const gitLabCom = "gitlab.com"
@@ -13,7 +16,7 @@ var gitLabProfile = profile{
 	hosts:    func(host string) bool { return strings.Contains(host, "gitlab") },
 	sites:    gitLabSites,
 	tokens:   gitLabTokens,
-	tool:     func(host string) []string { return []string{"glab", "config", "get", "token", "--host", host} },
+	login:    glabLogin,
 	jobToken: gitLabJobToken,
 	remedy:   gitLabRemedy,
 	api:      gitLabAPI,
@@ -54,4 +57,15 @@ func gitLabRemedy(host string) string {
 
 func gitLabAPI(e Env, p Project) string {
 	return cmp.Or(p.ownAPI(e.first("CI_API_V4_URL"), e.first("CI_SERVER_URL")), p.Site+"/api/v4")
+}
+
+// glabLogin prefers the helper, which renews a browser login when its two hours are over. Older versions lack it.
+func glabLogin(ctx context.Context, p Project) string {
+	answer := gjson.Parse(askTool(ctx, "glab", "auth", "credential-helper", "--repo", p.Address()))
+	// The helper falls back on the user's default host, whose token must not go to this one.
+	isForHost := hostOf(answer.Get("instance_url").Str) == p.Host()
+	if token := answer.Get("token.token").Str; token != "" && isForHost && answer.Get("token.type").Str != "job-token" {
+		return token
+	}
+	return oneWord(askTool(ctx, "glab", "config", "get", "token", "--host", p.Host()))
 }

@@ -280,3 +280,34 @@ func TestATokenDoesNotFollowARedirect(t *testing.T) {
 		f.wantFailure("which the token does not belong to")
 	})
 }
+
+func TestManyCommentsGoToGitHubInSeveralReviews(t *testing.T) {
+	for verdict, reviews := range map[finding.Verdict]int{finding.Comment: 3, finding.Draft: 1} {
+		f := newFixture(t, GitHub)
+		f.post.Findings = nil
+		for i := range 70 {
+			f.post.Findings = append(f.post.Findings, finding.Finding{ID: fmt.Sprint("id", i), File: "b.go", Line: 1, Title: fmt.Sprint("Point ", i)})
+		}
+		if f.send(verdict); len(f.Writes) != reviews {
+			t.Errorf("%s: wrote %q", verdict, f.Writes)
+		}
+		f.send(finding.Comment)
+		threads, _ := f.client.Threads(t.Context(), Request{Number: forgetest.Number})
+		var posted []string
+		for _, thread := range threads {
+			posted = append(posted, slices.DeleteFunc(thread.Comments[0].Findings, func(id string) bool { return !strings.HasPrefix(id, "id") })...)
+		}
+		if len(posted) != 70 {
+			t.Errorf("%s: %d findings are there", verdict, len(posted))
+		}
+	}
+}
+
+func TestARefusedApprovalIsNotBlamedOnTheToken(t *testing.T) {
+	f := newFixture(t, GitLab)
+	f.Faults = []forgetest.Fault{{Request: "POST /approve", Status: http.StatusUnauthorized, Body: "401 Unauthorized"}}
+	if _, err := f.try(finding.Approve); err == nil || strings.Contains(err.Error(), "token") || !strings.Contains(err.Error(), "approval rules") {
+		t.Errorf("got %v", err)
+	}
+	f.wantEachOnce()
+}

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"context"
 	"net/http"
 	"slices"
 )
@@ -21,8 +22,8 @@ type profile struct {
 	sites func(e Env) []site
 	// tokens returns the variables whose tokens belong to a project, given those that sites tie to its host.
 	tokens func(e Env, p Project, tied []string) []string
-	// tool returns the command that prints the token that the user logged in to a host with.
-	tool func(host string) []string
+	// login asks the forge's own program for the token that the user logged in to a project's host with. It may give "".
+	login func(ctx context.Context, p Project) string
 	// jobToken, if set, returns what a CI job may use when there is no other token.
 	jobToken func(e Env, p Project) credential
 	// remedy tells the user how to give a token for a host.

@@ -122,3 +122,23 @@ func TestGhAndGlabAreAskedForTheirLoginOnly(t *testing.T) {
 		}
 	}
 }
+
+func TestGlabRenewsItsLogin(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in is a shell script")
+	}
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	const script = `#!/bin/sh
+[ "$2" = credential-helper ] || { echo stale; exit; }
+echo '{"type":"success","instance_url":"https://corp.test","token":{"type":"oauth2","token":"fresh"}}'
+`
+	if err := os.WriteFile(filepath.Join(dir, "glab"), []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for site, want := range map[string]string{"https://corp.test": "Bearer fresh", "https://other.test": "Bearer stale"} {
+		if got := envOf().credential(t.Context(), Project{Kind: GitLab, Site: site, Path: "a/b"}).value; got != want {
+			t.Errorf("%s got %q", site, got)
+		}
+	}
+}

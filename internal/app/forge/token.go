@@ -74,7 +74,7 @@ type credential struct{ header, value string }
 func (e Env) credential(ctx context.Context, p Project) credential {
 	token := e.first(e.tokenVariables(p)...)
 	if token == "" {
-		token = askTool(ctx, p)
+		token = p.profile().login(ctx, p)
 	}
 	if token != "" {
 		return credential{"Authorization", "Bearer " + token}
@@ -85,20 +85,26 @@ func (e Env) credential(ctx context.Context, p Project) credential {
 	return credential{}
 }
 
-// askTool asks gh or glab for the token that the user logged in to the host with.
+// askTool returns what gh or glab prints, or "" if it fails.
 // Both would answer with a variable's token for any host at all, so they do not get to see those.
-func askTool(ctx context.Context, p Project) string {
+func askTool(ctx context.Context, program string, args ...string) string {
 	ctx, cancel := context.WithTimeout(ctx, toolTimeout)
 	defer cancel()
-	command := p.profile().tool(p.Host())
-	tool := exec.CommandContext(ctx, command[0], command[1:]...)
+	tool := exec.CommandContext(ctx, program, args...)
 	tool.WaitDelay = time.Second
 	tool.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return strings.HasSuffix(strings.ToUpper(name), "_TOKEN")
 	})
 	out, err := tool.Output()
-	if words := strings.Fields(string(out)); err == nil && len(words) == 1 {
+	if err != nil {
+		return ""
+	}
+	return string(out)
+}
+
+func oneWord(output string) string {
+	if words := strings.Fields(output); len(words) == 1 {
 		return words[0]
 	}
 	return ""

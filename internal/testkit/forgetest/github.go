@@ -115,6 +115,8 @@ func (s *Server) createReview(r *http.Request) (int, any) {
 		return unprocessable("User can only have one pending review per pull request")
 	case request.Body == "" || tooLong(request.Body):
 		return unprocessable("Body is missing or too long")
+	case len(request.Comments) > 30: // the real limit is not published
+		return http.StatusBadGateway, object{"message": "Server Error"}
 	case slices.ContainsFunc(request.Comments, s.misplaced):
 		return unprocessable("Line could not be resolved")
 	}

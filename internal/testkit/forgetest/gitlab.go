@@ -29,7 +29,10 @@ func GitLab() *Server {
 			{"base_commit_sha": s.Base, "start_commit_sha": s.Base, "head_commit_sha": "01d"},
 		}
 	})
-	s.route("GET "+request+"/diffs", func(*http.Request) (int, any) {
+	s.route("GET "+request+"/diffs", func(r *http.Request) (int, any) {
+		if size, _ := strconv.Atoi(r.FormValue("per_page")); size > 30 { // as 17.9 does
+			return http.StatusInternalServerError, object{"message": "500 Internal Server Error"}
+		}
 		var files []object
 		for _, f := range s.Files {
 			files = append(files, object{"new_path": f.Path, "old_path": cmp.Or(f.OldPath, f.Path), "diff": f.Patch})
