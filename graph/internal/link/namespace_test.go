@@ -25,6 +25,8 @@ func TestRoutesMatch(t *testing.T) {
 		{"GET /files/*path", "GET /files/a/b", true},
 		{"GET /*", "GET /carts", false},
 		{"GET /api/v1/carts", "GET /carts", true},
+		{"GET /api/v1/carts", "VISIT /carts", false},
+		{"GET /carts", "VISIT /carts", true},
 		{"GET /admin/carts", "GET /carts", false},
 		{"GET /admin/carts", "GET " + eval.Hole + "/carts", true},
 		{"GET /carts", "GET /api/carts", true},

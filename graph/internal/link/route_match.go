@@ -19,9 +19,14 @@ type route struct {
 	rest     bool
 	// unrooted says that the path starts with a part that cannot be read, as `${base}/carts` does.
 	unrooted bool
+	// isVisit says that a browser asks for the path as it stands.
+	isVisit bool
 	// isPath is false for a label that stands in for a route whose path was not found, such as "GET CartView".
 	isPath bool
 }
+
+// Visit stands for GET where a browser goes to a page. No base URL applies, so the page /items is not the route /api/items.
+const Visit = "VISIT"
 
 // routes holds each text as a route, since every request is compared with every route.
 var routes sync.Map
@@ -43,6 +48,9 @@ func parseRoute(text string) *route {
 	if methods, after, found := strings.Cut(text, " "); found && !strings.Contains(methods, "/") {
 		if path = after; methods != "ALL" && methods != "ANY" && methods != eval.Hole {
 			r.methods = strings.Split(methods, "|")
+		}
+		if r.isVisit = methods == Visit; r.isVisit {
+			r.methods[0] = "GET"
 		}
 	}
 	path, r.unrooted = strings.CutPrefix(path, eval.Hole)
@@ -145,6 +153,9 @@ func pathFit(d, u *route) int {
 			return fitsWhole + literals*fitsLiteral
 		}
 		return fitsWhole + literals*fitsLiteral + fitsLength
+	}
+	if u.isVisit && !u.unrooted && !d.unrooted {
+		return 0
 	}
 	// A client's base URL may hold the start of the route: api.get("/carts") asks for /api/carts.
 	for skip := 1; skip < len(d.segments) && !d.rest && (u.unrooted || apiPrefix.MatchString(d.segments[skip-1])); skip++ {

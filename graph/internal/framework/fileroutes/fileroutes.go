@@ -88,7 +88,7 @@ func navigates(m link.Match) bool {
 func destination(m link.Match) string {
 	for _, arg := range m.Args() { // SvelteKit's redirect(303, "/login")
 		if path, _, _ := strings.Cut(m.URL(arg), "?"); strings.HasPrefix(path, "/") {
-			return "GET " + path
+			return link.RouteText(link.Visit, path)
 		}
 	}
 	return ""

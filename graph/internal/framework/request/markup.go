@@ -32,7 +32,7 @@ func InMarkup(m link.Match) (found []link.Found) {
 			continue
 		}
 		name := string(content[at[2]:at[3]])
-		method := map[string]string{"href": "GET", "action": ""}[name]
+		method := map[string]string{"href": link.Visit, "action": ""}[name]
 		if verb, isHtmx := strings.CutPrefix(name, "hx-"); isHtmx {
 			method = verb
 		}

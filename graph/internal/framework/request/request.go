@@ -173,6 +173,9 @@ func method(m link.Match, before, after []eval.Site) string {
 	if own := methodOfName(m.Word); own != "*" {
 		return own
 	}
+	if link.Words("visit goto").Has(m.Word) {
+		return link.Visit
+	}
 	if named := link.MethodsIn(m, slices.Concat(before, after[:min(len(after), 1)])...); named != "" {
 		return named
 	}
