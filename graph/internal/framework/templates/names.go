@@ -102,18 +102,21 @@ func isRendered(m link.Match) bool {
 	return false
 }
 
+// GoTemplate holds Go's templates. Their names match to the letter: {{define "cart"}} is not the file cart.html.
+var GoTemplate = &link.Namespace{Name: "Go template"}
+
 var goTemplates = &link.Framework{
 	Languages: []string{"Go", "Template"},
 	Declares: []link.Rule{
-		{Call: "define block", File: notGo, As: Template, Name: link.Arg(0, "")},
+		{Call: "define block", File: notGo, As: GoTemplate, Name: link.Arg(0, "")},
 		// ParseFiles and ParseGlob name a template after its file.
-		{Top: true, File: files(`[^/]+\.(?:html|tmpl|gohtml|gotmpl|tpl)$`), As: Template, Name: link.FileGroup(0)},
+		{Top: true, File: files(`[^/]+\.(?:html|tmpl|gohtml|gotmpl|tpl)$`), As: GoTemplate, Name: link.FileGroup(0)},
 	},
 	Uses: []link.Rule{
-		{Call: "template include partial", File: notGo, As: Template, Finds: eachText(isName, 0, 1)},
-		{Call: "ExecuteTemplate", As: Template, Finds: eachText(isName, 1, 2)},
+		{Call: "template include partial", File: notGo, As: GoTemplate, Finds: eachText(isName, 0, 1)},
+		{Call: "ExecuteTemplate", As: GoTemplate, Finds: eachText(isName, 1, 2)},
 		// Gin's c.HTML(200, "cart", …) and Echo's c.Render(200, "cart", …)
-		{Call: "HTML Render", If: func(m link.Match) bool { return len(m.Args()) == 3 }, As: Template, Finds: eachText(isName, 1, 2)},
+		{Call: "HTML Render", If: func(m link.Match) bool { return len(m.Args()) == 3 }, As: GoTemplate, Finds: eachText(isName, 1, 2)},
 	},
 }
 
@@ -139,6 +142,8 @@ var thymeleaf = &link.Framework{
 		{Call: "include", If: inTemplate, As: Template, Finds: eachText(isName, 0, 1)},
 		{Call: "ModelAndView setViewName process", As: Template, Finds: eachText(isName, 0, 1)},
 		{Decorator: "GetMapping PostMapping PutMapping DeleteMapping PatchMapping RequestMapping ExceptionHandler", As: Template, Finds: returnedViews},
+		// A handler may return what a private method gives it.
+		{Define: "*", Holds: "Controller ControllerAdvice", As: Template, Finds: returnedViews},
 	},
 }
 
