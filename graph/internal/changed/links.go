@@ -23,20 +23,34 @@ func (s *Set) Links(ctx context.Context, files []*File) (pairs []Symbol, err err
 		return nil, err
 	}
 	after, err := s.linksIn(ctx, files, mounted, change.New)
-	unpaired := map[string][]int{} // indexes into pairs
-	for i, l := range before {
-		key := l.Declares.Key()
-		pairs, unpaired[key] = append(pairs, Symbol{Before: l.Def, How: impact.Deleted}), append(unpaired[key], i)
+	for _, l := range before {
+		pairs = append(pairs, Symbol{Before: l.Def, How: impact.Deleted})
 	}
-	for _, l := range after {
-		key := l.Declares.Key()
-		if waiting := unpaired[key]; len(waiting) > 0 {
-			pairs[waiting[0]].After, pairs[waiting[0]].How, unpaired[key] = l.Def, "", waiting[1:]
-		} else {
-			pairs = append(pairs, Symbol{After: l.Def, How: impact.Added})
-		}
+	// Of two files that declare one name, the one that lost it is to blame.
+	after = pairLinks(pairs, before, after, func(l *link.Link) string { return l.Unit.Source.Path + " " + l.Declares.Key() })
+	for _, l := range pairLinks(pairs, before, after, func(l *link.Link) string { return l.Declares.Key() }) {
+		pairs = append(pairs, Symbol{After: l.Def, How: impact.Added})
 	}
 	return pairs, err
+}
+
+// pairLinks completes each pair of a link from before with a later one of the same key, and returns those that are left.
+func pairLinks(pairs []Symbol, before, after []*link.Link, keyOf func(*link.Link) string) (left []*link.Link) {
+	unpaired := map[string][]int{} // indexes into pairs
+	for i, l := range before {
+		if key := keyOf(l); !pairs[i].After.Ok() {
+			unpaired[key] = append(unpaired[key], i)
+		}
+	}
+	for _, l := range after {
+		if key := keyOf(l); len(unpaired[key]) > 0 {
+			i := unpaired[key][0]
+			pairs[i].After, pairs[i].How, unpaired[key] = l.Def, "", unpaired[key][1:]
+		} else {
+			left = append(left, l)
+		}
+	}
+	return left
 }
 
 // Units returns each way in which links read a changed file on one side.

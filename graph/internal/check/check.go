@@ -48,6 +48,8 @@ type evidence struct {
 	cause changed.Symbol
 	// causeAt is the changed line that is to blame, if that is not the declaration of cause.
 	causeAt impact.Place
+	// subject names what is to blame, if that is no symbol.
+	subject string
 	message string
 	doubts  doubts
 	// use is the reference that fails, if the fault is one.

@@ -40,7 +40,11 @@ func findDangling(p *pass) ([]evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	found = append(found, links...)
+	files, err := p.danglingFiles()
+	if err != nil {
+		return nil, err
+	}
+	found = slices.Concat(found, links, files)
 	imports, err := p.danglingImports()
 	return append(found, slices.DeleteFunc(imports, func(e evidence) bool { return reported[e.at] })...), err
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 const (
 	doubtOtherLink  doubt = "another declaration may serve it now"
 	doubtUnreadLink doubt = "the change spells the name in a way that ripple cannot read"
+	doubtFileGone   doubt = "its whole file is gone, so it may be declared in another form now"
 	doubtNoLinks    doubt = "no name of its kind is left, so it may be declared elsewhere now"
 )
 
@@ -24,7 +26,7 @@ const (
 //	path("carts/", views.cart, name="cart")   # renamed
 //	reverse("cart")
 func (p *pass) danglingLinks() (found []evidence, err error) {
-	links, err := p.Links(p.ctx, slices.DeleteFunc(slices.Clone(p.Edited), isMisread))
+	links, err := p.Links(p.ctx, slices.DeleteFunc(slices.Clone(p.Edited), p.isMisread))
 	if err != nil {
 		return nil, err
 	}
@@ -35,17 +37,37 @@ func (p *pass) danglingLinks() (found []evidence, err error) {
 		gone := p.Base.Links.Link(s.Before)
 		for _, use := range p.keptUses(p.Base.Links.UsesOf(gone)) {
 			if d, fails := p.linkFails(gone, use); fails {
-				found = append(found, newEvidence(placeOfUse(use), s, d,
-					"the %s %q is no longer declared, but is still used here", gone.Declares.Namespace.Name, gone.Declares.Label())...)
+				found = append(found, p.lostLink(s, gone.Declares, use, d))
 			}
 		}
 	}
 	return append(found, p.danglingNames()...), p.ctx.Err()
 }
 
+func (p *pass) lostLink(s changed.Symbol, gone link.Name, use *link.Use, d doubts) evidence {
+	message := cmp.Or(gone.Namespace.Lost, "the "+gone.Namespace.Name+" %q is no longer declared, but is still used here")
+	e := newEvidence(placeOfUse(use), s, d, message, gone.Label())[0]
+	if at, isEnded := p.endOf(gone); isEnded {
+		e.causeAt = at
+	}
+	return e
+}
+
+// endOf returns the line by which the change does away with a name, if that is not by deleting its declaration.
+func (p *pass) endOf(name link.Name) (impact.Place, bool) {
+	if name.Namespace.Ended == nil {
+		return impact.Place{}, false
+	}
+	file, line, ok := name.Namespace.Ended(p.Head.World, name.Text)
+	return impact.Place{File: file, Line: line, Side: change.New}, ok && p.File(file, change.New) != nil
+}
+
 // isMisread reports whether the head's version of a file may declare more than its facts show.
-func isMisread(f *changed.File) bool {
+func (p *pass) isMisread(f *changed.File) bool {
 	before, after := f.Units(change.Old), f.Units(change.New)
+	if slices.ContainsFunc(after, func(u *eval.Unit) bool { return p.Head.Links.IsMisread(p.head, u) }) {
+		return true
+	}
 	if f.Status != change.Deleted && len(after) < len(before) {
 		return true
 	}
@@ -91,8 +113,16 @@ func (p *pass) unitsInHead(was *eval.File) []*eval.Unit {
 
 // linkFails reports whether a use of the head lost the link that served it, and with what doubts.
 func (p *pass) linkFails(gone *link.Link, use *link.Use) (doubts, bool) {
-	d := because(use.Unsure, doubtByName)
+	in, goneFrom := use.Namespace, gone.Unit.Source.Path
+	d := because(use.Unsure, cmp.Or(doubt(in.Doubt), doubtByName))
 	for _, l := range p.Head.Links.Resolve(use.Name) {
+		if in.Replaces != nil && !in.Replaces(goneFrom, l.Unit.Source.Path, use.Site.Unit.Source.Path) {
+			if p.File(l.Unit.Source.Path, change.New) != nil || p.isDeleted(goneFrom) { // it has moved
+				return nil, false
+			}
+			d = d.when(true, doubtOtherLink)
+			continue
+		}
 		// With /users/me gone, /users/{id} takes its requests, but hardly serves them.
 		isSuccessor := handlerName(l) == handlerName(gone) && l.FitsInPart(use.Name) == gone.FitsInPart(use.Name)
 		if l.Fit(use.Name) >= gone.Fit(use.Name) || isSuccessor {
@@ -100,9 +130,13 @@ func (p *pass) linkFails(gone *link.Link, use *link.Use) (doubts, bool) {
 		}
 		d = d.when(true, doubtOtherLink)
 	}
+	if _, isEnded := p.endOf(gone.Declares); isEnded {
+		return d, true
+	}
 	all := p.Head.Links.All(use.Namespace)
 	return d.when(slices.ContainsFunc(all, func(l *link.Link) bool { return p.mayServe(l, use) }), doubtDynamic).
 		when(len(all) == 0 && p.isDeleted(gone.Unit.Source.Path), doubtNoLinks).
+		when(in.Replaces != nil && p.isDeleted(goneFrom), doubtFileGone).
 		when(p.addsUnreadSpelling(gone.Declares), doubtUnreadLink), true
 }
 

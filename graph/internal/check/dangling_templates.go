@@ -44,15 +44,15 @@ func isPassedProp(s changed.Symbol, at eval.Site) bool {
 	return home.Hosted() && from.Hosted() && home.Path != from.Path && at.Expr().Op == facts.OpMember && at.Expr().Role != facts.Import
 }
 
-// withoutResolvedMentions drops each string-mention of a symbol on a line where its use was resolved, and is reported.
+// withoutResolvedMentions drops each string-mention on a line where a use was resolved, and is reported.
 func withoutResolvedMentions(all []impact.Check) []impact.Check {
-	resolved := map[impact.Check]bool{}
+	resolved := map[impact.Place]bool{}
 	for _, c := range all {
 		if c.Rule == danglingReference.name {
-			resolved[impact.Check{Place: c.Place, Symbol: c.Symbol}] = true
+			resolved[c.Place] = true
 		}
 	}
 	return slices.DeleteFunc(all, func(c impact.Check) bool {
-		return c.Rule == stringMention.name && resolved[impact.Check{Place: c.Place, Symbol: c.Symbol}]
+		return c.Rule == stringMention.name && resolved[c.Place]
 	})
 }

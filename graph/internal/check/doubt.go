@@ -65,7 +65,10 @@ func (p *pass) setLevels(c check, found []evidence) (results []impact.Check) {
 	for _, e := range withoutRepeats(found) {
 		result := impact.Check{
 			Rule: c.name, Level: impact.Warning, Place: e.at, Message: e.message,
-			Cause: e.causeAt, Symbol: query.Name(cmp.Or(e.cause.Before, e.cause.After)),
+			Cause: e.causeAt, Symbol: e.subject,
+		}
+		if e.subject == "" {
+			result.Symbol = query.Name(cmp.Or(e.cause.Before, e.cause.After))
 		}
 		isLifted := slices.Equal(e.doubts, doubts{doubtInferred}) && p.isConfirmed(e)
 		switch {

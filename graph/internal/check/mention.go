@@ -30,7 +30,11 @@ func findMentions(p *pass) (found []evidence, err error) {
 			found = append(found, newEvidence(m.Place, s, nil, "%s, but its name lives on here, so it may be used dynamically", whatHappened(s))...)
 		}
 	}
-	return found, err
+	if err != nil {
+		return nil, err
+	}
+	literals, err := p.vanishedNames()
+	return append(found, literals...), err
 }
 
 // lostItsName reports whether a symbol that a string could name was deleted or renamed.

@@ -25,6 +25,7 @@ type Index struct {
 	frameworks []*Framework
 	declared   sync.Map // *eval.Unit to []*Link
 	used       sync.Map // *eval.Unit to []*Use
+	misread    sync.Map // *eval.Unit to true
 	nodes      sync.Map // eval.Key to *Link
 	// usedIn holds the namespaces that some row reads uses in.
 	usedIn map[*Namespace]bool
@@ -88,6 +89,10 @@ func (x *Index) Declared(e *eval.Eval, u *eval.Unit) []*Link {
 		}
 		found := r.find(m, pos)
 		for _, f := range found {
+			if f.Text == Unreadable {
+				x.misread.Store(u, true)
+				continue
+			}
 			marksItself := r.Decorator != "" || r.Define != "" || r.Top && r.Finds == nil
 			if r.Decorator != "" {
 				f.Pos = pos
@@ -95,7 +100,7 @@ func (x *Index) Declared(e *eval.Eval, u *eval.Unit) []*Link {
 			if marksItself && f.Runs == nil && r.Runs == nil {
 				f.Runs = []eval.Def{m.Def}
 			}
-			l := &Link{Declares: Name{r.As, f.Text}, Runs: f.Runs, Registered: !marksItself && !f.Marks}
+			l := &Link{Declares: Name{r.As, f.Text}, Runs: f.Runs, Optional: f.Optional, Registered: !marksItself && !f.Marks}
 			l.Def = node(u, l.Declares, f.Pos)
 			x.nodes.Store(l.Key(), l)
 			links = append(links, l)
@@ -105,6 +110,16 @@ func (x *Index) Declared(e *eval.Eval, u *eval.Unit) []*Link {
 	slices.SortStableFunc(links, func(a, b *Link) int { return cmp.Compare(a.Line(), b.Line()) })
 	known, _ := x.declared.LoadOrStore(u, links)
 	return known.([]*Link)
+}
+
+// Unreadable is what a row finds in a file that it cannot parse.
+const Unreadable = eval.Hole + "unreadable"
+
+// IsMisread reports whether a row could not parse a unit, which may so declare more than was found.
+func (x *Index) IsMisread(e *eval.Eval, u *eval.Unit) bool {
+	x.Declared(e, u)
+	_, misread := x.misread.Load(u)
+	return misread
 }
 
 // Used returns the uses of names in a unit.

@@ -41,6 +41,8 @@ type Link struct {
 	Runs []eval.Def
 	// Registered is true if code hands Runs to the framework, and false if they are marked or named as its own.
 	Registered bool
+	// Optional is true if the name need not be given a value, as a variable that is read with a default.
+	Optional bool
 }
 
 // Use is one place that asks for a name.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ripple/graph/internal/eval"
 	"ripple/internal/data/impact"
 )
 
@@ -26,6 +27,13 @@ type Namespace struct {
 	Spellings func(declared string) []string
 	// Inert says that a use does not run what the link runs.
 	Inert bool
+	// Replaces reports whether a declaration in the file other does for the file user what the one in gone did.
+	// By default any does. One in a profile for development does not replace one for production.
+	Replaces func(gone, other, user string) bool
+	// Ended returns where a snapshot does away with a name that an unchanged file declared, as a migration does.
+	Ended func(w *eval.World, name string) (file string, line int, ok bool)
+	// Lost words a check's message, with %q for the name. Doubt says why an unsure use may still work.
+	Lost, Doubt string
 }
 
 // The namespaces that frameworks share.

@@ -296,7 +296,7 @@ func (r row) find(m Match, pos uint32) []Found {
 		if f.Site.Unit == nil {
 			f.Site = m.Site
 		}
-		f.Pos = cmp.Or(f.Pos, f.Site.Expr().Pos, pos)
+		f.Pos = cmp.Or(f.Pos, m.PosOf(f.Site), pos)
 		f.Optional, f.Unsure = f.Optional || r.Optional, f.Unsure || r.Unsure != nil && r.Unsure(m)
 	}
 	return all

@@ -43,7 +43,7 @@ func Find(ctx context.Context, head *query.Query, defs []eval.Def) ([][]Mention,
 	for i, d := range defs {
 		words[i] = source.NewWord(d.Name())
 	}
-	files, err := candidates(ctx, head, words)
+	files, err := Candidates(ctx, head, words)
 	if err != nil {
 		return nil, err
 	}
@@ -82,8 +82,8 @@ func InFile(f *eval.File, name string) bool {
 	return source.NewWord(name).In(content)
 }
 
-// candidates lists the source files that may hold one of the words, and all templates and config files.
-func candidates(ctx context.Context, head *query.Query, words []source.Word) ([]change.Entry, error) {
+// Candidates lists the source files that may hold one of the words, and all templates and config files.
+func Candidates(ctx context.Context, head *query.Query, words []source.Word) ([]change.Entry, error) {
 	sources := head.Files()
 	held := make([]change.Entry, len(sources))
 	err := head.Each(ctx, len(sources), func(_ *eval.Eval, i int) {
