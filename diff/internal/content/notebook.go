@@ -18,6 +18,9 @@ func Cells(raw *change.Diff) *change.Diff {
 		return raw
 	}
 	d := Compare([]byte(before), []byte(after))
+	if d.Binary { // a cell holds \u0000
+		return raw
+	}
 	d.Raw, d.Folded, d.Added, d.Deleted = raw, raw.Folded, 0, 0
 	d.Hunks = slices.DeleteFunc(d.Hunks, func(h change.Hunk) bool { // a longer output is only more blank lines
 		return !slices.ContainsFunc(h.Lines, func(l change.Line) bool { return l.Op != change.Keep && l.Text != "" })

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"testing"
@@ -39,5 +40,12 @@ func TestAChangeOfOutputsAloneIsFolded(t *testing.T) {
 func TestABrokenNotebookShowsItsJSON(t *testing.T) {
 	if d := Cells(Compare(book("", "x"), book("<<<<<<<", "x"))); d.Raw != nil || d.Folded != "" || len(d.Hunks) != 1 {
 		t.Errorf("got %+v", d)
+	}
+}
+
+func TestACellWithANullIsNotHidden(t *testing.T) {
+	after := bytes.Replace(book("", "y"), []byte(`"y"`), []byte(`"y\u0000"`), 1)
+	if d := Cells(Compare(book("", "x"), after)); d.Folded != "" || len(d.Hunks) != 1 {
+		t.Errorf("folded as %q, with %d hunks", d.Folded, len(d.Hunks))
 	}
 }

@@ -78,7 +78,8 @@ func (c *Code) placeEnd(offset uint32) uint32 {
 func (c *Code) moveBack(f *facts.File, src []byte) {
 	f.Lines, f.Decls[0].End = lower.LineStarts(src), uint32(len(src))
 	for id := range f.Decls[1:] {
-		d, isGlue := &f.Decls[id+1], false
+		var isGlue bool
+		d := &f.Decls[id+1]
 		hasBody := d.Body < d.End
 		d.Pos, isGlue = c.place(d.Pos)
 		d.Start, _ = c.place(d.Start)
@@ -98,7 +99,8 @@ func (c *Code) moveBack(f *facts.File, src []byte) {
 	}
 	f.ByName = slices.DeleteFunc(f.ByName, func(id facts.DeclID) bool { return f.Decls[id].Name == 0 })
 	for id := range f.Exprs[1:] {
-		x, isGlue := &f.Exprs[id+1], false
+		var isGlue bool
+		x := &f.Exprs[id+1]
 		if x.Pos, isGlue = c.place(x.Pos); isGlue {
 			x.Role = 0
 		}

@@ -59,7 +59,7 @@ var regions = []struct{ opener, closer, before, after string }{
 // step translates what starts at an offset, and returns where to go on.
 func step(c *host.Code, at int) int {
 	rest := c.Source[at:]
-	if !strings.Contains("{@<", rest[:1]) {
+	if !strings.ContainsAny(rest[:1], "{@<") {
 		return at + 1
 	}
 	for _, r := range regions {

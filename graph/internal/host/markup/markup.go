@@ -103,7 +103,8 @@ func (s *walk) text(start, end int) {
 }
 
 func (s *walk) code(at int) int {
-	start, end := at+len(s.Opener), 0
+	var end int
+	start := at + len(s.Opener)
 	if s.Opener == "{" {
 		end = Closer(s.src, at)
 	} else {

@@ -48,7 +48,7 @@ func (t *translator) code(span markup.Span) (parts []any) {
 	text, from := span.In(t.Source), span.Start
 	for _, m := range store.FindAllStringSubmatchIndex(text, -1) {
 		isRune := lower.OneOf(text[m[4]:m[5]], " state derived effect props bindable inspect host ")
-		isAlias := m[2] > 0 && strings.Contains(`'"`, text[m[2]-1:m[2]]) // "$lib/cart"
+		isAlias := m[2] > 0 && strings.ContainsAny(text[m[2]-1:m[2]], `'"`) // "$lib/cart"
 		if !isRune && !isAlias {
 			parts, from = append(parts, markup.Span{Start: from, End: span.Start + m[2]}), span.Start+m[3]
 		}

@@ -52,7 +52,7 @@ func (r *reader) angularTag(tag markup.Tag) {
 	}
 	for _, a := range tag.Attrs {
 		name := strings.Trim(a.Name, "[()]")
-		if isCustom && name != "" && markup.WordEnd(name, 0) == len(name) && !strings.Contains(" class style id ", " "+name+" ") {
+		if isCustom && name != "" && markup.WordEnd(name, 0) == len(name) && !lower.OneOf(name, " class style id ") {
 			input := r.member(r.Word(facts.OpSupplied, tag.Name, 0), token{text: name, pos: uint32(a.Pos + strings.Index(a.Name, name))})
 			if !strings.HasPrefix(a.Name, "[") { // title="x" and (click) compile whatever the component has
 				r.As(facts.Write, input)
@@ -121,7 +121,7 @@ func (r *reader) block(at int) int {
 		stop = markup.Index(r.src, head, ";")
 		r.enter(markup.Span{Start: head, End: stop})
 		r.assignments()
-	case strings.Contains(" if for switch case ", " "+keyword+" ") && strings.HasPrefix(r.src[head:], "("):
+	case lower.OneOf(keyword, " if for switch case ") && strings.HasPrefix(r.src[head:], "("):
 		stop = markup.Closer(r.src, head)
 		r.open()
 		r.enter(markup.Span{Start: head + 1, End: stop})

@@ -68,7 +68,7 @@ func (r *reader) standard(in markup.Span) (first facts.ExprID) {
 	src := r.src[:in.End]
 	r.depth++
 	for at := markup.Index(src, in.Start+1, "{"); at < len(src) && r.depth < maxDepth; at = markup.Index(src, at, "{") {
-		if !strings.Contains("$*#@~", src[at-1:at]) {
+		if !strings.ContainsAny(src[at-1:at], "$*#@~") {
 			at++
 			continue
 		}
