@@ -94,7 +94,7 @@ func (p *pass) keptUses(before []*link.Use) (kept []*link.Use) {
 		}
 		seen[key] = true
 		for _, u := range p.unitsInHead(was.Site.Unit.Source) {
-			for _, use := range p.Head.Links.Used(p.head, u) {
+			for _, use := range p.Head.Links.UsedIn(was.Namespace, p.head, u) {
 				if use.Name == was.Name && !use.Optional {
 					kept = append(kept, use)
 				}

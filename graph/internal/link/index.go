@@ -23,8 +23,8 @@ type Index struct {
 	world      *eval.World
 	searcher   Searcher
 	frameworks []*Framework
-	declared   sync.Map // *eval.Unit to []*Link
-	used       sync.Map // *eval.Unit to []*Use
+	declared   sync.Map // partKey to []*Link
+	used       sync.Map // partKey to []*Use
 	misread    sync.Map // *eval.Unit to true
 	nodes      sync.Map // eval.Key to *Link
 	// usedIn holds the namespaces that some row reads uses in.
@@ -55,35 +55,66 @@ type tableKey struct {
 	role role
 	// language is nil for the rows that read text.
 	language *eval.Language
+	part
+}
+
+// part is some of the rows, so that a question does not pay for the others. The zero part is all.
+type part struct {
+	// in is the one namespace, if it is not nil.
+	in *Namespace
+	// active and passive leave out the namespaces that are [Namespace.Passive], or those that are not.
+	active, passive bool
+}
+
+func (p part) has(in *Namespace) bool {
+	if in.Passive {
+		return !p.active && (p.in == nil || p.in == in)
+	}
+	return !p.passive && (p.in == nil || p.in == in)
+}
+
+type partKey struct {
+	unit *eval.Unit
+	part
 }
 
 func keyFor(of role, f *eval.File) tableKey {
 	if f.IsPlain() {
 		return tableKey{role: of}
 	}
-	return tableKey{of, f.Language}
+	return tableKey{role: of, language: f.Language}
 }
 
 func (x *Index) table(key tableKey) *table {
 	return eval.Memo(x.world, key, func() *table {
-		return newTable(x.frameworks, key.language, func(f *Framework) []Rule { return [...][]Rule{f.Declares, f.Uses, f.Mounts}[key.role] })
+		return newTable(x.frameworks, key.language, func(f *Framework) []Rule {
+			return slices.DeleteFunc(slices.Clone([...][]Rule{f.Declares, f.Uses, f.Mounts}[key.role]), func(r Rule) bool { return !key.has(r.As) })
+		})
 	})
 }
 
-func (x *Index) apply(of role, e *eval.Eval, u *eval.Unit, take func(r row, m Match, pos uint32) bool) {
-	x.table(keyFor(of, u.Source)).apply(Match{Eval: e, index: x, Def: eval.Def{Unit: u}, Site: eval.Site{Unit: u}}, take)
+func (x *Index) apply(of role, rows part, e *eval.Eval, u *eval.Unit, take func(r row, m Match, pos uint32) bool) {
+	key := keyFor(of, u.Source)
+	key.part = rows
+	x.table(key).apply(Match{Eval: e, index: x, Def: eval.Def{Unit: u}, Site: eval.Site{Unit: u}}, take)
 }
 
 // Declared returns the links that a unit declares, in the order of their lines. A unit that leaves bodies out lacks theirs.
 func (x *Index) Declared(e *eval.Eval, u *eval.Unit) []*Link {
-	if known, ok := x.declared.Load(u); ok {
+	links := slices.Concat(x.declaredIn(part{active: true}, e, u), x.declaredIn(part{passive: true}, e, u))
+	slices.SortStableFunc(links, func(a, b *Link) int { return cmp.Compare(a.Line(), b.Line()) })
+	return links
+}
+
+func (x *Index) declaredIn(rows part, e *eval.Eval, u *eval.Unit) []*Link {
+	if known, ok := x.declared.Load(partKey{u, rows}); ok {
 		return known.([]*Link)
 	}
 	if u.Source.IsTest() {
 		return nil
 	}
 	var links []*Link
-	x.apply(declaring, e, u, func(r row, m Match, pos uint32) bool {
+	x.apply(declaring, rows, e, u, func(r row, m Match, pos uint32) bool {
 		if m.Def.IsTest() || r.Fallback && len(x.UsesNaming(m.Def)) > 0 {
 			return false
 		}
@@ -97,7 +128,7 @@ func (x *Index) Declared(e *eval.Eval, u *eval.Unit) []*Link {
 			if r.Decorator != "" {
 				f.Pos = pos
 			}
-			if marksItself && f.Runs == nil && r.Runs == nil {
+			if marksItself && f.Runs == nil && r.Runs == nil && !r.As.Passive {
 				f.Runs = []eval.Def{m.Def}
 			}
 			l := &Link{Declares: Name{r.As, f.Text}, Runs: f.Runs, Optional: f.Optional, Registered: !marksItself && !f.Marks}
@@ -108,7 +139,7 @@ func (x *Index) Declared(e *eval.Eval, u *eval.Unit) []*Link {
 		return len(found) > 0
 	})
 	slices.SortStableFunc(links, func(a, b *Link) int { return cmp.Compare(a.Line(), b.Line()) })
-	known, _ := x.declared.LoadOrStore(u, links)
+	known, _ := x.declared.LoadOrStore(partKey{u, rows}, links)
 	return known.([]*Link)
 }
 
@@ -123,25 +154,29 @@ func (x *Index) IsMisread(e *eval.Eval, u *eval.Unit) bool {
 }
 
 // Used returns the uses of names in a unit.
-func (x *Index) Used(e *eval.Eval, u *eval.Unit) []*Use {
-	if known, ok := x.used.Load(u); ok {
+func (x *Index) Used(e *eval.Eval, u *eval.Unit) []*Use { return x.UsedIn(nil, e, u) }
+
+// UsedIn is like [Index.Used], for one namespace.
+func (x *Index) UsedIn(in *Namespace, e *eval.Eval, u *eval.Unit) []*Use {
+	rows := part{in: in}
+	if known, ok := x.used.Load(partKey{u, rows}); ok {
 		return known.([]*Use)
 	}
 	var uses []*Use
-	x.apply(using, e, u, func(r row, m Match, pos uint32) bool {
+	x.apply(using, rows, e, u, func(r row, m Match, pos uint32) bool {
 		found := r.find(m, pos)
 		for _, f := range found {
 			uses = append(uses, &Use{Name{r.As, f.Text}, f.Site, f.Pos, f.Runs, f.Unsure, f.Optional, r.Inert})
 		}
 		return len(found) > 0
 	})
-	known, _ := x.used.LoadOrStore(u, uses)
+	known, _ := x.used.LoadOrStore(partKey{u, rows}, uses)
 	return known.([]*Use)
 }
 
 // Mounted returns the namespaces in which a unit bears on the names that other files declare.
 func (x *Index) Mounted(e *eval.Eval, u *eval.Unit) (all []*Namespace) {
-	x.apply(mounting, e, u, func(r row, _ Match, _ uint32) bool {
+	x.apply(mounting, part{}, e, u, func(r row, _ Match, _ uint32) bool {
 		if !slices.Contains(all, r.As) {
 			all = append(all, r.As)
 		}
@@ -163,14 +198,14 @@ func (x *Index) Link(d eval.Def) *Link {
 
 // Own returns the links that run a definition because of its own name, place or decorators.
 func (x *Index) Own(e *eval.Eval, d eval.Def) []*Link {
-	return slices.DeleteFunc(slices.Clone(x.Declared(e, d.Unit)), func(l *Link) bool {
+	return slices.DeleteFunc(slices.Clone(x.declaredIn(part{active: true}, e, d.Unit)), func(l *Link) bool {
 		return l.Registered || !slices.ContainsFunc(l.Runs, d.Same)
 	})
 }
 
 // Through returns the links that a reference to d registers it with, or whose inline handler holds the reference.
 func (x *Index) Through(e *eval.Eval, at eval.Site, d eval.Def) []*Link {
-	return slices.DeleteFunc(slices.Clone(x.Declared(e, at.Unit)), func(l *Link) bool { return !l.Registered || !l.Reaches(d, at) })
+	return slices.DeleteFunc(slices.Clone(x.declaredIn(part{active: true}, e, at.Unit)), func(l *Link) bool { return !l.Registered || !l.Reaches(d, at) })
 }
 
 // IsUsed reports whether any row reads uses in a namespace. If none does, there is nothing to search for.
@@ -190,7 +225,9 @@ func (x *Index) catalogue(in *Namespace) *catalogue {
 	return eval.Memo(x.world, catalogueKey{in}, func() *catalogue {
 		files := x.files(declaring, in)
 		found := make([][]*Link, len(files))
-		x.eachUnit(files, func(e *eval.Eval, i int, u *eval.Unit) { found[i] = x.Declared(e, u) })
+		x.eachUnit(files, func(e *eval.Eval, i int, u *eval.Unit) {
+			found[i] = x.declaredIn(part{active: !in.Passive, passive: in.Passive}, e, u)
+		})
 		c := &catalogue{byKey: map[string][]*Link{}}
 		for _, l := range slices.Concat(found...) {
 			if key := l.Declares.Key(); l.Declares.Namespace == in {

@@ -27,6 +27,8 @@ type Namespace struct {
 	Spellings func(declared string) []string
 	// Inert says that a use does not run what the link runs.
 	Inert bool
+	// Passive says that its links run nothing, as a column does not. So a search for callers does not read them.
+	Passive bool
 	// Replaces reports whether a declaration in the file other does for the file user what the one in gone did.
 	// By default any does. One in a profile for development does not replace one for production.
 	Replaces func(gone, other, user string) bool

@@ -87,8 +87,8 @@ func attribute(m link.Match) []link.Found {
 	}
 	on := schema.Bare(m.Receiver())
 	class, _ := modelOf(m, on)
-	if class == "" || schema.IsConstant(on.Name()) || len(m.Resolve(m.Site.Head()).Targets) > 0 {
+	if class == "" || schema.IsConstant(on.Name()) {
 		return nil
 	}
-	return schema.Attribute(m, eval.Def{}, schema.TableOf(class))
+	return schema.Attribute(m, class, schema.TableOf(class))
 }

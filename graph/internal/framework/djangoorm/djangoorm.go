@@ -9,6 +9,8 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/framework/schema"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/mention"
+	"ripple/graph/internal/source"
 )
 
 // Framework holds the rows.
@@ -25,8 +27,10 @@ const (
 	byKeyword    link.Words = "filter exclude get create get_or_create update_or_create update aget acreate get_object_or_404 get_list_or_404"
 	byString     link.Words = "order_by values values_list only defer select_related prefetch_related distinct latest earliest"
 	byExpression link.Words = "annotate aggregate alias save"
-	expressions  link.Words = "F Count Sum Avg Min Max Lower Upper Coalesce Prefetch"
-	options      link.Words = "fields exclude read_only_fields ordering unique_together list_display list_filter search_fields readonly_fields " +
+	// No dictionary or list has these, so they are of a query even where its model is unknown.
+	onlyOfQueries link.Words = "filter exclude order_by values_list only defer select_related prefetch_related annotate aggregate"
+	expressions   link.Words = "F Count Sum Avg Min Max Lower Upper Coalesce Prefetch"
+	options       link.Words = "fields exclude read_only_fields ordering unique_together list_display list_filter search_fields readonly_fields " +
 		"raw_id_fields autocomplete_fields filterset_fields ordering_fields"
 	// maxDepth bounds a chain of calls and variables.
 	maxDepth = 20
@@ -43,7 +47,7 @@ type model struct {
 
 func inQuery(m link.Match) (found []link.Found) {
 	q := modelOf(m)
-	if !q.class.Ok() {
+	if !q.class.Ok() && !onlyOfQueries.Has(m.Word) {
 		return nil
 	}
 	for _, arg := range m.Args() {
@@ -100,6 +104,9 @@ func (q model) listed(at eval.Site) (found []link.Found) {
 // lookup reads author__name__icontains, step by step through the relations.
 func (q model) lookup(path string, at eval.Site) (found []link.Found) {
 	class := q.class
+	if first, _, _ := strings.Cut(path, "__"); !class.Ok() && mention.Distinctive(first) {
+		return []link.Found{{Text: first, Site: at, Pos: q.PosOf(at), Runs: q.fieldsNamed(first), Unsure: true}}
+	}
 	for name := range strings.SplitSeq(path, "__") {
 		if !class.Ok() || name == "" || q.isAnnotated(name) {
 			break
@@ -112,6 +119,27 @@ func (q model) lookup(path string, at eval.Site) (found []link.Found) {
 		class = q.related(fields[0])
 	}
 	return found
+}
+
+// fieldsNamed returns the fields of any model that have a name, as for queryset.filter(paid_at=…).
+func (q model) fieldsNamed(name string) (fields []eval.Def) {
+	names := []string{name, strings.TrimSuffix(name, "_id")}
+	for _, f := range eval.Memo(q.World, modelsKey{}, q.modelFiles) {
+		for _, name := range slices.Compact(names) {
+			if len(f.MayHold([]source.Word{source.NewWord(name)})) > 0 {
+				fields = append(fields, eval.Keep(f.Declared(name), func(d eval.Def) bool { return d.Kind() == facts.Field })...)
+			}
+		}
+	}
+	return fields
+}
+
+type modelsKey struct{}
+
+func (q model) modelFiles() []*eval.File {
+	return slices.DeleteFunc(slices.Clone(q.World.All(q.Def.Language())), func(f *eval.File) bool {
+		return f.IsTest() || !strings.HasSuffix(f.Path, "models.py") && !strings.Contains(f.Path, "models/")
+	})
 }
 
 // isAnnotated reports whether the file makes a name that a query can use in place of a field: annotate(total=…).

@@ -124,10 +124,11 @@ func attribute(m link.Match) []link.Found {
 		return nil
 	}
 	if class := modelOf(m, on); class.Ok() {
-		return schema.Attribute(m, class, tableOf(m, class))
+		return schema.Attribute(m, class.Name(), tableOf(m, class))
 	}
 	if on.Name() == "" || m.ClassOf(m.Value(on)).Ok() {
 		return nil
 	}
-	return schema.Attribute(m, eval.Def{}, schema.TableOf(strings.TrimPrefix(on.Name(), "$")))
+	model := link.Pascal(strings.TrimPrefix(on.Name(), "$"))
+	return schema.Attribute(m, model, schema.TableOf(model))
 }

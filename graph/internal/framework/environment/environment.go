@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/host/keys"
 	"ripple/graph/internal/link"
@@ -18,12 +17,12 @@ import (
 var (
 	// Variable holds what the program reads, such as SMTP_HOST. A link is Optional if its read has a default.
 	Variable = &link.Namespace{
-		Name: "environment variable", Spellings: anyCase,
+		Name: "environment variable", Passive: true, Spellings: anyCase,
 		Lost: "the code no longer reads the environment variable %q, but it is still set here", Doubt: "a library or a script may read it",
 	}
 	// Provided holds what samples, images and deployments set.
 	Provided = &link.Namespace{
-		Name: "environment entry", Spellings: anyCase, Replaces: func(gone, other, _ string) bool { return gone == other },
+		Name: "environment entry", Passive: true, Spellings: anyCase, Replaces: func(gone, other, _ string) bool { return gone == other },
 		Lost: "the environment variable %q is no longer set, but is still read here", Doubt: "it may be set outside the repository",
 	}
 )
@@ -41,6 +40,7 @@ var (
 	reads = []link.Rule{
 		{Call: "getenv LookupEnv GetEnvironmentVariable env", Finds: call},
 		{Call: "get fetch var var_os getOrThrow str bool int float list url db json", Holds: holders, If: isOnEnvironment, Finds: call},
+		{Call: "*Env *_env *EnvOrDefault *EnvVar", Holds: holders + " Getenv getenv LookupEnv", Finds: wrapper},
 		{Read: "*", Holds: holders, If: isOnEnvironment, Finds: member},
 		{Top: true, Holds: holders, Finds: subscripts},
 		{Define: "*", On: facts.Field, Extends: "BaseSettings", Holds: "BaseSettings", Finds: settingsField},
@@ -63,16 +63,7 @@ var Framework = &link.Framework{
 func as(in *link.Namespace, rules []link.Rule) []link.Rule {
 	rules = slices.Clone(rules)
 	for i := range rules {
-		// The empty list keeps a row for a definition from running it.
-		finds := rules[i].Finds
 		rules[i].As, rules[i].Unsure = in, link.Always
-		rules[i].Finds = func(m link.Match) []link.Found {
-			found := finds(m)
-			for i := range found {
-				found[i].Runs = []eval.Def{}
-			}
-			return found
-		}
 	}
 	return rules
 }
@@ -95,6 +86,20 @@ func call(m link.Match) []link.Found {
 	hasDefault := hasKeyword || len(m.Args()) > 1 && m.Word != "Getenv" || link.Words("LookupEnv var_os").Has(m.Word)
 	name := ifVariable(link.Arg(0, "key")(m))
 	return []link.Found{{Text: name, Optional: name != "" && (hasDefault || isGuarded(m, m.Site.Expr().Pos, m.Site.Expr().End))}}
+}
+
+// wrapper reads a project's own helper, such as mustMapEnv(&addr, "CART_ADDR") or getEnv("PORT", "80").
+func wrapper(m link.Match) []link.Found {
+	if word := strings.ToLower(m.Word); strings.Contains(word, "set") || strings.HasPrefix(word, "put") || strings.HasPrefix(word, "stub") {
+		return nil
+	}
+	for i := range m.Args() {
+		if name := ifVariable(link.Arg(i, "")(m)); name != "" {
+			hasDefault := i+1 < len(m.Args()) || strings.Contains(strings.ToLower(m.Word), "bool")
+			return []link.Found{{Text: name, Optional: hasDefault || isGuarded(m, m.Site.Expr().Pos, m.Site.Expr().End)}}
+		}
+	}
+	return nil
 }
 
 // member reads process.env.PORT.

@@ -20,7 +20,7 @@ var (
 	}
 	// Sent holds the names that something sends.
 	Sent = &link.Namespace{
-		Name: "sent event", Inert: true,
+		Name: "sent event", Passive: true, Inert: true,
 		Lost: "nothing sends the event %q now, but this still listens for it", Doubt: "a library or another program may send it",
 	}
 )

@@ -17,7 +17,7 @@ import (
 var Framework = &link.Framework{
 	Languages: []string{"Java", "Kotlin"},
 	Uses: append(schema.Both(
-		link.Rule{Decorator: "Table", On: facts.Type, Finds: func(m link.Match) []link.Found { return []link.Found{{Text: tableOf(m)}} }},
+		link.Rule{Decorator: "Table", On: facts.Type, Finds: table},
 		link.Rule{Define: "*", On: facts.Field, Holds: "Entity", Finds: column},
 	),
 		link.Rule{Decorator: "Query", Call: "createQuery", As: link.Definition, Finds: inQuery},
@@ -39,6 +39,8 @@ func tableOf(m link.Match) string {
 	return link.Or(link.OnClass("Table", link.Keyword("name")), link.ClassName)(m)
 }
 
+func table(m link.Match) []link.Found { return []link.Found{{Text: tableOf(m), Site: m.Site.Head()}} }
+
 func column(m link.Match) []link.Found {
 	_, isEntity := m.Decorator(m.Class(), "Entity")
 	if _, isTransient := m.Decorator(m.Def, "Transient"); !isEntity || isTransient || m.Def.Is(facts.Static) {
@@ -46,7 +48,7 @@ func column(m link.Match) []link.Found {
 	}
 	f := link.Found{Text: tableOf(m) + "." + m.Word, Unsure: true} // Hibernate may make the schema itself
 	if mark, ok := m.Decorator(m.Def, "Column JoinColumn"); ok && link.Keyword("name")(mark) != "" {
-		f.Text, f.Site = tableOf(m)+"."+link.Keyword("name")(mark), mark.Site
+		f.Text, f.Site = tableOf(m)+"."+link.Keyword("name")(mark), mark.Site.Head()
 	}
 	return []link.Found{f}
 }
@@ -131,7 +133,7 @@ func mappedBy(m link.Match) []link.Found {
 		v = v.Args[0]
 	}
 	if name, class := link.Keyword("mappedBy")(m), m.ClassOf(v); name != "" && class.Ok() {
-		return []link.Found{{Text: class.Name() + "." + name, Runs: m.Property(class, name)}}
+		return []link.Found{{Text: class.Name() + "." + name, Site: m.Site.Head(), Runs: m.Property(class, name)}}
 	}
 	return nil
 }

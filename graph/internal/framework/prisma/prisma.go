@@ -13,9 +13,9 @@ import (
 
 // The namespaces, with names such as User and User.email.
 var (
-	Model = &link.Namespace{Name: "model", Replaces: link.IsAsNear, Spellings: func(name string) []string { return []string{link.Uncapitalise(name)} }}
+	Model = &link.Namespace{Name: "model", Passive: true, Replaces: link.IsAsNear, Spellings: func(name string) []string { return []string{link.Uncapitalise(name)} }}
 	Field = &link.Namespace{
-		Name: "field", Replaces: link.IsAsNear, Spellings: func(name string) []string { return []string{link.LastPart(name)} },
+		Name: "field", Passive: true, Replaces: link.IsAsNear, Spellings: func(name string) []string { return []string{link.LastPart(name)} },
 		Doubt: "the model was told by a variable's name",
 	}
 )

@@ -78,8 +78,12 @@ func Guessed(found []link.Found, isGuess bool) []link.Found {
 
 // Attribute returns the use of a column that a model makes a member of, as in order.total.
 // A member that the class declares is its own, and no column.
-func Attribute(m link.Match, class eval.Def, table string) []link.Found {
+func Attribute(m link.Match, model, table string) []link.Found {
 	name := strings.TrimRight(m.Word, "?=")
+	if !sumOf(m.World).names[link.Loosely(table)] {
+		return nil
+	}
+	class := m.ClassNamed(model)
 	own := []string{m.Word, name, "get" + link.Pascal(name) + "Attribute"}
 	if class.Ok() && len(m.Members(class, own...)) > 0 {
 		return nil

@@ -25,9 +25,24 @@ func inString(m link.Match) []link.Found {
 		return nil
 	}
 	if tokens := Tokens(m.Site); sql.IsQuery(tokens) {
-		return InSQL(m, tokens)
+		found := InSQL(m, tokens)
+		return Guessed(found, isForeign(m, found))
 	}
 	return nil
+}
+
+// isForeign reports whether a query is likely for another database, with a table of the same name.
+// An importer's "SELECT command_line, start_timestamp, cwd FROM history" names columns that the schema never had.
+func isForeign(m link.Match, uses []link.Found) bool {
+	const minUnknown = 3
+	unknown := map[string]bool{}
+	for _, use := range only(Column, uses) {
+		name := link.Loosely(use.Text)
+		if _, isEnded := sumOf(m.World).ended[name]; !use.Optional && !isEnded && !sumOf(m.World).names[name] {
+			unknown[link.LastPart(name)] = true
+		}
+	}
+	return len(unknown) >= minUnknown
 }
 
 // startsLikeQuery spares most strings from being split into tokens.

@@ -20,9 +20,15 @@ var (
 
 func namespace(name string) *link.Namespace {
 	return &link.Namespace{
-		Name: name, Normalise: link.Loosely, Spellings: link.AnyCase, Replaces: link.IsAsNear, Ended: ended,
+		Name: name, Passive: true, Normalise: link.Loosely, Spellings: link.AnyCase, Replaces: replaces, Ended: ended,
 		Doubt: "the name was matched by convention",
 	}
+}
+
+// replaces is false for the schema of another program, or of another kind of database.
+func replaces(gone, other, user string) bool {
+	isOtherKind := kindOf(gone) != "" && kindOf(other) != "" && kindOf(gone) != kindOf(other)
+	return !isOtherKind && link.IsAsNear(gone, other, user)
 }
 
 var (

@@ -109,7 +109,7 @@ func histories(w *eval.World) (all []*history) {
 			continue
 		}
 		if at := migrationFile.FindStringSubmatch("/" + entry.Path); at != nil {
-			add(code, folderOf(at[1], entry.Path))
+			add(code, path.Join(at[1], kindOf(entry.Path)))
 		} else if code.IsPlain() || len(code.MayHold(words)) == len(words) {
 			add(code, "")
 		}
@@ -117,12 +117,12 @@ func histories(w *eval.World) (all []*history) {
 	return all
 }
 
-// folderOf keeps apart the migrations for each kind of database, as in migrations/mysql and migrations/sqlite.
-func folderOf(migrations, file string) string {
-	if kind := path.Base(path.Dir(file)); link.Words("mysql mariadb postgres postgresql pg sqlite sqlite3 mssql h2 oracle").Has(kind) {
-		return migrations + "/" + kind
+// kindOf returns the kind of database that a file is for, if its folder says so, as migrations/mysql does.
+func kindOf(file string) string {
+	if kind := path.Base(path.Dir(file)); link.Words("mysql mariadb postgres postgresql pg sqlite sqlite3 mssql h2 hsqldb oracle").Has(kind) {
+		return kind
 	}
-	return migrations
+	return ""
 }
 
 func (h *history) apply(step sql.Step, u *eval.Unit) {

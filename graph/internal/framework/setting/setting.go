@@ -17,12 +17,12 @@ import (
 var (
 	// Setting holds what the files declare, such as auth.header-name or SHOP_TITLE.
 	Setting = &link.Namespace{
-		Name: "setting", Normalise: normal, Spellings: spellings, Replaces: replaces,
+		Name: "setting", Passive: true, Normalise: normal, Spellings: spellings, Replaces: replaces,
 		Doubt: "the environment or a library's defaults may supply it",
 	}
 	// Bound holds the settings that the fields of a class are filled from. The files' keys use them.
 	Bound = &link.Namespace{
-		Name: "bound setting", Normalise: normal, Spellings: spellings,
+		Name: "bound setting", Passive: true, Normalise: normal, Spellings: spellings,
 		Lost: "no field is bound to the setting %q now, but it is still set here", Doubt: "other code may read it",
 	}
 )
@@ -36,7 +36,7 @@ var profile = regexp.MustCompile(`^application-|^appsettings\.\w+\.json$`)
 // replaces is false for the file of another profile or another program.
 func replaces(gone, other, user string) bool {
 	isOtherProfile := gone != other && profile.MatchString(path.Base(other))
-	return !isOtherProfile && link.IsAsNear(gone, other, user)
+	return !isOtherProfile && (path.Dir(gone) == path.Dir(other) || !link.IsAsNear(other, gone, user))
 }
 
 func pathOf(_ link.Match, key keys.Key) string {
@@ -125,7 +125,7 @@ func boundFields(m link.Match) (found []link.Found) {
 	for _, field := range m.AllMembers(m.Def) {
 		if field.Kind() == facts.Field && prefix != "" && field.Unit == m.Def.Unit {
 			name := prefix + "." + strings.ReplaceAll(link.Snake(field.Name()), "_", "-")
-			found = append(found, link.Found{Text: name, Pos: field.Decl().Pos, Runs: []eval.Def{}})
+			found = append(found, link.Found{Text: name, Pos: field.Decl().Pos})
 		}
 	}
 	return found

@@ -18,7 +18,7 @@ import (
 
 // Key holds names such as menu.unseen.
 var Key = &link.Namespace{
-	Name: "translation key", Normalise: withoutPlural, Replaces: link.IsAsNear, Doubt: "the key itself, or a library's text, may be shown",
+	Name: "translation key", Passive: true, Normalise: withoutPlural, Replaces: link.IsAsNear, Doubt: "the key itself, or a library's text, may be shown",
 	Spellings: func(name string) []string {
 		return []string{link.LastPart(strings.TrimRight(withoutPlural(name), "."))}
 	},
