@@ -114,7 +114,7 @@ func (p *pass) vanishedLiterals(f *changed.File) (gone []vanished) {
 			other, ends := strings.CutSuffix(rest, after)
 			return starts && ends && literalName.MatchString(other+"______") && !slices.Contains(f.Old().Lines, now)
 		})
-		if isReplaced && declares(before, after) && len(gone) <= maxVanished {
+		if isReplaced && declares(before, after) && !givesData.MatchString(after) && len(gone) <= maxVanished {
 			gone = append(gone, vanished{text, impact.Place{File: f.Path, Line: line, Side: change.Old}})
 		}
 	}
@@ -122,9 +122,11 @@ func (p *pass) vanishedLiterals(f *changed.File) (gone []vanished) {
 }
 
 var (
-	startsItem    = regexp.MustCompile(`(?:^|[{,\[])\s*['"]?$`)
-	endsKey       = regexp.MustCompile(`^['"]?\s*(?::(?:\s|$|['"])|=>|=[^=])`)
-	registers     = regexp.MustCompile(`(?i)(?:regist|defin|declar|handle|provide|bind|route|\bon)\w*\(\s*['":]$|^\s*@[\w.]+\(\s*['"]$`)
+	startsItem = regexp.MustCompile(`(?:^|[{,\[])\s*['"]?$`)
+	endsKey    = regexp.MustCompile(`^['"]?\s*(?::(?:\s|$|['"])|=>|=[^=])`)
+	registers  = regexp.MustCompile(`(?i)(?:regist|defin|declar|handle|provide|bind|route|\bon)\w*\(\s*['":]$|^\s*@[\w.]+\(\s*['"]$`)
+	// A key with a plain value is one in a row of data, as 'hero_image' => null is, and no entry in a table of functions.
+	givesData     = regexp.MustCompile(`^['"]\s*(?::|=>)\s*(?:['"$\d]|(?i:null|none|nil|true|false)\b|[\w.:>-]+\()`)
 	holdsConstant = regexp.MustCompile(`\b[A-Z][A-Z0-9_]+\s*(?::[^=]*)?=\s*['"]$`)
 )
 
@@ -157,7 +159,8 @@ func (p *pass) spellings(gone []vanished) ([][]spelling, error) {
 		for j, v := range gone {
 			// Other locales keep a key long after the source has lost it.
 			isTranslation := localeFolder.MatchString(file) && path.Ext(file) == path.Ext(v.at.File) && file != v.at.File
-			if !isTranslation && strings.Contains(content, v.text) {
+			isHistory := strings.Contains(file, "migrat")
+			if !isTranslation && !isHistory && strings.Contains(content, v.text) {
 				byFile[i][j] = spellingsIn(file, content, v.text)
 			}
 		}

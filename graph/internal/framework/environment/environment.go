@@ -5,6 +5,7 @@
 package environment
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ import (
 var (
 	// Variable holds what the program reads, such as SMTP_HOST. A link is Optional if its read has a default.
 	Variable = &link.Namespace{
-		Name: "environment variable", Passive: true, Spellings: anyCase,
+		Name: "environment variable", Passive: true, Replaces: readsFor, Spellings: anyCase,
 		Lost: "the code no longer reads the environment variable %q, but it is still set here", Doubt: "a library or a script may read it",
 	}
 	// Provided holds what samples, images and deployments set.
@@ -26,6 +27,12 @@ var (
 		Lost: "the environment variable %q is no longer set, but is still read here", Doubt: "it may be set outside the repository",
 	}
 )
+
+// readsFor is false where a file is named for one service, as deploy/cart.yaml is for src/cart, and only another reads the variable now.
+func readsFor(gone, other, user string) bool {
+	service := "/" + strings.TrimSuffix(path.Base(user), path.Ext(user)) + "/"
+	return !strings.Contains("/"+gone, service) || strings.Contains("/"+other, service)
+}
 
 func anyCase(name string) []string { return []string{name, strings.ToLower(name)} }
 

@@ -27,6 +27,9 @@ func namespace(name string) *link.Namespace {
 
 // replaces is false for the schema of another program, or of another kind of database.
 func replaces(gone, other, user string) bool {
+	if kindOf(user) != "" && kindOf(user) == kindOf(other) {
+		return true
+	}
 	isOtherKind := kindOf(gone) != "" && kindOf(other) != "" && kindOf(gone) != kindOf(other)
 	return !isOtherKind && link.IsAsNear(gone, other, user)
 }
