@@ -73,6 +73,8 @@ type Rule struct {
 	Optional bool
 	// Inert marks a use that runs nothing, as a redirect does not. See [Use.IsInert].
 	Inert bool
+	// OnlyFields marks a use in [Definition] that names fields alone, so that a search for other definitions passes it over.
+	OnlyFields bool
 	// Fallback marks a declaration that only stands in for one which is not found: it is dropped
 	// if a use in [Definition] names its definition.
 	Fallback bool

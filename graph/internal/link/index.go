@@ -64,6 +64,8 @@ type part struct {
 	in *Namespace
 	// active and passive leave out the namespaces that are [Namespace.Passive], or those that are not.
 	active, passive bool
+	// noFields leaves out the rows that are [Rule.OnlyFields].
+	noFields bool
 }
 
 func (p part) has(in *Namespace) bool {
@@ -88,7 +90,7 @@ func keyFor(of role, f *eval.File) tableKey {
 func (x *Index) table(key tableKey) *table {
 	return eval.Memo(x.world, key, func() *table {
 		return newTable(x.frameworks, key.language, func(f *Framework) []Rule {
-			return slices.DeleteFunc(slices.Clone([...][]Rule{f.Declares, f.Uses, f.Mounts}[key.role]), func(r Rule) bool { return !key.has(r.As) })
+			return slices.DeleteFunc(slices.Clone([...][]Rule{f.Declares, f.Uses, f.Mounts}[key.role]), func(r Rule) bool { return !key.has(r.As) || key.noFields && r.OnlyFields })
 		})
 	})
 }
@@ -158,7 +160,10 @@ func (x *Index) Used(e *eval.Eval, u *eval.Unit) []*Use { return x.UsedIn(nil, e
 
 // UsedIn is like [Index.Used], for one namespace.
 func (x *Index) UsedIn(in *Namespace, e *eval.Eval, u *eval.Unit) []*Use {
-	rows := part{in: in}
+	return x.usedBy(part{in: in}, e, u)
+}
+
+func (x *Index) usedBy(rows part, e *eval.Eval, u *eval.Unit) []*Use {
 	if known, ok := x.used.Load(partKey{u, rows}); ok {
 		return known.([]*Use)
 	}

@@ -109,10 +109,10 @@ func (x *Index) eachUnit(files []*eval.File, do func(e *eval.Eval, i int, u *eva
 	})
 }
 
-func (x *Index) usesIn(in *Namespace, files []*eval.File, keep func(*Use) bool) []*Use {
+func (x *Index) usesIn(rows part, files []*eval.File, keep func(*Use) bool) []*Use {
 	found := make([][]*Use, len(files))
 	x.eachUnit(files, func(e *eval.Eval, i int, u *eval.Unit) {
-		for _, use := range x.UsedIn(in, e, u) {
+		for _, use := range x.usedBy(rows, e, u) {
 			if keep(use) {
 				found[i] = append(found[i], use)
 			}
@@ -132,7 +132,7 @@ func (x *Index) UsesOf(l *Link) []*Use {
 		return nil
 	}
 	return eval.Memo(x.world, usesKey{l.Key()}, func() []*Use {
-		uses := x.usesIn(l.Declares.Namespace, x.Spelling(l.Declares), func(use *Use) bool { return l.Serves(use.Name) })
+		uses := x.usesIn(part{in: l.Declares.Namespace}, x.Spelling(l.Declares), func(use *Use) bool { return l.Serves(use.Name) })
 		if l.Declares.Namespace.Fit == nil {
 			return uses
 		}
@@ -163,7 +163,7 @@ func (x *Index) UsesNaming(d eval.Def) []*Use {
 		files := slices.DeleteFunc(slices.Clone(x.files(using, Definition)), func(f *eval.File) bool {
 			return !always[f] && len(f.MayHold(words)) == 0
 		})
-		return x.usesIn(Definition, files, func(use *Use) bool { return slices.ContainsFunc(use.Names, d.Same) })
+		return x.usesIn(part{in: Definition, noFields: d.Kind() != facts.Field}, files, func(use *Use) bool { return slices.ContainsFunc(use.Names, d.Same) })
 	})
 }
 

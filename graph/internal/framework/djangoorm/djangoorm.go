@@ -18,7 +18,7 @@ var Framework = &link.Framework{
 	Languages: []string{"Python"},
 	When:      "django",
 	Uses: []link.Rule{
-		{Call: byKeyword + " " + byString + " " + byExpression, If: isLive, As: link.Definition, Finds: inQuery},
+		{Call: byKeyword + " " + byString + " " + byExpression, If: isLive, As: link.Definition, Finds: inQuery, OnlyFields: true},
 		{Define: options, On: facts.Field, If: isLive, As: link.Definition, Finds: inOption},
 	},
 }
@@ -112,6 +112,10 @@ func (q model) lookup(path string, at eval.Site) (found []link.Found) {
 			break
 		}
 		fields := q.Members(class, name, strings.TrimSuffix(name, "_id"))
+		fields = eval.Keep(fields, func(d eval.Def) bool { return d.Kind() == facts.Field }) // a property cannot be queried
+		if len(fields) == 0 && q.Site.ID == 0 && len(q.Members(class, name)) > 0 {           // but a form or an admin may list it
+			break
+		}
 		found = append(found, link.Found{Text: class.Name() + "." + name, Site: at, Pos: q.PosOf(at), Runs: fields, Unsure: q.unsure})
 		if len(fields) == 0 {
 			break
