@@ -19,7 +19,7 @@ func (m Match) ClassNamed(name string) eval.Def {
 		bare := LastPart(name)
 		words := []source.Word{source.NewWord(bare)}
 		var classes []eval.Def
-		for _, f := range m.World.Files() {
+		for _, f := range m.Files() {
 			if bare != "" && !f.Hosted() && !f.IsTest() && len(f.MayHold(words)) > 0 {
 				classes = append(classes, eval.Keep(f.Declared(bare), func(d eval.Def) bool { return d.Kind() == facts.Type })...)
 			}

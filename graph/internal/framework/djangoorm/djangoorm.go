@@ -141,7 +141,7 @@ func (q model) fieldsNamed(name string) (fields []eval.Def) {
 type modelsKey struct{}
 
 func (q model) modelFiles() []*eval.File {
-	return slices.DeleteFunc(slices.Clone(q.World.All(q.Def.Language())), func(f *eval.File) bool {
+	return slices.DeleteFunc(slices.Clone(q.All(q.Def.Language())), func(f *eval.File) bool {
 		return f.IsTest() || !strings.HasSuffix(f.Path, "models.py") && !strings.Contains(f.Path, "models/")
 	})
 }

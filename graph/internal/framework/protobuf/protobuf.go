@@ -91,7 +91,7 @@ var (
 // usesStubs reports whether the file is written by hand, in a repository with .proto files, and names their libraries.
 func usesStubs(m link.Match) bool {
 	hasProtos := eval.Memo(m.World, protosKey{}, func() bool {
-		for _, entry := range m.World.Entries() {
+		for _, entry := range m.Entries() {
 			if strings.HasSuffix(entry.Path, ".proto") {
 				return true
 			}

@@ -68,7 +68,7 @@ func isSource(m link.Match) bool {
 	locale, file := m.File[1], "/"+m.Path()
 	at := strings.Index(file, m.File[0]) + localeIn(m.File[0], locale)
 	for _, english := range []string{"en", "en-US", "en_US", "en-us", "en-GB", "en_GB"} {
-		if m.World.Plain(file[1:at]+english+file[at+len(locale):]) != nil {
+		if m.Plain(file[1:at]+english+file[at+len(locale):]) != nil {
 			return english == locale
 		}
 	}
