@@ -50,6 +50,10 @@ func (l *loader) lineage(ctx context.Context, c *comparison, t Target) *change.L
 			lineage.FormerKeys = append(lineage.FormerKeys, "branch/"+former)
 		}
 		l.relate(ctx, lineage, name, reflog)
+		lineage.FromCommits = lineage.FromCommits || l.layout.Jujutsu != nil // a bookmark names work that had only a change id
+	case "change", "stack":
+		lineage.FromCommits = true
+		l.relateBookmarks(lineage, append([]store.ID{c.base}, commits()...))
 	case "commit":
 		lineage.FromCommits = true
 		if detached := l.currentBranch() == "" && c.head == l.history.Refs.ID("HEAD"); detached && t.Commit == "" {
@@ -151,6 +155,14 @@ func (l *loader) committed(ctx context.Context, key string, commits []store.ID) 
 	if kind == "branch" {
 		tip = l.history.Refs.ID(l.branchNamed(name))
 	}
+	if kind == "change" {
+		tip, _ = l.history.FindChange(name)
+	}
+	if kind == "stack" { // if its first change is still there, the review is still its own
+		if first, _ := l.history.FindChange(name); first != "" && len(commits) > 0 {
+			return l.snapshots(append([]store.ID{first}, l.stackedOn(ctx, first, commits)...))
+		}
+	}
 	if tip == "" || !l.objects.Has(tip) {
 		return nil
 	}
@@ -161,6 +173,14 @@ func (l *loader) committed(ctx context.Context, key string, commits []store.ID) 
 		}
 	}
 	return l.snapshots(held)
+}
+
+// stackedOn returns those of the commits that are, or come from, another.
+func (l *loader) stackedOn(ctx context.Context, of store.ID, commits []store.ID) []store.ID {
+	return slices.DeleteFunc(slices.Clone(commits), func(id store.ID) bool {
+		descends, _ := l.history.IsAncestor(ctx, of, id)
+		return !descends
+	})
 }
 
 func (l *loader) snapshots(commits []store.ID) (snapshots []change.Snapshot) {

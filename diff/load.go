@@ -32,6 +32,8 @@ type comparison struct {
 	scanned bool
 	// nothingPending is true if the last commit stands in for a branch that has no change of its own.
 	nothingPending bool
+	// ownBase is true if the branch has no parent, so that its base is its own last commit.
+	ownBase bool
 }
 
 func (r *Repo) newLoader(ctx context.Context) (*loader, error) {
@@ -53,6 +55,8 @@ func (r *Repo) Load(ctx context.Context, t Target) (*change.Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.keyByChange(ctx, c, t)
+	l.noteConflicts(c)
 	return l.finish(ctx, c, t)
 }
 
@@ -82,8 +86,9 @@ func (l *loader) finish(ctx context.Context, c *comparison, t Target) (*change.C
 	c.Title = cmp.Or(t.Title, c.Title)
 	c.BaseCommit, c.HeadCommit = store.Hex(c.base), store.Hex(c.head)
 	c.Lineage = sync.OnceValue(func() *change.Lineage { return l.lineage(context.WithoutCancel(ctx), c, t) })
+	c.Rounds = rounds{l, c, t}
 	if t.PartOf != nil {
-		c.Key, c.Lineage = t.PartOf.Key, t.PartOf.Lineage
+		c.Key, c.Lineage, c.Rounds = t.PartOf.Key, t.PartOf.Lineage, t.PartOf.Rounds
 	}
 	c.Origins = l.originsOf(c)
 	if c.Commits == nil {

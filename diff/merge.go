@@ -48,7 +48,7 @@ func (r *Repo) MergeWithTrunk(ctx context.Context, c *change.Change) (merged *ch
 	if err := m.merge(ctx, c, moved.pairs); err != nil {
 		return nil, nil, err
 	}
-	result := &comparison{base: moved.head, pairs: m.pairs()}
+	result := &comparison{base: moved.head, pairs: overlaid(m.trunk, m.entries)}
 	result.Base, result.Head = m.trunk, l.source.Overlay(m.trunk, result.pairs, change.New)
 	result.Key, result.Lineage, result.Commits = c.Key, c.Lineage, c.Commits
 	result.Title = fmt.Sprintf("the change merged with %s vs that branch", labelled(c.Trunk, moved.head))
@@ -66,15 +66,10 @@ type merger struct {
 }
 
 func (m *merger) merge(ctx context.Context, c *change.Change, moved []store.Pair) error {
-	before, err := c.Base.Entries()
+	ours, err := differences(c.Base, c.Head)
 	if err != nil {
 		return err
 	}
-	after, err := c.Head.Entries()
-	if err != nil {
-		return err
-	}
-	ours := slices.Collect(store.Differences(before, after))
 	touched := map[string]bool{}
 	for _, p := range ours {
 		touched[p.Path()] = true
@@ -103,12 +98,12 @@ func (m *merger) merge(ctx context.Context, c *change.Change, moved []store.Pair
 	return nil
 }
 
-func (m *merger) withRenames(ctx context.Context, pairs []store.Pair) ([]store.Pair, error) {
-	if err := m.source.Prefetch(ctx, entriesOf(pairs)); err != nil {
+func (l *loader) withRenames(ctx context.Context, pairs []store.Pair) ([]store.Pair, error) {
+	if err := l.source.Prefetch(ctx, entriesOf(pairs)); err != nil {
 		return nil, err
 	}
 	renames := rename.New(pairs)
-	_, err := renames.PairSimilar(ctx, m.source)
+	_, err := renames.PairSimilar(ctx, l.source)
 	return renames.Pairs(), err
 }
 
@@ -166,10 +161,11 @@ func (m *merger) mergeParts(base, ours, theirs change.Entry) (result change.Entr
 	return result, ok, nil
 }
 
-func (m *merger) pairs() (pairs []store.Pair) {
-	for _, path := range slices.Sorted(maps.Keys(m.entries)) {
-		if old, _ := m.trunk.Lookup(path); old != m.entries[path] {
-			pairs = append(pairs, store.Pair{Old: old, New: m.entries[path]})
+// overlaid lists, by path, how a snapshot changes when it is given some entries.
+func overlaid(under change.Snapshot, entries map[string]change.Entry) (pairs []store.Pair) {
+	for _, path := range slices.Sorted(maps.Keys(entries)) {
+		if old, _ := under.Lookup(path); old != entries[path] {
+			pairs = append(pairs, store.Pair{Old: old, New: entries[path]})
 		}
 	}
 	return pairs

@@ -30,7 +30,7 @@ type Target struct {
 	Quick bool
 	// Title, if set, replaces the change's own.
 	Title string
-	// PartOf, if set, is the change whose key and lineage this one takes, so that the two share their findings.
+	// PartOf, if set, is the change whose key, lineage and rounds this one takes, so that the two share their findings.
 	PartOf *change.Change
 }
 
@@ -47,5 +47,7 @@ func (t Target) validate() error {
 	}
 	return nil
 }
+
+func (t Target) isCommit() bool { return t.Commit != "" || strings.HasSuffix(t.Revision, "^!") }
 
 func (t Target) isRange() bool { return strings.Contains(t.Revision, "..") }

@@ -36,6 +36,7 @@ func (l *loader) branch(ctx context.Context, t Target) (*comparison, error) {
 	if err != nil || c.head == "" {
 		return c, err
 	}
+	c.ownBase = from.name == "HEAD" || from.name == store.Shorten(l.currentBranch())
 	if from.name == "HEAD" {
 		c.Notes = append(c.Notes, "No parent or default branch shares this history; `--base REV` names one.")
 	}
@@ -51,6 +52,7 @@ func (l *loader) branch(ctx context.Context, t Target) (*comparison, error) {
 		return nil, err
 	}
 	last.Key, last.Title, last.nothingPending, last.scanned = c.Key, "last "+last.Title, true, c.scanned
+	last.ownBase = c.ownBase
 	last.Notes = slices.Concat(c.Notes, []string{fmt.Sprintf("Nothing differs from %s, so this is the last commit.", from.name+from.origin())})
 	if from.base == c.head { // so the working tree holds just this commit
 		last.Live, last.Folders = c.Live, c.Folders

@@ -23,7 +23,7 @@ func decision(name, short string, state finding.State) func() *cobra.Command {
 			Use:   name + " ID...",
 			Short: short,
 			RunE: func(cmd *cobra.Command, ids []string) error {
-				decided, err := app.Decide(directory(cmd), state, sameCause, ids...)
+				decided, err := app.Decide(cmd.Context(), directory(cmd), state, sameCause, ids...)
 				if err == nil && len(ids) == 0 {
 					return fmt.Errorf("name the findings to %s by their ids; `ripple findings` lists them", name)
 				}

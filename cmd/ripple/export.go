@@ -59,6 +59,12 @@ func newExport() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if session.Round() > 0 { // those who read the review know the lines of the whole change
+			session = session.Whole()
+			if saved, err = saved.Follow(session.Change); err != nil {
+				return err
+			}
+		}
 		findings, err := e.choose(cmd, session, saved)
 		if err != nil {
 			return err

@@ -37,6 +37,7 @@ func newFindings() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		noteMoved(cmd, session, saved)
 		findings := slices.DeleteFunc(finding.WorstFirst(session.Narrow(saved.Findings())), func(f finding.Finding) bool {
 			return len(*states) > 0 && !slices.Contains(*states, string(f.State))
 		})
@@ -85,6 +86,7 @@ func printFindings(w io.Writer, findings []finding.Finding) {
 		fmt.Fprintln(w, text.Line(fmt.Sprintf("%s  %s  %s  (%s)", f.ID, f.State, export.Where(f), strings.Join(facts, ", "))))
 		printIndented(w, f.Title)
 		printOthers(w, f)
+		printCodeSince(w, f.Since)
 		if f.State == finding.Dismissed {
 			printIndented(w, f.Reason)
 		}
@@ -102,6 +104,24 @@ func printFindings(w io.Writer, findings []finding.Finding) {
 		for line := range strings.Lines(f.Dropped.Code) {
 			printIndented(w, "| "+line)
 		}
+	}
+}
+
+// printCodeSince shows what has become of the code under an earlier comment.
+func printCodeSince(w io.Writer, since finding.CodeSince) {
+	if since.Status == "" {
+		return
+	}
+	if !since.Differs() {
+		printIndented(w, "Its code is unchanged.")
+		return
+	}
+	printIndented(w, fmt.Sprintf("Its code was %s:", since.Status))
+	for line := range strings.Lines(since.Before) {
+		printIndented(w, "- "+line)
+	}
+	for line := range strings.Lines(since.Now) {
+		printIndented(w, "+ "+line)
 	}
 }
 

@@ -17,7 +17,7 @@ const maxTails = 50
 
 // runPush checks each reference that git lists on a pre-push hook's standard input.
 func (f impactFlags) runPush(cmd *cobra.Command, args []string, t *targetFlags) error {
-	if t.named(cmd, args) || *f.json {
+	if t.named(cmd, args) || t.onlyNew(cmd) || *f.json {
 		return errors.New("--pre-push takes its changes from git, and prints a report on each; leave out the target and --json")
 	}
 	target, err := t.parse(cmd, args)

@@ -45,7 +45,7 @@ func loadSettings(cmd *cobra.Command, session *app.Session) (*config.Config, err
 func readSettings(cmd *cobra.Command, session *app.Session) (*config.Config, error) {
 	root, base := "", change.Snapshot(nil)
 	if session != nil {
-		root, base = session.Repo.Root(), session.Change.Base
+		root, base = session.Repo.Root(), session.Change.TrustedBase()
 	}
 	settings, err := config.Load(root, base)
 	for _, known := range modelFlags {

@@ -67,7 +67,7 @@ func (t *targetFlags) openHead(cmd *cobra.Command, args []string) (*app.Session,
 	if err := t.readPipe(cmd, args); err != nil {
 		return nil, err
 	}
-	if len(args) == 0 && !t.named(cmd, args) {
+	if len(args) == 0 && !t.named(cmd, args) && !t.onlyNew(cmd) {
 		if session, err := t.load(cmd, []string{"HEAD"}); err == nil {
 			return session, nil
 		}

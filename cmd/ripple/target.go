@@ -23,6 +23,8 @@ type targetFlags struct {
 	diff.Target
 	patchFile, base string
 	pr, mr          string
+	sinceReview     bool
+	round           int
 	// stdinTaken is true if standard input serves something else, or has been searched for a patch already.
 	stdinTaken bool
 	// headOnly is true for a question about the code, to which the base does not matter.
@@ -40,6 +42,8 @@ func addTargetFlags(cmd *cobra.Command) *targetFlags {
 	flags.StringVar(&t.pr, "pr", "", "open pull request `N`, with no checkout")
 	flags.StringVar(&t.mr, "mr", "", "open merge request `N`, with no checkout")
 	flags.StringVar(&t.base, "base", "", "compare this branch with `REV` from now on; \"\" forgets that")
+	flags.BoolVar(&t.sinceReview, "since-review", false, "take only what is new since you last reviewed the change")
+	flags.IntVar(&t.round, "since-round", 0, "take only what is new since round `N` of your review")
 	return t
 }
 
@@ -64,6 +68,14 @@ func isGate(cmd *cobra.Command) bool { return cmd.Flags().Changed("fail-on") }
 
 // load is like open, but prints nothing.
 func (t *targetFlags) load(cmd *cobra.Command, args []string) (*app.Session, error) {
+	whole, err := t.loadWhole(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	return t.narrowToNew(cmd, whole)
+}
+
+func (t *targetFlags) loadWhole(cmd *cobra.Command, args []string) (*app.Session, error) {
 	if err := t.readPipe(cmd, args); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func (s *Session) SaveChecks(r *review.Review, report *impact.Report) error {
 	if s.Change.Provisional { // a rename that was not looked for would count as a deletion
 		return nil
 	}
-	whole := len(s.Target.Paths) == 0 && s.Target.PartOf == nil
+	whole := len(s.Target.Paths) == 0 && s.Target.PartOf == nil && s.whole == nil
 	return r.SetChecks(report.Checks, whole)
 }
 
@@ -99,7 +99,7 @@ func (s *Session) RootPath(typed string, side change.Side) string {
 
 // Decide saves a decision on findings of any change in the repository that holds dir. With sameCause,
 // it holds for the other checks that have their causes too.
-func Decide(dir string, state finding.State, sameCause bool, ids ...string) ([]review.Decided, error) {
+func Decide(ctx context.Context, dir string, state finding.State, sameCause bool, ids ...string) ([]review.Decided, error) {
 	repo, err := diff.Open(dir)
 	if err != nil {
 		return nil, err
@@ -109,5 +109,12 @@ func Decide(dir string, state finding.State, sameCause bool, ids ...string) ([]r
 	if sameCause {
 		ids = store.WithSameCause(ids)
 	}
-	return store.Decide(state, ids...)
+	decided, err := store.Decide(state, ids...)
+	recorded := map[string]bool{}
+	for _, d := range decided {
+		if err == nil && !recorded[d.Key()] {
+			recorded[d.Key()], err = true, recordDecided(ctx, repo, d)
+		}
+	}
+	return decided, err
 }

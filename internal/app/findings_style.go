@@ -39,8 +39,8 @@ func (s *Session) StyleFor(kind forge.Kind) export.Style {
 
 // commitHolding returns a commit in which a file is as on one side of the change, or "" if there may be none.
 func (s *Session) commitHolding(file string, side change.Side) string {
-	c, t := s.Change, s.Target
-	if t.Unstaged || t.Patch != nil { // neither side need be a commit
+	c, t := s.Whole().Change, s.Target
+	if t.Unstaged || t.Patch != nil || s.whole != nil && side == change.Old { // neither side need be a commit
 		return ""
 	}
 	if side == change.New && !c.Live && !t.Staged {

@@ -18,6 +18,19 @@ type Plan struct {
 	*forge.Plan
 	// Moved is true when the request has commits that the review has not seen. The preview says so.
 	Moved bool
+	// reviewed is the review of the change as the user sees it, which may be behind the request.
+	reviewed *review.Review
+}
+
+// Send posts the review, and records a round. It returns a sentence on the outcome.
+func (p *Plan) Send(ctx context.Context) (string, error) {
+	outcome, err := p.Plan.Send(ctx)
+	if err == nil {
+		if err := p.reviewed.RecordRound(); err != nil {
+			outcome += " The round is " + err.Error() + "."
+		}
+	}
+	return outcome, err
 }
 
 // PlanPost works out what posting the accepted findings would send. It writes nothing to the forge.
@@ -32,6 +45,7 @@ func (s *Session) PlanPostAll(ctx context.Context, saved *review.Review, submiss
 }
 
 func (s *Session) planPost(ctx context.Context, saved *review.Review, submission forge.Submission, open bool) (*Plan, error) {
+	s = s.Whole() // a forge knows the lines of the whole change
 	whole, err := s.wholeRequest(ctx)
 	if err != nil {
 		return nil, err
@@ -40,6 +54,7 @@ func (s *Session) planPost(ctx context.Context, saved *review.Review, submission
 	if err != nil {
 		return nil, err
 	}
+	reviewed := saved
 	if saved, err = saved.Follow(whole.Change); err != nil {
 		return nil, err
 	}
@@ -54,7 +69,7 @@ func (s *Session) planPost(ctx context.Context, saved *review.Review, submission
 	if err != nil {
 		return nil, err
 	}
-	plan, seen := &Plan{Plan: planned}, saved.Head()
+	plan, seen := &Plan{Plan: planned, reviewed: reviewed}, saved.Head()
 	if s.request == nil {
 		seen = s.Change.HeadCommit
 	}

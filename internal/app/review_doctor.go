@@ -87,7 +87,7 @@ func diagnoseSettings(settings *config.Config, c *change.Change, report func(Dia
 	for _, warning := range settings.Warnings {
 		report(Diagnosis{"config", Notable, warning})
 	}
-	_, inBase := c.Base.Lookup(settings.Rules)
+	_, inBase := c.TrustedBase().Lookup(settings.Rules)
 	_, inHead := c.Head.Lookup(settings.Rules)
 	switch {
 	case inBase:

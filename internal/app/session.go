@@ -18,7 +18,10 @@ type Session struct {
 	Change *change.Change
 
 	request *request // nil unless the change is a request
-	parts   sync.Map // see part
+	// whole and round are nil unless the change is what is new in whole since round.
+	whole *Session
+	round *change.Round
+	parts sync.Map // see part
 }
 
 // Load loads a change from an open repository.
@@ -32,6 +35,13 @@ func Load(ctx context.Context, repo *diff.Repo, t diff.Target) (*Session, error)
 
 // Reload loads the same target as it is now, in full.
 func (s *Session) Reload(ctx context.Context) (*Session, error) {
+	if s.whole != nil {
+		whole, err := s.whole.Reload(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return whole.since(ctx, s.round)
+	}
 	t := s.Target
 	t.Quick = false
 	if t.Request != nil && s.request != nil {

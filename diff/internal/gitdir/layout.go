@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ripple/diff/internal/jj"
 )
 
 // Layout says where the parts of a repository are. Its paths are absolute.
@@ -24,9 +26,14 @@ type Layout struct {
 	// Start is the folder from which the repository was found.
 	Start  string
 	Config Config
+	// Jujutsu is nil unless Root is a workspace of jj.
+	Jujutsu *jj.Workspace
 	// found is the folder in which git would discover the repository by itself, or "" if it must be told.
 	found string
 }
+
+// HasGitCheckout reports whether git's HEAD and index describe the working tree. They do not in a Jujutsu workspace that has no .git.
+func (l *Layout) HasGitCheckout() bool { return l.Jujutsu == nil || l.found != "" }
 
 // ErrNoRepository is the error for a folder that lies in no repository.
 var ErrNoRepository = errors.New("not a git repository")
@@ -43,12 +50,15 @@ func Find(dir string) (*Layout, error) {
 	return find(start, start)
 }
 
-// Outer returns the repository whose working tree holds this bare one, or nil.
+// Outer returns the repository whose working tree holds this bare one or this Jujutsu workspace, or nil.
 func (l *Layout) Outer() *Layout {
-	if l.found != l.GitDir {
+	inner := l.GitDir
+	if !l.HasGitCheckout() {
+		inner = l.Root
+	} else if l.found != l.GitDir {
 		return nil
 	}
-	if outer, err := find(l.Start, filepath.Dir(l.GitDir)); err == nil && outer.Root != "" {
+	if outer, err := find(l.Start, filepath.Dir(inner)); err == nil && outer.Root != "" {
 		return outer
 	}
 	return nil
@@ -76,8 +86,15 @@ func (l *Layout) discover(from string) error {
 	}
 	ceilings := filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES"))
 	for dir := from; ; dir = filepath.Dir(dir) {
+		l.Jujutsu = jj.Find(dir)
 		if l.GitDir = follow(filepath.Join(dir, ".git")); l.GitDir != "" {
 			l.Root, l.found = dir, dir
+			return nil
+		}
+		if l.Jujutsu != nil {
+			if l.GitDir, l.Root = follow(l.Jujutsu.GitDir), dir; l.GitDir == "" {
+				return fmt.Errorf("the Jujutsu workspace %s has no git repository behind it; see what `jj status` says", dir)
+			}
 			return nil
 		}
 		if isGitDir(dir) {
@@ -98,7 +115,7 @@ func (l *Layout) placeWorkingTree() {
 	switch named := fromEnv("GIT_WORK_TREE", l.Start); {
 	case named != "":
 		l.Root = named
-	case linked:
+	case linked, !l.HasGitCheckout():
 	case l.Config.Bool("core.bare", false):
 		l.Root = ""
 	case l.Config.Get("core.worktree") != "":

@@ -5,6 +5,7 @@
 package index
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -73,6 +74,9 @@ type Index struct {
 
 // Read loads a repository's index. A repository without one has an empty index.
 func Read(objects *store.Store) (*Index, error) {
+	if !objects.Layout.HasGitCheckout() {
+		return ofWorkspace(objects)
+	}
 	path := objects.Layout.Index
 	f, err := readFile(path, objects.IDSize)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -95,6 +99,28 @@ func Read(objects *store.Store) (*Index, error) {
 		err = f.expand(objects)
 	}
 	return &f.Index, err
+}
+
+// ofWorkspace returns the index that a Jujutsu workspace would have if it were colocated: the files of HEAD.
+// It knows no file's stat, so each is hashed.
+func ofWorkspace(objects *store.Store) (*Index, error) {
+	history, err := objects.History(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	tree, err := history.TreeOf(history.Refs.ID("HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	x, leftOut := &Index{trees: map[string]store.ID{"": tree}}, objects.Layout.Jujutsu.Sparse()
+	err = objects.Walk(tree, "", func(e change.Entry) {
+		if leftOut(e.Path) {
+			x.add(e, Detail{Flags: Skipped})
+		} else {
+			x.add(e, Detail{})
+		}
+	})
+	return x, err
 }
 
 func readFile(path string, idSize int) (*file, error) {

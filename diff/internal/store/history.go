@@ -49,6 +49,9 @@ type Commit struct {
 	Time int64
 	// Cut is true if the commit has parents that a shallow clone left out.
 	Cut bool
+	// ChangeID and Conflicted are set only in a Jujutsu workspace. The Tree of a commit in conflict is its first side.
+	ChangeID   string
+	Conflicted bool
 }
 
 // Commit reads a commit, or the commit that a tag points to.
@@ -75,6 +78,9 @@ func (h *History) Commit(id ID) (*Commit, error) {
 		}
 	}
 	_, c.Time = signature(field(header, "committer"))
+	if h.Layout.Jujutsu != nil {
+		c.readJujutsu(header)
+	}
 	if h.shallow[id] && len(c.Parents) > 0 {
 		c.Parents, c.Cut = nil, true
 	}

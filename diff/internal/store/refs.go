@@ -16,10 +16,14 @@ import (
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
 	"ripple/diff/internal/gitdir"
+	"ripple/diff/internal/jj"
 )
 
 // Refs is a repository's references as they were at one moment, HEAD among them.
 type Refs struct {
+	// Jujutsu is nil outside a workspace of jj.
+	Jujutsu *jj.View
+
 	layout  *gitdir.Layout
 	ids     map[string]ID
 	targets map[string]string // of symbolic references
@@ -27,6 +31,14 @@ type Refs struct {
 
 // Refs reads every reference.
 func (s *Store) Refs(ctx context.Context) (*Refs, error) {
+	r, err := s.gitRefs(ctx)
+	if err == nil && s.Layout.Jujutsu != nil {
+		err = s.addJujutsu(r)
+	}
+	return r, err
+}
+
+func (s *Store) gitRefs(ctx context.Context) (*Refs, error) {
 	r := &Refs{layout: s.Layout, ids: map[string]ID{}, targets: map[string]string{}}
 	reason := "this repository uses SHA-256"
 	if r.reftable() {

@@ -49,7 +49,7 @@ func IsEmptyTree(rev string) bool {
 }
 
 func (h *History) resolveName(ctx context.Context, name string) (ID, error) {
-	if name == "@" {
+	if name == "@" || name == "@-" && h.Refs.Jujutsu != nil {
 		name = "HEAD"
 	}
 	if full := h.Refs.Expand(name); full != "" {
@@ -61,6 +61,9 @@ func (h *History) resolveName(ctx context.Context, name string) (ID, error) {
 	if strings.HasSuffix(name, "_HEAD") && !strings.ContainsAny(name, `/\`) { // such as ORIG_HEAD and FETCH_HEAD
 		id, _, _ := strings.Cut(h.Layout.State(name), "\t")
 		return ParseID(id), nil
+	}
+	if id, err := h.FindChange(name); id != "" || err != nil {
+		return id, err
 	}
 	ids := slices.DeleteFunc(h.WithPrefix(name), func(id ID) bool {
 		_, err := h.Commit(id)

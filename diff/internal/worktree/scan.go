@@ -13,6 +13,7 @@ import (
 
 	"ripple/diff/internal/gitdir"
 	"ripple/diff/internal/index"
+	"ripple/diff/internal/jj"
 	"ripple/diff/internal/rules"
 	"ripple/diff/internal/store"
 	"ripple/internal/data/change"
@@ -104,8 +105,8 @@ func (s *scanner) visit(p place) {
 	var names []string
 	if p.ignores != nil {
 		names = dir.names()
-		if p.first == p.end && p.path != "" && slices.Contains(names, ".git") && gitdir.Nested(s.abs(p.path)) != nil {
-			return // another repository, which git does not look into
+		if p.first == p.end && p.path != "" && isRepository(s.abs(p.path), names) {
+			return
 		}
 		if slices.Contains(names, ".gitignore") || s.sparse {
 			p.ignores = p.ignores.With(p.path, s.readRules(p.path+".gitignore"))
@@ -117,6 +118,11 @@ func (s *scanner) visit(p place) {
 	defer s.mu.Unlock()
 	s.next = append(s.next, below...)
 	s.folders = append(s.folders, strings.TrimSuffix(p.path, "/"))
+}
+
+// isRepository reports whether a folder with these names is another repository or workspace, which is not looked into.
+func isRepository(dir string, names []string) bool {
+	return slices.Contains(names, ".git") && gitdir.Nested(dir) != nil || slices.Contains(names, ".jj") && jj.Find(dir) != nil
 }
 
 // visitTracked checks a folder's tracked files. It returns the names that it accounted for, and the folders below.
@@ -187,7 +193,7 @@ func (s *scanner) visitUntracked(dir folder, p place, names, known []string) (be
 		if s.precompose {
 			name = norm.NFC.String(name)
 		}
-		if name == ".git" || isKnown[s.fold(name)] {
+		if name == ".git" || name == ".jj" || isKnown[s.fold(name)] {
 			continue
 		}
 		switch now, path := dir.stat(name), p.path+name; {

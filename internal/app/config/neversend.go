@@ -35,7 +35,7 @@ func teamLists(c *change.Change) (all []settings.NeverSend, err error) {
 	if err != nil {
 		return nil, err
 	}
-	base, err := teamFileIn(c.Base, baseTeamFile)
+	base, err := teamFileIn(c.TrustedBase(), baseTeamFile)
 	if err != nil {
 		return nil, err
 	}

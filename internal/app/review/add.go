@@ -30,7 +30,7 @@ func (r *Review) Add(findings ...finding.Finding) ([]finding.Finding, error) {
 	err := r.work(func(doc *document) error {
 		fresh := make([]record, len(findings))
 		for i, f := range findings {
-			fresh[i], _ = r.record(f) // one on lines that do not exist is kept, as outdated
+			fresh[i], _ = r.record(r.inWhole(f)) // one on lines that do not exist is kept, as outdated
 		}
 		ids = doc.merge(fresh, sameTitle, reworded)
 		return nil
@@ -59,8 +59,12 @@ func (r *Review) Comment(f finding.Finding) (finding.Finding, error) {
 	f.Title, f.Body, f.Suggestion = text.Title, text.Body, text.Suggestion
 	var id string
 	var before *record
-	err := r.work(func(doc *document) error {
-		fresh, err := r.record(f)
+	save := r.act
+	if f.Source != finding.User { // an agent's remark does not show that the user has seen the change
+		save = r.work
+	}
+	err := save(func(doc *document) error {
+		fresh, err := r.record(r.inWhole(f))
 		if err != nil {
 			return err
 		}
@@ -116,6 +120,9 @@ func (r *Review) record(f finding.Finding) (record, error) {
 	}
 	if fresh.Source == "" {
 		fresh.Source = finding.Model
+	}
+	if fresh.Source != finding.Graph {
+		fresh.Fingerprint = r.fingerprint()
 	}
 	for _, e := range f.Evidence {
 		if a, err := r.locator.anchor(e.Side, e.File, e.Line, e.Line); err == nil {

@@ -131,7 +131,7 @@ func rewrite(root, path string, edit func(string) (string, error)) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(dir, name, filepath.Join(filepath.Dir(name), ".ripple-"+rand.Text()), []byte(after))
+	return replaceFile(dir, name, filepath.Join(filepath.Dir(name), ".ripple-"+rand.Text()), []byte(after), 0o666)
 }
 
 // checkWritable refuses links even where they stay inside the root, which os.Root would follow.

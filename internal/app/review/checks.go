@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"slices"
 
 	"ripple/internal/data/finding"
@@ -19,7 +18,9 @@ func (r *Review) SetChecks(checks []impact.Check, whole bool) error {
 		return nil
 	}
 	return r.update(func(doc *document) error {
-		doc.Head = cmp.Or(doc.Head, r.change.HeadCommit)
+		if doc.Head == "" {
+			doc.Base, doc.Head = r.change.BaseCommit, r.change.HeadCommit
+		}
 		fresh := make([]record, len(checks))
 		for i, check := range checks {
 			fresh[i], _ = r.record(findingOf(check.InChange()))

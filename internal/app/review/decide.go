@@ -18,8 +18,13 @@ const minPrefix = 4
 // Decided names a finding that a decision was saved for.
 type Decided struct {
 	ID, Title string
-	key       string
+	// Base and Head are the commits that its review was last worked on, or "".
+	Base, Head string
+	key        string
 }
+
+// Key returns the key of the change that the finding is on.
+func (d Decided) Key() string { return withoutNumber(d.key) }
 
 // Decide sets findings of any review to Accepted, Rejected or Open. Each is named by its id or a
 // unique start of it. If one cannot be found, none is changed.
@@ -101,7 +106,7 @@ func lookUp(docs []*document, id string, unreadable error) (Decided, error) {
 	for _, doc := range docs {
 		for _, r := range doc.Findings {
 			if len(prefix) >= minPrefix && strings.HasPrefix(r.ID, prefix) {
-				found = append(found, Decided{ID: r.ID, Title: r.text().Title, key: doc.Key})
+				found = append(found, Decided{ID: r.ID, Title: r.text().Title, Base: doc.Base, Head: doc.Head, key: doc.Key})
 			}
 		}
 	}

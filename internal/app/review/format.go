@@ -20,14 +20,16 @@ const formatVersion = 2
 
 // document is the content of one saved file. docs/storage.md describes each field.
 type document struct {
-	Version    int        `json:"version"`
-	Key        string     `json:"key"`
-	Stamp      string     `json:"stamp,omitempty"`
-	Head       string     `json:"head,omitempty"`
-	Summary    *Summary   `json:"summary,omitempty"`
-	Conclusion Conclusion `json:"conclusion,omitzero"`
-	Findings   []record   `json:"findings"`
-	Viewed     []mark     `json:"viewed"`
+	Version    int           `json:"version"`
+	Key        string        `json:"key"`
+	Stamp      string        `json:"stamp,omitempty"`
+	Head       string        `json:"head,omitempty"`
+	Base       string        `json:"base,omitempty"`
+	Summary    *Summary      `json:"summary,omitempty"`
+	Conclusion Conclusion    `json:"conclusion,omitzero"`
+	Findings   []record      `json:"findings"`
+	Viewed     []mark        `json:"viewed"`
+	Rounds     []roundRecord `json:"rounds,omitempty"`
 
 	// written is when the file was last saved, or zero if there is none.
 	written time.Time
@@ -61,6 +63,8 @@ type record struct {
 	Edit     *Text         `json:"edit,omitempty"`
 
 	Work *workSample `json:"work,omitempty"`
+	// Fingerprint is that of the change that the finding was made on.
+	Fingerprint string `json:"fingerprint,omitempty"`
 	// home is the key of the related review that holds the record, or "" for the change's own.
 	home string
 }

@@ -15,7 +15,8 @@ func (r *Review) relatedKeys(files []string) (keys []string) {
 		keys = append(keys, r.store.numbered(key, files)...)
 	}
 	for _, file := range files {
-		if !r.lineage.FromCommits || !strings.HasPrefix(file, "commit-") {
+		kind, _, _ := strings.Cut(file, "-")
+		if !r.lineage.FromCommits || !slices.Contains([]string{"commit", "change", "stack"}, kind) {
 			continue
 		}
 		if doc, err := readDocument(filepath.Join(r.store.reviews(), file)); err == nil && filepath.Base(r.store.path(doc.Key)) == file {
@@ -86,13 +87,14 @@ func (r *Review) join(j *joined, other *document) {
 		j.Viewed = append(j.Viewed, m)
 	}
 	other.Viewed = []mark{}
+	r.joinRounds(j, other)
 	j.rest = append(j.rest, other)
 }
 
 // save writes each document that has changed, the change's own first: a kill in between loses nothing.
 func (r *Review) save(j *joined, restamp bool) error {
 	own := *j.document
-	own.Findings, own.Viewed = []record{}, []mark{}
+	own.Findings, own.Viewed, own.Rounds = []record{}, []mark{}, nil
 	docs := append([]*document{&own}, j.rest...)
 	homeOf := func(key string) *document {
 		return docs[max(0, slices.IndexFunc(docs, func(d *document) bool { return d.Key == key }))]
@@ -104,6 +106,10 @@ func (r *Review) save(j *joined, restamp bool) error {
 	for _, m := range j.Viewed {
 		home := homeOf(m.home)
 		home.Viewed = append(home.Viewed, m)
+	}
+	for _, round := range j.Rounds {
+		home := homeOf(round.home)
+		home.Rounds = append(home.Rounds, round)
 	}
 	for _, doc := range docs {
 		after, err := doc.encode()

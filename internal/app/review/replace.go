@@ -9,9 +9,9 @@ import (
 )
 
 // replaceFile gives name the content data, whole or not at all, by way of the new file scratch.
-// A file that exists keeps its permissions.
-func replaceFile(dir *os.Root, name, scratch string, data []byte) error {
-	file, err := dir.OpenFile(scratch, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+// A file that exists keeps its permissions, and a new one gets perm.
+func replaceFile(dir *os.Root, name, scratch string, data []byte, perm os.FileMode) error {
+	file, err := dir.OpenFile(scratch, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err
 	}

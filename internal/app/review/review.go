@@ -26,8 +26,10 @@ type Review struct {
 	key     string
 	related []string
 	history *history
-	view    atomic.Pointer[view]
-	hunks   sync.Map // *change.File to the []string of its hunks' hashes
+	// fingerprint returns that of the whole change.
+	fingerprint func() string
+	view        atomic.Pointer[view]
+	hunks       sync.Map // *change.File to the []string of its hunks' hashes
 
 	mu                sync.Mutex // guards what follows, and orders writes
 	locator           *locator
@@ -43,16 +45,25 @@ type view struct {
 	outdatedAccepted []finding.Finding
 	summary          *Summary
 	conclusion       Conclusion
+	rounds           []Round
 	viewed           map[string][]string // a hunk's hash to the paths that it was viewed under
+}
+
+func (s Store) newReview(c *change.Change) *Review {
+	r := &Review{store: s, change: c, lineage: lineageOf(c), history: new(history), locator: newLocator(c)}
+	r.editFinder = newTracer(r.locator, r.lineage)
+	r.fingerprint = func() string { return "" }
+	if c.Rounds != nil {
+		r.fingerprint = sync.OnceValue(c.Rounds.Fingerprint)
+	}
+	r.view.Store(new(view))
+	return r
 }
 
 // Open reads the review that belongs to a change. The Review is never nil: when its file cannot be read,
 // it is empty, and each write fails with the same error until the file is repaired.
 func (s Store) Open(c *change.Change) (*Review, error) {
-	r := &Review{store: s, change: c, lineage: lineageOf(c), history: new(history), locator: newLocator(c)}
-	r.editFinder = newTracer(r.locator, r.lineage)
-	r.view.Store(new(view))
-	files := s.fileNames()
+	r, files := s.newReview(c), s.fileNames()
 	resumed, err := r.identify(files)
 	if err != nil {
 		return r, err
@@ -165,7 +176,7 @@ func (r *Review) Head() string { return r.view.Load().head }
 // work saves an edit that shows that the user, or a reviewer on their behalf, has looked at the change as it is.
 func (r *Review) work(edit func(*document) error) error {
 	return r.update(func(doc *document) error {
-		doc.Head = r.change.HeadCommit
+		doc.Base, doc.Head = r.change.BaseCommit, r.change.HeadCommit
 		return edit(doc)
 	})
 }
@@ -211,6 +222,9 @@ func (r *Review) show(doc *document) {
 	slices.SortStableFunc(v.findings, func(a, b finding.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID))
 	})
+	for _, saved := range doc.Rounds {
+		v.rounds = append(v.rounds, saved.Round)
+	}
 	for _, m := range doc.Viewed {
 		v.viewed[m.Hunk] = append(v.viewed[m.Hunk], m.Path)
 	}
@@ -226,6 +240,7 @@ func (r *Review) present(saved *record) finding.Finding {
 		Severity: text.Severity, Title: text.Title, Body: text.Body, Quote: strings.Join(at.lines, "\n"),
 		Source: saved.Source, State: saved.state(found), Rule: saved.Rule,
 		Unverified: saved.Unverified, Reason: saved.Reason, RunOn: text.RunOn, Mentions: saved.mentions(),
+		Since: r.codeSince(saved, at, found),
 	}
 	r.offer(&f, saved, at, found)
 	for _, e := range saved.Evidence {

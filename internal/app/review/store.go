@@ -20,6 +20,8 @@ const (
 	lockPatience = 30 * time.Second
 	lockRetry    = 5 * time.Millisecond
 	maxSlug      = 40
+	// The lock makes one scratch name enough, so what a killed process left is cleared by the next.
+	scratchName = "saving.tmp"
 )
 
 // Store is the folder that holds all the reviews of a repository, one file each.
@@ -130,10 +132,8 @@ func (s Store) save(key string, data []byte) error {
 		return err
 	}
 	defer func() { _ = dir.Close() }()
-	// The lock makes one scratch name enough, so what a killed process left is cleared by the next.
-	const scratch = "saving.tmp"
-	_ = dir.Remove(scratch)
-	return replaceFile(dir, filepath.Base(s.path(key)), scratch, data)
+	_ = dir.Remove(scratchName)
+	return replaceFile(dir, filepath.Base(s.path(key)), scratchName, data, 0o666)
 }
 
 // lock takes the repository's lock. The system releases it when its holder dies, so it is never stale.

@@ -49,7 +49,7 @@ func (r *Review) Undo() (Step, error) {
 
 // undoable saves an edit, and remembers its inverse.
 func (r *Review) undoable(what string, edit func(*document) error, inverse func(*document), ids ...string) error {
-	if err := r.work(edit); err != nil {
+	if err := r.act(edit); err != nil {
 		return err
 	}
 	r.remember(what, inverse, ids...)

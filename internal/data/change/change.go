@@ -64,6 +64,11 @@ type Change struct {
 	Uncommitted func() (map[string]Tracking, error)
 	// Commits lists the commits of the change, oldest first.
 	Commits func() ([]Commit, error)
+	// Rounds is nil for a change that comes from no repository.
+	Rounds Rounds
+	// Whole is set if this change is what is new in Whole since a round of review. Its Base is then in no commit, and
+	// holds the author's work; BaseCommit and Commits are those of Whole.
+	Whole *Change
 }
 
 // Tracking says how much git knows of a file that is not committed as it stands.
@@ -82,6 +87,9 @@ func (c *Change) Snapshot(side Side) Snapshot {
 	}
 	return c.Head
 }
+
+// TrustedBase returns the base that holds none of the author's work. The team's settings and rules are read from it.
+func (c *Change) TrustedBase() Snapshot { return cmp.Or(c.Whole, c).Base }
 
 // AllFiles lists Files, and then the changed files that the target's paths exclude.
 func (c *Change) AllFiles() []*File {

@@ -14,7 +14,7 @@ type Lineage struct {
 	Match func(Saved) Match
 	// RelatedKeys lists the branches that work may have come here from, as it does through `git checkout -b`.
 	RelatedKeys []string
-	// FromCommits is true if work may have come from any commit: by an amend, a rebase or a detached HEAD.
+	// FromCommits is true if work may have come from any commit or Jujutsu change: by an amend, a rebase or a detached HEAD.
 	FromCommits bool
 	// Base is the change's base. Versions returns its head, then its commits and those that they replaced.
 	Base     Snapshot

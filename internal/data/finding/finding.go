@@ -66,9 +66,34 @@ type Finding struct {
 	Unverified bool
 	// Reason says why verification confirmed or dismissed it.
 	Reason string
+	// Since is zero unless the finding was made on an earlier state of the change.
+	Since CodeSince
 	// Others are the further places that the same cause breaks. Only [ByCause] sets it.
 	Others []Finding
 }
+
+// CodeStatus says what has become of the code that a finding speaks of.
+type CodeStatus string
+
+// The statuses of a finding's code.
+const (
+	Unchanged CodeStatus = "unchanged"
+	Changed   CodeStatus = "changed"
+	Removed   CodeStatus = "removed"
+)
+
+// CodeSince compares a finding's code with what stands in its place. For Unchanged, only Status is set.
+type CodeSince struct {
+	Status CodeStatus `json:"status"`
+	// File and Line name the last line of Now or, if the code was removed, the line before it.
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Before string `json:"before,omitempty"`
+	Now    string `json:"now,omitempty"`
+}
+
+// Differs reports whether the code was changed or removed.
+func (c CodeSince) Differs() bool { return c.Status == Changed || c.Status == Removed }
 
 // Words returns the title and the body as one text, as it was typed.
 func (f Finding) Words() string {

@@ -95,10 +95,16 @@ func (p *Policy) decide(path string) Reason {
 		return ""
 	case slices.ContainsFunc(names, origins.Encrypted):
 		return Encrypted
-	case origins.Untracked(path) && !isSource(p.change.Head, path):
+	case origins.Untracked(path) && !p.isSource(path):
 		return UntrackedData
 	}
 	return ""
+}
+
+// isSource judges an untracked file. In what is new since a round, the base holds an earlier draft of it, which must pass too.
+func (p *Policy) isSource(path string) bool {
+	_, drafted := p.change.Base.Lookup(path)
+	return isSource(p.change.Head, path) && (p.change.Whole == nil || !drafted || isSource(p.change.Base, path))
 }
 
 // ListedTooLate reports whether a changed file is sent although the change's own never_send lists it.

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -26,10 +27,10 @@ func (b *Builder) teamRules() string {
 
 // readRules reads the base, so that a change cannot write the rules by which it is judged.
 func (b *Builder) readRules(file string) (rules string, err error) {
-	if _, ok := b.Change.Base.Lookup(file); !ok {
+	if _, ok := b.Change.TrustedBase().Lookup(file); !ok {
 		return "", nil
 	}
-	raw, err := b.Files.Raw(change.Old, file)
+	raw, err := source.New(cmp.Or(b.Change.Whole, b.Change), b.Files.Policy).Raw(change.Old, file)
 	if err != nil {
 		return "", fmt.Errorf("the team's rules are not sent: %w", err)
 	}

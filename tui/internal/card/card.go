@@ -36,7 +36,9 @@ type Card struct {
 	quiet          bool
 	body           markdown.Text
 	suggestion     []ui.Line
-	posts          []post
+	// since compares the code that an earlier comment was made on with what stands there now.
+	since []ui.Line
+	posts []post
 
 	drawnWidth int
 	drawn      []ui.Line
@@ -55,6 +57,8 @@ func ForFinding(f finding.Finding, at impact.Place) *Card {
 	c := &Card{ID: f.ID, At: at, Finding: &f, tone: ui.Severity(f.Severity), body: markdown.Parse(f.Body)}
 	c.quiet = f.State != finding.Open && f.State != finding.Accepted
 	switch {
+	case f.State == finding.Outdated && f.Since.Differs():
+		c.tone, c.quiet = ui.Moved, false
 	case c.quiet:
 		c.tone = ui.Faint
 	case f.State == finding.Accepted:
@@ -63,7 +67,13 @@ func ForFinding(f finding.Finding, at impact.Place) *Card {
 		c.quiet = true // a mere warning must not push the code aside
 	}
 	c.title = Label(&f).Then(ui.Faint.Text(" · "), ui.State(f.State))
-	onOtherLine := f.Line > 0 && max(f.Line, f.EndLine) != at.Line
+	onOtherLine := f.Line > 0 && max(f.Line, f.EndLine) != at.Line && !f.Since.Differs()
+	if f.Since.Status != "" {
+		c.title = c.title.Then(ui.Faint.Text(" · "), ui.Muted.Text("code "+string(f.Since.Status)))
+	}
+	if f.Since.Differs() {
+		c.since = smallDiff(f.File, f.Since.Before, f.Since.Now)
+	}
 	if len(f.Others) > 0 {
 		c.title = c.title.Then(ui.Faint.Text(" · "), ui.Muted.Text(Where(&f)))
 	} else if f.File != at.File || onOtherLine {
@@ -176,7 +186,9 @@ func smallDiff(file, replaced, replacement string) []ui.Line {
 	if replaced != "" {
 		rows = signed(highlight.Snippet(file, replaced), ui.Bad.Text("- "), themes.DeletedLine)
 	}
-	rows = append(rows, signed(highlight.Snippet(file, replacement), ui.Good.Text("+ "), themes.AddedLine)...)
+	if replacement != "" {
+		rows = append(rows, signed(highlight.Snippet(file, replacement), ui.Good.Text("+ "), themes.AddedLine)...)
+	}
 	const sign = 2
 	indent := ui.Far
 	for _, row := range rows {
@@ -186,6 +198,19 @@ func smallDiff(file, replaced, replacement string) []ui.Line {
 	}
 	for i, row := range rows {
 		rows[i] = row.Cut(0, sign).Then(row.Cut(sign+indent, ui.Far)...)
+	}
+	return rows
+}
+
+func labelledDiff(label string, diff []ui.Line, width int) []ui.Line {
+	if diff == nil {
+		return nil
+	}
+	rows := []ui.Line{{ui.Faint.Text(label)}}
+	for _, line := range diff {
+		for _, row := range line.Fold(width) {
+			rows = append(rows, row.Fit(width).On(line[0].Style.Bg))
+		}
 	}
 	return rows
 }
@@ -243,14 +268,8 @@ func (c *Card) content(width int) []ui.Line {
 		rows = c.heading.Wrap(width)
 	}
 	rows = append(rows, c.body.Render(width)...)
-	if c.suggestion != nil {
-		rows = append(rows, ui.Line{ui.Faint.Text("Suggestion")})
-	}
-	for _, line := range c.suggestion {
-		for _, row := range line.Fold(width) {
-			rows = append(rows, row.Fit(width).On(line[0].Style.Bg))
-		}
-	}
+	rows = append(rows, labelledDiff("Suggestion", c.suggestion, width)...)
+	rows = append(rows, labelledDiff("Since then", c.since, width)...)
 	if dropped := c.Finding.Dropped; dropped.Reason != "" {
 		rows = append(rows, ui.Paragraphs(ui.Muted, dropped.Note(), width)...)
 		for line := range strings.Lines(dropped.Code) {

@@ -62,6 +62,8 @@ func actions() []keymap.Group[*Model] {
 			{Name: "commit.next", Keys: keys(">"), Help: "next commit", Run: func(m *Model) { m.change.StepCommit(1) }, Hint: "next commit", Rank: 4, Hinted: onCommit},
 			{Name: "commit.previous", Keys: keys("<"), Help: "previous commit", Run: func(m *Model) { m.change.StepCommit(-1) }},
 			{Name: "commit.list", Keys: keys("C"), Help: "pick a commit", Run: func(m *Model) { m.change.PickCommit() }},
+			{Name: "since", Keys: keys("U"), Help: "only what is new since your review", Needs: aRound, Run: func(m *Model) { m.change.ToggleSince() }, Hint: "what is new", Rank: 2, Hinted: hasMoved},
+			{Name: "round.list", Keys: keys("g u"), Help: "pick a round of your review", Needs: aRound, Run: func(m *Model) { m.change.PickRound() }},
 			{Name: "base", Keys: keys("B"), Help: "pick another base", Run: func(m *Model) { m.change.PickBase() }},
 		}},
 		{Title: "Arrange", Actions: []action{

@@ -61,6 +61,10 @@ func aLine(m *Model) string {
 	return unless(m.trail.View().Spot().Line > 0, "The cursor is on no line of code. %s goes to the next hunk.", m, "hunk.next")
 }
 
+func aRound(m *Model) string {
+	return unless(len(m.change.Review().Rounds()) > 0, "You have not reviewed this yet. A comment, a decision or %s starts a round.", m, "viewed")
+}
+
 func aSearch(m *Model) string {
 	return unless(m.lookup.Searched().Query() != "", "%s starts a search.", m, "search")
 }
@@ -116,6 +120,8 @@ func isSelecting(m *Model) bool { return m.trail.View().Selecting() }
 func canFinish(m *Model) bool {
 	return offPage(m) && (m.findings.Count(finding.Accepted) > 0 || m.change.AllViewed())
 }
+
+func hasMoved(m *Model) bool { return offPage(m) && m.change.Moved() }
 
 func onCommit(m *Model) bool { return m.change.Commit() > 0 }
 

@@ -36,6 +36,8 @@ func (m *Model) route(asked intent.Intent) {
 		}
 	case intent.OpenCommit:
 		m.change.ToCommit(asked.Number)
+	case intent.OpenRound:
+		m.change.ToRound(asked.Number)
 	case intent.OpenBase:
 		m.change.ToBase(asked.Revision)
 	case intent.Show:

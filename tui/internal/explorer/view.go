@@ -100,6 +100,10 @@ func (m *Model) emptyChange() []ui.Line {
 	rows := append([]ui.Line{nil}, ui.Paragraphs(ui.Plain, text, m.options.Width-4)...)
 	rows = append(rows, nil, ui.Hints(m.keys.Key("base"), "compares with another base"), ui.Hints(m.keys.Key("find"), "finds any file or symbol"),
 		ui.Hints("ripple --commit HEAD", "shows the last commit"))
+	if round := m.change.Round(); round > 0 {
+		rows = []ui.Line{nil, {ui.Plain.Textf("Nothing is new since round %d of your review.", round)}, nil,
+			ui.Hints(m.keys.Key("since"), "shows the whole change"), ui.Hints(m.keys.Key("round.list"), "picks another round")}
+	}
 	if m.trail.Visiting() {
 		return m.trail.View().View(true)
 	}

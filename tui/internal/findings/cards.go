@@ -53,6 +53,9 @@ func cardsOf(findings []finding.Finding, c *change.Change, before []*card.Card) 
 // changed line that causes it, else at the top. One cause that breaks several places is shown at the cause.
 func anchorOf(f finding.Finding, c *change.Change) impact.Place {
 	places := append([]finding.Evidence{{File: f.File, Line: max(f.Line, f.EndLine), Side: f.Side}}, f.Evidence...)
+	if f.State == finding.Outdated && f.Since.Differs() {
+		places = []finding.Evidence{{File: f.Since.File, Line: f.Since.Line, Side: change.New}}
+	}
 	if len(f.Others) > 0 {
 		places = slices.Concat(f.Evidence, places)
 	}
@@ -79,16 +82,18 @@ func (m *Model) PlaceCards() {
 			byFile[c.At.File]++
 		}
 		hidden := state == finding.Dismissed && !m.showDismissed
-		if state != finding.Outdated && !hidden {
+		answered := m.change.Round() > 0 && c.Finding.Since.Differs() // what a second round is there to check
+		if state != finding.Outdated && !hidden || answered {
 			visible = append(visible, c)
 		}
 	}
 	m.change.SetFindingCounts(byFile)
 	if m.change.Commit() == 0 { // threads name the lines of the whole change
-		duplicate := func(thread *card.Card) bool {
-			return thread.PostedFinding != "" && m.CardByID(thread.PostedFinding) != nil
+		leftOut := func(thread *card.Card) bool {
+			otherBase := m.change.Round() > 0 && thread.At.Side == change.Old
+			return otherBase || thread.PostedFinding != "" && m.CardByID(thread.PostedFinding) != nil
 		}
-		m.diff.SetCards(append(slices.DeleteFunc(slices.Clone(m.threads), duplicate), visible...))
+		m.diff.SetCards(append(slices.DeleteFunc(slices.Clone(m.threads), leftOut), visible...))
 	} else {
 		m.diff.SetCards(visible)
 	}

@@ -67,6 +67,9 @@ type Loaded struct{ Reload bool }
 // OpenCommit asks for one commit, counted from 1, or for the whole change with 0.
 type OpenCommit struct{ Number int }
 
+// OpenRound asks for what is new since a round of review, or for the whole change with 0.
+type OpenRound struct{ Number int }
+
 // OpenBase asks to compare the branch with a revision, or for "" with its own parent.
 type OpenBase struct{ Revision string }
 
@@ -146,6 +149,7 @@ func (Compose) intent()      {}
 func (Saved) intent()        {}
 func (Loaded) intent()       {}
 func (OpenCommit) intent()   {}
+func (OpenRound) intent()    {}
 func (OpenBase) intent()     {}
 func (Show) intent()         {}
 func (Reveal) intent()       {}

@@ -8,6 +8,7 @@ const (
 	Watching           = "watching"
 	ListingCommits     = "listing commits"
 	ListingUncommitted = "listing uncommitted files"
+	Comparing          = "comparing"        // with the last round
 	Tracing            = "tracing"          // the hunk under the cursor
 	Checking           = "checking"         // the whole change
 	CheckingCommits    = "checking commits" // without what is uncommitted

@@ -142,7 +142,7 @@ func (m *Model) OpenEditor(selected *intent.Show) tea.Cmd {
 func (m *Model) ExitMessage() string {
 	m.jobs.Flush()
 	store := m.change.Review()
-	if m.change.Commit() > 0 {
+	if m.change.Session() != m.change.Whole() {
 		store, _ = store.Follow(m.change.Whole().Change)
 	}
 	_, _ = store.Refresh()

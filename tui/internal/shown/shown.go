@@ -56,6 +56,8 @@ type Model struct {
 	commit  int
 	// opening is the commit that is being loaded.
 	opening int
+	// moved is true if something was new since the last round when the change was opened.
+	moved bool
 
 	// marks counts the times that the user has set viewed marks.
 	marks int
@@ -74,7 +76,7 @@ func (m *Model) Start(session *app.Session) { m.open(prepare(session, nil)) }
 // Session returns the session of what is on screen, which may be one commit.
 func (m *Model) Session() *app.Session { return m.session }
 
-// Whole returns the session of the whole change, even while one commit shows.
+// Whole returns the session of the whole change, even while one commit, or only what is new, shows.
 func (m *Model) Whole() *app.Session { return m.whole }
 
 // Review returns the saved review of what is on screen.
@@ -111,13 +113,16 @@ func (m *Model) open(p prepared) {
 	if p.session.Change.Provisional {
 		m.Reload()
 	}
+	if m.session == m.whole {
+		m.noteMoved()
+	}
 }
 
 // replace puts a change in the panes, which keep their cursors, and starts to read its files.
 func (m *Model) replace(p prepared) {
 	m.session, m.files, m.byPath = p.session, p.files, make(map[string]*document.File, len(p.files))
 	if m.commit == 0 {
-		m.whole = p.session
+		m.whole = p.session.Whole()
 	}
 	for _, f := range p.files {
 		m.byPath[f.Path] = f
@@ -142,6 +147,9 @@ func (m *Model) Branch() string {
 
 // Title says what is compared with what.
 func (m *Model) Title() string {
+	if m.Round() > 0 {
+		return fmt.Sprintf("new since round %d", m.Round())
+	}
 	if m.commit == 0 {
 		return m.session.Change.Title
 	}
