@@ -36,6 +36,36 @@ func (l *loader) keyByChange(ctx context.Context, c *comparison, t Target) {
 	}
 }
 
+// openChanges maps the keys of the visible changes that are not on the trunk to their commits.
+func (l *loader) openChanges(ctx context.Context) map[string]store.ID {
+	view := l.history.Refs.Jujutsu
+	if view == nil {
+		return nil
+	}
+	changes, trunk := map[string]store.ID{}, l.history.Refs.ID(l.parents().Trunk())
+	for _, head := range view.Heads {
+		ids, _ := l.history.Between(ctx, trunk, store.ID(head)) // what cannot be read counts as gone
+		for _, id := range ids {
+			if commit, err := l.history.Commit(id); err == nil {
+				changes["change/"+commit.ChangeID], changes["stack/"+commit.ChangeID] = id, id
+			}
+		}
+	}
+	return changes
+}
+
+// isApart reports whether the commit of an open change lies on another line of work than a comparison.
+func (l *loader) isApart(ctx context.Context, c *comparison, id store.ID) bool {
+	if id == "" || c.scanned && id == store.ID(l.history.Refs.Jujutsu.WorkingCopy) {
+		return false
+	}
+	if c.head == "" {
+		return true
+	}
+	below, _ := l.history.IsAncestor(ctx, id, c.head)
+	return !below
+}
+
 // noteConflicts says if a side of a comparison is a commit that jj holds in conflict.
 func (l *loader) noteConflicts(c *comparison) {
 	if l.layout.Jujutsu == nil {

@@ -26,6 +26,7 @@ func (l *loader) lineage(ctx context.Context, c *comparison, t Target) *change.L
 		}
 		return ids
 	})
+	changes := sync.OnceValue(func() map[string]store.ID { return l.openChanges(ctx) })
 	lineage := &change.Lineage{
 		Match: func(change.Saved) change.Match { return change.Own },
 		Base:  c.Base,
@@ -36,7 +37,8 @@ func (l *loader) lineage(ctx context.Context, c *comparison, t Target) *change.L
 			}
 			return append([]change.Snapshot{c.Head}, l.snapshots(ids)...)
 		}),
-		Committed: func(key string) []change.Snapshot { return l.committed(ctx, key, commits()) },
+		Committed: func(key string) []change.Snapshot { return l.committed(ctx, key, commits(), changes()) },
+		Apart: func(key string) bool { return l.isApart(ctx, c, changes()[key]) },
 	}
 	switch kind, name, _ := strings.Cut(c.Key, "/"); kind {
 	case "request":
@@ -149,19 +151,17 @@ func (l *loader) matchRequest(ctx context.Context, c *comparison, r *Request, sa
 	return change.Possible
 }
 
-func (l *loader) committed(ctx context.Context, key string, commits []store.ID) []change.Snapshot {
+func (l *loader) committed(ctx context.Context, key string, commits []store.ID, changes map[string]store.ID) []change.Snapshot {
 	kind, name, _ := strings.Cut(key, "/")
 	tip := store.ParseID(name)
 	if kind == "branch" {
 		tip = l.history.Refs.ID(l.branchNamed(name))
 	}
 	if kind == "change" {
-		tip, _ = l.history.FindChange(name)
+		tip = changes[key]
 	}
-	if kind == "stack" { // if its first change is still there, the review is still its own
-		if first, _ := l.history.FindChange(name); first != "" && len(commits) > 0 {
-			return l.snapshots(append([]store.ID{first}, l.stackedOn(ctx, first, commits)...))
-		}
+	if first := changes[key]; kind == "stack" && first != "" { // while its first change is there, the review stays
+		return l.snapshots(append([]store.ID{first}, l.stackedOn(ctx, first, commits)...))
 	}
 	if tip == "" || !l.objects.Has(tip) {
 		return nil

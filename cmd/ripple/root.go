@@ -37,9 +37,9 @@ func newRoot() *cobra.Command {
 var groups = []struct{ title, commands string }{
 	{"Read a change:", "impact diff collisions flows graph"},
 	{"Look up code:", "callers callees references hierarchy search"},
-	{"Review:", "review context findings accept reject reopen comment edit delete summary"},
+	{"Review:", "review context findings accept reject reopen comment edit delete summary rounds"},
 	{"Share:", "export post requests threads reply resolve"},
-	{"Set up and measure:", "doctor mcp eval"},
+	{"Set up and measure:", "doctor hook mcp eval"},
 }
 
 func groupCommands(root *cobra.Command) {

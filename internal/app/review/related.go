@@ -19,7 +19,7 @@ func (r *Review) relatedKeys(files []string) (keys []string) {
 		if !r.lineage.FromCommits || !slices.Contains([]string{"commit", "change", "stack"}, kind) {
 			continue
 		}
-		if doc, err := readDocument(filepath.Join(r.store.reviews(), file)); err == nil && filepath.Base(r.store.path(doc.Key)) == file {
+		if doc, err := readDocument(filepath.Join(r.store.reviews(), file)); err == nil && filepath.Base(r.store.path(doc.Key)) == file && !r.lineage.Apart(doc.Key) {
 			keys = append(keys, doc.Key)
 		}
 	}

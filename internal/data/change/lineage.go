@@ -16,6 +16,8 @@ type Lineage struct {
 	RelatedKeys []string
 	// FromCommits is true if work may have come from any commit or Jujutsu change: by an amend, a rebase or a detached HEAD.
 	FromCommits bool
+	// Apart reports whether a key is that of a Jujutsu change which lives on beside this one, so that no work came from it.
+	Apart func(key string) bool
 	// Base is the change's base. Versions returns its head, then its commits and those that they replaced.
 	Base     Snapshot
 	Versions func() []Snapshot
