@@ -20,6 +20,8 @@ var chains = []chain{
 	{"typescript/unions", "a.ts", "class T0 { m(x: number) {} }", "type T# = T@ | (T@ & {a#: 1})", "function f(v: T#) { v.m(1) }", "x: number"},
 	{"typescript/generics", "a.ts", "class K { m(x: number) {} }\ntype T0<X> = K", "type T#<X> = T@<X> | [T@<X>, T@<X[]>]", "function f(v: T#<K>) { v.m(1) }", "x: number"},
 	{"typescript/values", "a.ts", "class K { m(x: number) {} }\nconst v0 = new K()", "const v# = c ? v@ : {a: v@, b: [v@, v@]}", "function f() { v#.m(1) }", "x: number"},
+	{"typescript/inference", "a.ts", "class K { m(x: number) {} }\ninterface W<T> { k: T; a: W<T>; b: W<T>; c: W<T>; d: W<T> }\n" +
+		"declare function first<T>(w: W<T>): T\nconst v0 = {k: new K()}", "const v# = {k: new K(), a: v@, b: v@, c: v@, d: v@}", "function f() { first(v#).m(1) }", "x: number"},
 	{"typescript/interfaces", "a.ts", "interface T0 { m(x: number): void }", "interface L# extends T@ {}\ninterface R# extends T@ {}\ninterface T# extends L#, R# {}", "function f(v: T#) { v.m(1) }", "x: number"},
 	{"python/unions", "a.py", "from typing import Union\nclass T0:\n    def m(self, x: int): pass", "T# = Union[T@, tuple[T@, T@]]", "def f(v: T#): v.m(1)", "x: int"},
 	{"python/results", "a.py", "class K:\n    def m(self, x: int): pass\ndef f0(): return K()", "def f#(): return f@() if c else (f@(), f@())", "def f(): f#().m(1)", "x: int"},

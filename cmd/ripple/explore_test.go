@@ -135,7 +135,7 @@ func mainJob(d desk, width, height int) {
 		d.Errorf("a namesake's caller is shown:\n%s", w.Screen())
 	}
 	w.press("\t\r", "amountDue := price.Net(80, 5)", "references").press("\x1b", "percent/100*gross")
-	w.press("r", "RIPPLE_MODEL").press("q").ends(0)
+	w.press("r", "No model is named").press("\x1b", "? help").press("q").ends(0)
 
 	// A review, during which the screen stays live.
 	w = d.open(d.command(server.Env()), width, height, nil).press("", "percent/100*gross")
@@ -171,7 +171,7 @@ func versionAsksNothing(d desk) {
 
 func exportsCannotSteer(d desk) {
 	const code = "\treturn 1 // \x1b]0;title\a\u009b2J"
-	if out, err := d.command(nil, "comment", "price/price.go:5", "t", "--accept", "--suggestion", code).CombinedOutput(); err != nil {
+	if out, err := d.command(nil, "comment", "price/price.go:5", code, "--accept", "--suggestion", code).CombinedOutput(); err != nil {
 		d.Fatalf("%v: %s", err, out)
 	}
 	for _, format := range exportFormats() {

@@ -16,7 +16,7 @@ import (
 
 // modelFlags are the flags that override a setting of the same name.
 var modelFlags = [...]struct{ name, help string }{
-	{"model", "review with `PROVIDER/NAME` (openai, anthropic, azure, ollama or command)"},
+	{"model", "review with `PROVIDER/NAME` (openai, anthropic, gemini, openrouter, azure, ollama or command)"},
 	{"base-url", "reach the model at `URL`"},
 	{"context", "the context `MODE`: diff, graph, rag or graph+rag (default graph)"},
 	{"budget", "send at most `TOKENS` for each hunk (default 4000)"},

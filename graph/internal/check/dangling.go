@@ -108,6 +108,8 @@ func (p *pass) failsInHead(s changed.Symbol, at eval.Site, confidence symbol.Con
 	case a.missing:
 	case b.Status == eval.Found:
 		return p.failsThoughResolved(s, at, b)
+	case b.Status == eval.Uncertain && at.Unit.Source.Hosted(): // a component may get it from ...mapState(["profile"])
+		return p.mayFail(s, at, b)
 	case confidence == symbol.Exact && p.isUnlikelyInherited(s, at, b) && p.isGoneFromScope(s):
 		a.inferred = !cannotOverride(s.Before) || len(lookupTypes(p.head, at)) == 0
 	case len(b.Through) == 0 && p.wasOnlyDefinition(s):

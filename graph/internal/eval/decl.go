@@ -122,7 +122,7 @@ func (e *Eval) Owner(d Def) Def {
 
 // concrete replaces a type variable by what is known of it: its bound, or for a receiver, its type.
 func (e *Eval) concrete(v *Value) *Value {
-	for range maxNested {
+	for range maxLevels {
 		switch {
 		case v.Kind == KindType && !v.Def.Ok():
 			return classOf(e.concrete(v.Args[0])).guessIf(v.Likely)

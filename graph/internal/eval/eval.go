@@ -18,8 +18,12 @@ type Eval struct {
 	depth  int
 	low    int // the least depth that the running evaluation has circled back to
 	work   int
-	nested int // guards the recursions that have no slot
+	// recursion guards those that have no slot.
+	recursion
 }
+
+// recursion counts the levels of one recursion through types, and its steps so far.
+type recursion struct{ levels, steps int }
 
 // pending is a slot that is being evaluated, or that lies on a cycle whose start still is.
 type pending struct {
@@ -47,10 +51,10 @@ func (e *Eval) memo(s *slot, compute func() *Value) *Value {
 		e.low = 0
 		return Unknown
 	}
-	outer, nested, mark := e.low, e.nested, len(e.trail)
+	outer, around, mark := e.low, e.recursion, len(e.trail)
 	e.depth++
 	depth := e.depth
-	e.low, e.nested = noCycle, 0
+	e.low, e.recursion = noCycle, recursion{}
 	e.active[s], e.trail = pending{depth, never}, append(e.trail, s)
 
 	v := compute()
@@ -67,20 +71,29 @@ func (e *Eval) memo(s *slot, compute func() *Value) *Value {
 	} else {
 		e.active[s] = pending{e.low, v}
 	}
-	e.low, e.nested = min(outer, e.low), nested
+	e.low, e.recursion = min(outer, e.low), around
 	return v
 }
 
-// maxNested bounds recursion through types, such as a bound that mentions itself.
-const maxNested = 24
+// maxLevels bounds recursion through types, such as a bound that mentions itself. maxSteps bounds one that also branches,
+// which 24 levels would not end in hours:
+//
+//	interface Tree<T> { item: T; left: Tree<T>[] | null; right: Tree<T>[] | null }
+const (
+	maxLevels = 24
+	maxSteps  = 20_000
+)
 
 // enter reports whether one more level of recursion is allowed. If so, leave must follow.
 func (e *Eval) enter() bool {
-	if e.nested >= maxNested {
+	if e.levels == 0 {
+		e.steps = 0
+	}
+	if e.steps++; e.levels >= maxLevels || e.steps > maxSteps {
 		return false
 	}
-	e.nested++
+	e.levels++
 	return true
 }
 
-func (e *Eval) leave() { e.nested-- }
+func (e *Eval) leave() { e.levels-- }

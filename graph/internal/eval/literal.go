@@ -14,7 +14,7 @@ const maxFolds = 200
 
 // Written returns the literal that an expression is written as, behind any constants, or else what the last of those holds.
 func (e *Eval) Written(at Site) Site {
-	for range maxNested {
+	for range maxLevels {
 		at.ID = at.Unit.Written(at.ID)
 		switch at.Expr().Op {
 		case facts.OpNamed, facts.OpPair:

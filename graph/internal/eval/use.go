@@ -17,7 +17,7 @@ type Use struct {
 
 // Use resolves a reference. If the evaluator fails on it, it is uncertain, and its file has a [Fault].
 func (e *Eval) Use(at Site) (use Use) {
-	if e.depth > 0 || e.nested > 0 {
+	if e.depth > 0 || e.levels > 0 {
 		return e.use(at)
 	}
 	if !e.Contain(at.Unit.Source.Path, func() { use = e.use(at) }) {

@@ -47,8 +47,9 @@ func (h *hasher) node(n syntax.Node) {
 		h.children(n)
 		h.errors--
 	default:
-		h.children(n)
-		h.closes(n)
+		if h.children(n); !n.MayBeInTable() { // a table has tokens and no constructs, and must hash the same once it is reformatted
+			h.closes(n)
+		}
 	}
 }
 

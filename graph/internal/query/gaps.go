@@ -61,6 +61,8 @@ func (s *search) noteTextGaps(c *candidate, u *eval.Unit) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range c.lookups {
-		p.target.gaps = append(p.target.gaps, Gap{File: c.file, Unit: u, Name: p.name})
+		if p.name != "" { // no text spells an anonymous class
+			p.target.gaps = append(p.target.gaps, Gap{File: c.file, Unit: u, Name: p.name})
+		}
 	}
 }

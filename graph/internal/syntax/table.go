@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -68,4 +69,10 @@ func (t *Tree) TableTokens(table Span) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// MayBeInTable reports whether a node is of a kind that a table could hold: numbers alone, or anything in braces.
+func (n Node) MayBeInTable() bool {
+	text := n.Text()
+	return n.tree.grammar.Tables && (strings.HasPrefix(text, "{") || strings.Trim(text, "0123456789abcdefABCDEFx:- ") == "")
 }

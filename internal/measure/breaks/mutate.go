@@ -124,7 +124,7 @@ func (m mutator) try(ctx context.Context, e edit, fn symbol.Symbol, src string, 
 	}
 	before, after := change.Memory{fn.File: src}, change.Memory{fn.File: edited}
 	c := testchange.New(before, after)
-	c.Base, c.Head = m.snapshot, overlay{m.snapshot, after}
+	c.Base, c.Head = m.snapshot, change.Overlay{Snapshot: m.snapshot, Files: after}
 	breaks, err := m.head.Another(c).Breaks(ctx)
 	if err != nil {
 		return fmt.Errorf("%s %s: %w", e.name, fn.Name, err)
@@ -142,35 +142,4 @@ func (m mutator) try(ctx context.Context, e edit, fn symbol.Symbol, src string, 
 			outcome, e.name, fn.Name, fn.File, fn.Line, len(missed), len(calls), missed[0].File, missed[0].Line)
 	}
 	return nil
-}
-
-// overlay is a snapshot in which some files have other content.
-type overlay struct {
-	change.Snapshot
-	files change.Memory
-}
-
-func (o overlay) Entries() ([]change.Entry, error) {
-	entries, err := o.Snapshot.Entries()
-	entries = slices.Clone(entries)
-	for i, e := range entries {
-		if replaced, ok := o.files.Lookup(e.Path); ok {
-			entries[i] = replaced
-		}
-	}
-	return entries, err
-}
-
-func (o overlay) Lookup(path string) (change.Entry, bool) {
-	if e, ok := o.files.Lookup(path); ok {
-		return e, true
-	}
-	return o.Snapshot.Lookup(path)
-}
-
-func (o overlay) Read(e change.Entry, buf []byte) ([]byte, error) {
-	if _, ok := o.files[e.Path]; ok {
-		return o.files.Read(e, buf)
-	}
-	return o.Snapshot.Read(e, buf)
 }

@@ -29,7 +29,7 @@ type benchmark struct {
 
 // benchmarks lists those that need no model.
 func benchmarks() []benchmark {
-	return []benchmark{tokenEfficiency, impactAccuracy, evidenceRecall, searchQuality, flowCompleteness, buildPerformance}
+	return []benchmark{tokenEfficiency, impactAccuracy, evidenceRecall, searchQuality, flowCompleteness, wiring, reached, buildPerformance}
 }
 
 // Names lists the benchmarks. Only the last, [Review], needs a model.

@@ -153,3 +153,22 @@ func TestTheBuiltInSuiteIsPinned(t *testing.T) {
 		}
 	}
 }
+
+func TestWiringIsScoredAtTheBrokenLine(t *testing.T) {
+	repo := testrepo.New(t)
+	repo.Commit("Start", testrepo.Files{
+		"api.py":      "from fastapi import FastAPI\napp = FastAPI()\n@app.get(\"/carts\")\ndef carts(): pass\ndef idle(): pass\n",
+		"test_api.py": "def test_it(client):\n    client.get(\"/carts\")\n",
+		"start.sh":    "true\n", "Dockerfile": "FROM scratch\nCOPY start.sh /\n",
+	})
+	plan := newPlan(t, "wiring", "reached")
+	plan.Repositories = []eval.Repository{{
+		Name: "shop", Path: repo.Dir, Commit: "HEAD",
+		Edits: []eval.Name{
+			{At: "api.py:3", Name: "carts", Breaks: "test_api.py:2"}, {At: "start.sh", Name: "start", Breaks: "Dockerfile:2"},
+			{At: "api.py:3", Name: "carts", Breaks: "test_api.py:1"},
+		},
+		CalledByFramework: []eval.Name{{At: "api.py:4", Name: "carts", Test: "test_api.py"}, {At: "api.py:5", Name: "idle"}},
+	}}
+	expect(t, plan, figure{"wiring", "", "reported", 2.0 / 3}, figure{"reached", "", "reached", 0.5}, figure{"reached", "", "shown with its test", 1})
+}

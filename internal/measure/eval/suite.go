@@ -51,6 +51,9 @@ type Repository struct {
 	Benchmarks  []string `toml:"benchmarks"`
 	EntryPoints []known  `toml:"entry_points"`
 	Searches    []Search `toml:"searches"`
+	// Edits are names whose renaming breaks wiring, and CalledByFramework the functions that nothing else calls.
+	Edits             []Name `toml:"edits"`
+	CalledByFramework []Name `toml:"called_by_framework"`
 }
 
 // Search is a query with the symbol that it should find.

@@ -61,6 +61,12 @@ func compare(before, after string) (*change.Diff, error) {
 				line.New, hunk.NewLines = hunk.NewStart+hunk.NewLines, hunk.NewLines+1
 			}
 			hunk.Lines = append(hunk.Lines, line)
+			switch line.Op {
+			case change.Add:
+				d.Added++
+			case change.Delete:
+				d.Deleted++
+			}
 		}
 		shift += hunk.NewLines - hunk.OldLines
 		d.Hunks = append(d.Hunks, hunk)

@@ -6,7 +6,6 @@ import (
 
 	"ripple/internal/app"
 	"ripple/internal/data/impact"
-	"ripple/internal/data/text"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/screen"
@@ -52,8 +51,8 @@ func (m *Model) checkCommits(session *app.Session, report *impact.Report) {
 		return known, nil
 	}, func(found committed, err error) {
 		if m.screen.Failed(err); len(found.fixed) > 0 && len(m.committed.fixed) == 0 {
-			m.screen.Notify(chrome.Notice{Style: ui.Warning, Brief: true, Text: fmt.Sprintf("Commit before you push: only uncommitted work fixes %s. %s shows where.",
-				text.Count(len(found.fixed), "break"), m.screen.Key("overview"))})
+			m.screen.Notify(chrome.Notice{Style: ui.Warning, Brief: true, Text: fmt.Sprintf("Commit before you push: the commits have a break that only uncommitted work fixes. %s shows where.",
+				m.screen.Key("overview"))})
 		}
 		m.committed = found
 		m.screen.RefreshPage(screen.OverviewPage)

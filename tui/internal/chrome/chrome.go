@@ -75,7 +75,7 @@ func (t Totals) parts() []ui.Line {
 		}
 	}
 	add(t.Breaks > 0, ui.Bad.Bolder().Text("✗ "+text.Count(t.Breaks, "break")))
-	add(t.InCommits > 0, ui.Bad.Bolder().Text("✗ "+text.Count(t.InCommits, "break")+" in commits"))
+	add(t.InCommits > 0, ui.Bad.Bolder().Text("✗ fix not committed"))
 	add(t.Read < t.Files, ui.Muted.Textf("reading %d/%d", t.Read, t.Files))
 	add(t.Open > 0, ui.Warning.Textf("● %d open", t.Open))
 	add(t.Accepted > 0, ui.Good.Textf("✓ %d accepted", t.Accepted))

@@ -28,11 +28,11 @@ func TestABreakThatOnlyTheWorkingTreeFixesIsTold(t *testing.T) {
 	repo := shop(t)
 	repo.Commit("Rename", testrepo.Files{"cart/cart.go": strings.Replace(changedCart, "func round(", "func rounded(", 1)})
 	repo.Write(testrepo.Files{"notes.txt": "unrelated\n"})
-	u := explore(t, repo, 140, 50).sees("1 break").seesNo("in commits")
+	u := explore(t, repo, 140, 50).sees("1 break").seesNo("not committed")
 	repo.Write(testrepo.Files{"cart/cart.go": strings.ReplaceAll(changedCart, "round(", "rounded(")})
-	u.press("ctrl+r").sees("1 break in commits", "Commit before you push").press("o").sees("only uncommitted work fixes 1 break", "cart/cart.go:17")
+	u.press("ctrl+r").sees("fix not committed", "Commit before you push").press("o").sees("only uncommitted work fixes 1 break", "cart/cart.go:17")
 	repo.Git("commit", "-qam", "Call it by its new name")
-	u.press("ctrl+r").seesNo("in commits")
+	u.press("ctrl+r").seesNo("not committed")
 }
 
 func TestTheOverviewOpensWithTheDescription(t *testing.T) {
