@@ -342,9 +342,15 @@ func threadsAndPost(d desk) {
 		w.press("\x1b", "? help", "percent/100*gross")
 	}
 	w.must(w.Until("the posted comment to show once", func() bool { return strings.Count(w.Screen(), "This was right.") == 1 }))
+	w.press("ggT", "ga reply", "x reject").press("T", "c reply", "K resolve").press("c", "Reply to grace").press("It is.\r", "thread · unsent", "Your next post")
+	w.press("K", "resolve with your next post").press("gp", "Open requests", "Sum in cents", "no checks").press("\x1b", "? help")
+	w.press("Q", "2 answers to threads").press("P", "Send what follows", "as a reply", "Resolve thread").press("\r", "Answered on").press("", "thread · resolved")
 	w.press("q").ends(0)
 	server.Do(func() {
-		if last := server.Notes[len(server.Notes)-1]; last.Old != 5 || !strings.Contains(last.Body, "This was right.") || len(server.Verdicts) != 1 {
+		if reply := server.Notes[len(server.Notes)-1]; reply.ReplyTo != 1 || !server.Notes[0].Resolved {
+			d.Errorf("the forge holds %+v", server.Notes)
+		}
+		if last := server.Notes[1]; last.Old != 5 || !strings.Contains(last.Body, "This was right.") || len(server.Verdicts) != 1 {
 			d.Errorf("the forge holds %+v and %v", server.Notes, server.Verdicts)
 		}
 	})

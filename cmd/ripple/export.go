@@ -48,7 +48,7 @@ func newExport() *cobra.Command {
 		if _, err := oneOf("--format", e.format, exportFormats()); err != nil {
 			return err
 		}
-		if _, err := oneOf("--forge", cmp.Or(e.forge, "github"), []export.Dialect{export.GitHub, export.GitLab}); err != nil {
+		if _, err := oneOf("--forge", cmp.Or(e.forge, "github"), []export.Dialect{export.GitHub, export.GitLab, export.Gitea}); err != nil {
 			return err
 		}
 		session, err := target.open(cmd, args)

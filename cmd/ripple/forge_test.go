@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -30,10 +32,12 @@ func init() {
 //
 //	forge github|gitlab   serves the current repository, and sets $SITE, $PROJECT, $REQUEST and $TOKEN
 //	forge push            makes the request show the branches of $WORK/origin as they are now
+//	forge say FILE N TEXT begins a thread on a new line
+//	forge fail REQUEST    spoils the next request that ends so, such as 'POST /replies', with a 502
 //	forge show            prints the verdicts and comments that the request has
 func scriptForge(ts *testscript.TestScript, neg bool, args []string) {
-	if neg || len(args) != 1 {
-		ts.Fatalf("usage: forge github|gitlab|push|show")
+	if neg || len(args) == 0 {
+		ts.Fatalf("usage: forge github|gitlab|push|say|fail|show")
 	}
 	f := ts.Value(forgeKey{}).(*forgeState)
 	switch args[0] {
@@ -43,6 +47,14 @@ func scriptForge(ts *testscript.TestScript, neg bool, args []string) {
 		f.start(ts, forgetest.GitLab(), "/acme/web/shop", "/-/merge_requests/7", "refs/merge-requests/7/head")
 	case "push":
 		f.push(ts)
+	case "say":
+		line, err := strconv.Atoi(args[2])
+		ts.Check(err)
+		f.Do(func() {
+			f.Notes = append(f.Notes, forgetest.Note{ID: len(f.Notes) + 1, Author: "grace", Path: args[1], New: line, Body: args[3]})
+		})
+	case "fail":
+		f.Do(func() { f.Faults = append(f.Faults, forgetest.Fault{Request: args[1], Status: http.StatusBadGateway}) })
 	case "show":
 		f.Do(func() {
 			fmt.Fprintln(ts.Stdout(), "verdicts:", f.Verdicts, "comments:", len(f.Notes))

@@ -38,6 +38,7 @@ var standIns = [][2]string{
 	{`\b[\w/-]+\.\w+:\d+(-\d+)?`, "price.go:4"},
 	{`^ (callers|callees|references|hierarchy) [\w.]+( |$)`, " $1 Cart.Total "},
 	{`^ (accept|reject|reopen) .*`, " $1 $$(cat ../id)"},
+	{`^ (reply|resolve) \S+`, " $1 $$(ripple threads --pr 7 | grep -o '^7-[0-9a-f]*' | head -1)"},
 	{`^ edit \w+`, " edit $$(cat ../id)"},
 	{`^ delete \w+`, " delete $$(ripple comment price.go:4 Needless)"},
 	{`--(id|finding) \w+`, "--$1 $$(cat ../id)"},

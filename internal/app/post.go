@@ -20,9 +20,11 @@ type Plan struct {
 	Moved bool
 	// reviewed is the review of the change as the user sees it, which may be behind the request.
 	reviewed *review.Review
+	replies  review.Replies
 }
 
 // Send posts the review, and records a round. It returns a sentence on the outcome.
+// It drops the drafts of the replies that have arrived, even if others have not.
 func (p *Plan) Send(ctx context.Context) (string, error) {
 	outcome, err := p.Plan.Send(ctx)
 	if err == nil {
@@ -30,7 +32,7 @@ func (p *Plan) Send(ctx context.Context) (string, error) {
 			outcome += " The round is " + err.Error() + "."
 		}
 	}
-	return outcome, err
+	return outcome, cmp.Or(err, p.replies.Remove(p.Settled...))
 }
 
 // PlanPost works out what posting the accepted findings would send. It writes nothing to the forge.
@@ -46,7 +48,7 @@ func (s *Session) PlanPostAll(ctx context.Context, saved *review.Review, submiss
 
 func (s *Session) planPost(ctx context.Context, saved *review.Review, submission forge.Submission, open bool) (*Plan, error) {
 	s = s.Whole() // a forge knows the lines of the whole change
-	whole, err := s.wholeRequest(ctx)
+	whole, err := s.WholeRequest(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +67,19 @@ func (s *Session) planPost(ctx context.Context, saved *review.Review, submission
 	if post.Diffs, err = export.DiffsOf(whole.Change, post.Findings); err != nil {
 		return nil, err
 	}
+	replies := whole.request.replies(s.Repo)
+	if post.Replies, err = replies.List(); err != nil {
+		return nil, err
+	}
 	planned, err := client.Plan(ctx, post)
 	if err != nil {
 		return nil, err
 	}
-	plan, seen := &Plan{Plan: planned, reviewed: reviewed}, saved.Head()
+	// A post whose answer was lost has left these. A mark that stayed would resolve its thread again once it is reopened.
+	if err := replies.Remove(planned.Settled...); err != nil {
+		return nil, err
+	}
+	plan, seen := &Plan{Plan: planned, reviewed: reviewed, replies: replies}, saved.Head()
 	if s.request == nil {
 		seen = s.Change.HeadCommit
 	}
@@ -81,15 +91,18 @@ func (s *Session) planPost(ctx context.Context, saved *review.Review, submission
 	return plan, nil
 }
 
-// wholeRequest returns a session of the request that this one shows, or is the branch of.
-func (s *Session) wholeRequest(ctx context.Context) (*Session, error) {
-	if s.request != nil {
+// WholeRequest returns a session of the request that this one shows, or is the branch of.
+func (s *Session) WholeRequest(ctx context.Context) (*Session, error) {
+	if s = s.Whole(); s.request != nil {
 		return s, nil
 	}
 	remotes := remotesOf(s.Repo)
 	branch, isBranch := strings.CutPrefix(s.Change.Key, "branch/")
+	if len(remotes) > 0 {
+		remotes[0].project = environment().Identify(remotes[0].project, "")
+	}
 	if !isBranch || len(remotes) == 0 || remotes[0].project.Kind == "" {
-		return nil, errors.New("there is no request to post to; open one with --pr N, --mr N or its address")
+		return nil, errors.New("there is no request here; open one with --pr N, --mr N or its address")
 	}
 	client, err := connect(ctx, remotes[0].project)
 	if err != nil {

@@ -11,7 +11,6 @@ import (
 
 	"ripple/diff"
 	"ripple/internal/app/forge"
-	"ripple/internal/data/change"
 )
 
 // RequestName names a pull or merge request by its web address, or else by its number.
@@ -90,7 +89,7 @@ func locateRequest(remotes []remote, name RequestName) (from remote, number int,
 			return from, 0, errors.New("this repository has no remote to fetch the request from; add one, or give the request's address")
 		}
 		from = remotes[0]
-		from.project.Kind = cmp.Or(from.project.Kind, name.Kind)
+		from.project = environment().Identify(from.project, name.Kind)
 		return from, name.Number, nil
 	}
 	pasted, number, err := environment().ParseRequest(name.Address)
@@ -128,32 +127,20 @@ func (r *request) read(ctx context.Context) (*forge.Client, forge.Request, error
 	return client, known, err
 }
 
-// Request is a request with its conversations.
-type Request struct {
-	forge.Request
-	// Threads name lines of the session's change. One on the old side has its file's path in the base.
-	Threads []forge.Thread
+// RequestArguments returns what names the session's request on the command line, or "" if it shows none.
+func (s *Session) RequestArguments() string {
+	if s.request == nil {
+		return ""
+	}
+	return s.request.arguments(s.Repo)
 }
 
-// Request asks the forge about the session's request. It is nil when the target is no request.
-// If only the threads cannot be read, the Request comes with the error.
-func (s *Session) Request(ctx context.Context) (*Request, error) {
-	if s.request == nil {
-		return nil, nil
+func (r *request) arguments(repo *diff.Repo) string {
+	switch remotes := remotesOf(repo); {
+	case len(remotes) == 0 || remotes[0].name != r.name:
+		return r.project.RequestAddress(r.number)
+	case r.project.Kind == forge.GitLab:
+		return fmt.Sprint("--mr ", r.number)
 	}
-	client, known, err := s.request.read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	threads, err := client.Threads(ctx, known)
-	for i := range threads {
-		t := &threads[i]
-		if file := s.Change.File(t.File, change.New); file != nil {
-			t.File = file.PathOn(t.Side)
-		}
-		if known.HeadCommit != s.Change.HeadCommit && t.Line > 0 { // its lines are those of another commit
-			t.Line, t.EndLine, t.Outdated = 0, 0, true
-		}
-	}
-	return &Request{Request: known, Threads: threads}, err
+	return fmt.Sprint("--pr ", r.number)
 }

@@ -22,6 +22,8 @@ type Dialect string
 const (
 	GitHub Dialect = "github"
 	GitLab Dialect = "gitlab"
+	// Gitea is Forgejo's too. Neither can apply a suggestion.
+	Gitea Dialect = "gitea"
 )
 
 // gitLabReach is how many lines above its own a GitLab suggestion can replace.
@@ -186,7 +188,7 @@ func (s Style) suggestion(f finding.Finding, offer bool) string {
 	switch {
 	case f.Suggestion == "":
 		return ""
-	case !offer || !onNewLines || tooLong:
+	case !offer || !onNewLines || tooLong || s.Dialect == Gitea:
 		return "Suggested:\n\n" + fenced(languageOf(f.File), code)
 	case s.Dialect == GitLab:
 		return fenced(fmt.Sprintf("suggestion:-%d+0", above), code)

@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
-	"ripple/internal/app/export"
 	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 )
 
 const pageSize = 100
@@ -29,41 +29,20 @@ type Request struct {
 	StartCommit string
 }
 
-// Thread is a conversation on a request. Its text is untrusted.
-type Thread struct {
-	// File is "" for a thread on the whole request, and otherwise its path in the head, on either side.
-	File string `json:"file"`
-	// Line and EndLine are 0 for a thread on a whole file, and for an Outdated one.
-	Line    int         `json:"line"`
-	EndLine int         `json:"end_line"`
-	Side    change.Side `json:"side"`
-	// Resolved is known only on GitLab.
-	Resolved bool      `json:"resolved"`
-	Outdated bool      `json:"outdated"`
-	Comments []Comment `json:"comments"`
-}
-
-// Comment is one message of a thread.
-type Comment struct {
-	Author string    `json:"author"`
-	Body   string    `json:"body"`
-	When   time.Time `json:"when"`
-	// Findings lists the ids of the findings that ripple posted in it.
-	Findings []string `json:"findings"`
-}
-
-func newComment(author, body string, when time.Time) Comment {
-	text, keys := export.Unmark(body)
-	return Comment{Author: author, Body: text, When: when, Findings: append([]string{}, keys...)}
-}
-
 // service is what differs between forges.
 type service interface {
 	request(ctx context.Context, number int) (Request, error)
 	// find returns the number of the open request from a branch of one of the sources, or 0.
 	find(ctx context.Context, branch string, sources []Project) (int, error)
 	threads(ctx context.Context, r Request) ([]Thread, error)
-	// plan fills in what a post would send.
+	reply(ctx context.Context, r Request, t Thread, draft finding.Reply) error
+	resolve(ctx context.Context, r Request, t Thread) error
+	// user returns the name of the token's owner.
+	user(ctx context.Context) (string, error)
+	// open lists the open requests, less their checks, for a user who may be "".
+	open(ctx context.Context, user string) ([]Listed, error)
+	checks(ctx context.Context, l Listed) (Checks, error)
+	// plan fills in what a post would send, less its replies.
 	plan(ctx context.Context, p *Plan) error
 	// refusal returns the status and the message of an error that is the forge's answer, else 0.
 	refusal(err error) (status int, message string)
@@ -103,12 +82,6 @@ func (c *Client) Find(ctx context.Context, branch string, forks []Project) (int,
 	return number, c.explain("list the requests of "+c.Project.Path, err)
 }
 
-// Threads reads a request's conversations.
-func (c *Client) Threads(ctx context.Context, r Request) ([]Thread, error) {
-	threads, err := c.service.threads(ctx, r)
-	return threads, c.explain("read the threads of "+c.Project.Name(r.Number), err)
-}
-
 // explain turns a library's error into one line with a remedy.
 func (c *Client) explain(doing string, err error) error {
 	if err == nil {
@@ -116,9 +89,15 @@ func (c *Client) explain(doing string, err error) error {
 	}
 	host := c.Project.Host()
 	status, message := c.service.refusal(err)
+	if refused, ok := errors.AsType[statusError](err); ok {
+		status, message = refused.status, refused.message
+	}
 	if status == 0 {
 		if failed, ok := errors.AsType[*url.Error](err); ok {
 			err = fmt.Errorf("%s: %w", host, failed.Err)
+		}
+		if _, ok := errors.AsType[*net.OpError](err); ok {
+			err = fmt.Errorf("%w; check the connection and try again", err)
 		}
 		return fmt.Errorf("cannot %s: %w", doing, err)
 	}
@@ -127,6 +106,9 @@ func (c *Client) explain(doing string, err error) error {
 		http.StatusForbidden:    "; use a token that is allowed to",
 		http.StatusNotFound:     "; check the number, and that the token can see the project",
 	}[status]
+	if status >= http.StatusInternalServerError {
+		remedy = "; try again in a while"
+	}
 	message = strings.Join(strings.Fields(message), " ")
 	return fmt.Errorf("cannot %s: %s answered %d %.300s%s", doing, host, status, message, remedy)
 }
@@ -152,8 +134,11 @@ func parseHunks(patch string) []change.Hunk {
 	if err != nil || len(files) == 0 {
 		return nil
 	}
-	var hunks []change.Hunk
-	for _, fragment := range files[0].TextFragments {
+	return hunksOf(files[0])
+}
+
+func hunksOf(file *gitdiff.File) (hunks []change.Hunk) {
+	for _, fragment := range file.TextFragments {
 		hunk := change.Hunk{OldStart: int(fragment.OldPosition), NewStart: int(fragment.NewPosition)}
 		for _, l := range fragment.Lines {
 			line := change.Line{Op: change.Op(l.Op.String()[0]), Text: strings.TrimSuffix(l.Line, "\n")}

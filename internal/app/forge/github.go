@@ -5,25 +5,28 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/google/go-github/v93/github"
 
 	"ripple/internal/app/export"
-	"ripple/internal/data/change"
 )
 
 type gitHub struct {
 	api         *github.Client
 	owner, repo string
+	// rest is the project's own part of the API.
+	rest, graphQL endpoint
 }
 
 func newGitHub(web *http.Client, api, path string) (*gitHub, error) {
 	client, err := github.NewClient(github.WithHTTPClient(web), github.WithURLs(&api, &api),
 		github.WithUserAgent("ripple"), github.WithDisableRateLimitCheck())
 	owner, repo, _ := strings.Cut(export.EscapePath(path), "/")
-	return &gitHub{api: client, owner: owner, repo: repo}, err
+	return &gitHub{
+		api: client, owner: owner, repo: repo, rest: endpoint{web, api + "repos/" + owner + "/" + repo + "/"},
+		graphQL: endpoint{web, strings.TrimSuffix(api, "v3/") + "graphql"}, // an Enterprise Server has /api/v3 and /api/graphql
+	}, err
 }
 
 func gitHubPages[T any](list func(github.ListOptions) ([]T, *github.Response, error)) ([]T, error) {
@@ -69,65 +72,6 @@ func (g *gitHub) reviews(ctx context.Context, number int) ([]*github.PullRequest
 	return gitHubPages(func(page github.ListOptions) ([]*github.PullRequestReview, *github.Response, error) {
 		return g.api.PullRequests.ListReviews(ctx, g.owner, g.repo, number, &page)
 	})
-}
-
-func (g *gitHub) threads(ctx context.Context, r Request) ([]Thread, error) {
-	comments, err := g.lineComments(ctx, r.Number)
-	if err != nil {
-		return nil, err
-	}
-	var threads []Thread
-	threadOf := map[int64]int{}
-	for _, c := range comments {
-		i, isReply := threadOf[c.GetInReplyTo()]
-		if !isReply || c.InReplyTo == nil {
-			i, threads = len(threads), append(threads, gitHubThread(c))
-		}
-		threadOf[c.GetID()] = i
-		threads[i].Comments = append(threads[i].Comments, newComment(c.GetUser().GetLogin(), c.GetBody(), c.GetCreatedAt().Time))
-	}
-	general, err := g.generalComments(ctx, r.Number)
-	for _, c := range general {
-		threads = append(threads, Thread{Side: change.New, Comments: []Comment{c}})
-	}
-	return threads, err
-}
-
-func gitHubThread(c *github.PullRequestComment) Thread {
-	t := Thread{File: c.GetPath(), Side: change.New}
-	if c.GetSide() == "LEFT" {
-		t.Side = change.Old
-	}
-	if c.GetSubjectType() == "file" {
-		return t
-	}
-	t.Line, t.EndLine, t.Outdated = c.GetLine(), c.GetLine(), c.Line == nil
-	if c.GetStartLine() > 0 && cmp.Or(c.GetStartSide(), c.GetSide()) == c.GetSide() {
-		t.Line = min(c.GetStartLine(), t.EndLine)
-	}
-	return t
-}
-
-// generalComments returns the conversation and the reviews' own words, oldest first.
-func (g *gitHub) generalComments(ctx context.Context, number int) ([]Comment, error) {
-	reviews, err := g.reviews(ctx, number)
-	if err != nil {
-		return nil, err
-	}
-	talk, err := gitHubPages(func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
-		return g.api.Issues.ListComments(ctx, g.owner, g.repo, number, &github.IssueListCommentsOptions{ListOptions: page})
-	})
-	var comments []Comment
-	for _, r := range reviews {
-		if r.GetBody() != "" && r.GetState() != pending {
-			comments = append(comments, newComment(r.GetUser().GetLogin(), r.GetBody(), r.GetSubmittedAt().Time))
-		}
-	}
-	for _, c := range talk {
-		comments = append(comments, newComment(c.GetUser().GetLogin(), c.GetBody(), c.GetCreatedAt().Time))
-	}
-	slices.SortStableFunc(comments, func(a, b Comment) int { return a.When.Compare(b.When) })
-	return comments, err
 }
 
 func (*gitHub) refusal(err error) (int, string) {

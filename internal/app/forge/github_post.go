@@ -3,10 +3,8 @@ package forge
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/google/go-github/v93/github"
 
@@ -14,11 +12,6 @@ import (
 	"ripple/internal/data/finding"
 	"ripple/internal/data/text"
 )
-
-// pending is the state of a review that only its author can see. GitHub allows each user one at a time.
-const pending = "PENDING"
-
-var errPending = errors.New("you have a pending review there, which stays as it is, and GitHub allows no second one; submit or discard it on GitHub first")
 
 // gitHubState is what a pull request already holds.
 type gitHubState struct {
@@ -37,6 +30,7 @@ func (g *gitHub) plan(ctx context.Context, p *Plan) error {
 	findings, submission := p.unposted(state.keys)
 	more := len(findings) > 0 || submission.Key() != ""
 	vote := (submission.Verdict == finding.Approve || submission.Verdict == finding.RequestChanges) && !g.hasVoted(ctx, p, state.reviews)
+	p.pendingStays = state.draft != nil && !state.draftIsOurs
 	switch {
 	case state.draftIsOurs && submission.Verdict != finding.Draft:
 		g.planSubmit(p, state.draft, more)
@@ -93,12 +87,12 @@ func (g *gitHub) hasVoted(ctx context.Context, p *Plan, reviews []*github.PullRe
 	if len(votes) == 0 {
 		return false
 	}
-	user, _, err := g.api.Users.Get(ctx, "") // a job's token may not ask, and then ripple's marker has to tell
+	user, err := g.user(ctx) // a job's token may not ask, and then ripple's marker has to tell
 	for _, vote := range slices.Backward(votes) {
 		_, keys := export.Unmark(vote.GetBody())
 		isOwn := len(keys) > 0
 		if err == nil {
-			isOwn = vote.GetUser().GetLogin() == user.GetLogin()
+			isOwn = vote.GetUser().GetLogin() == user
 		}
 		if isOwn {
 			return verdicts[vote.GetState()] == p.post.Verdict && vote.GetCommitID() == p.post.Head
@@ -142,7 +136,7 @@ func (g *gitHub) planReviews(ctx context.Context, p *Plan, findings []finding.Fi
 			return nil
 		}
 		if submission.Verdict == finding.Draft {
-			p.Notes = append(p.Notes, fmt.Sprintf("A draft has no room for %s outside the diff; a later post sends the rest.", text.Count(len(review.Left), "finding")))
+			p.noteNoRoom(review.Left)
 			return nil
 		}
 		findings, submission = review.Left, Submission{Verdict: finding.Comment}
@@ -159,9 +153,7 @@ func (g *gitHub) planReview(p *Plan, review export.GitHubReview, verdict finding
 	}
 	p.show(wholeRequest, review.Body)
 	p.Actions = append(p.Actions, fmt.Sprintf("Send one review with %s, as %q.", text.Count(len(review.Comments), "inline comment"), verdict))
-	if !p.Empty() { // GitHub asks for a second between writes
-		p.then(func(ctx context.Context) error { return p.client.transport.wait(ctx, time.Second) })
-	}
+	p.pause()
 	p.then(func(ctx context.Context) error {
 		_, _, err := g.api.PullRequests.CreateReview(ctx, g.owner, g.repo, p.post.Number, request)
 		return err

@@ -5,19 +5,21 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"time"
 )
 
 const gitHubCom = "github.com"
 
 var gitHubProfile = profile{
 	kind: GitHub, ref: "refs/pull/%d/head", name: "%s#%d", requestPage: "pull", filePage: "/blob/",
-	hosts:   func(host string) bool { return strings.Contains(host, "github") || isTenant(host) },
-	sites:   gitHubSites,
-	tokens:  gitHubTokens,
-	login:   ghLogin,
-	remedy:  gitHubRemedy,
-	api:     gitHubAPI,
-	connect: func(web *http.Client, api, project string) (service, error) { return newGitHub(web, api, project) },
+	writeGap: time.Second,
+	hosts:    func(host string) bool { return strings.Contains(host, "github") || isTenant(host) },
+	sites:    gitHubSites,
+	tokens:   gitHubTokens,
+	login:    ghLogin,
+	remedy:   gitHubRemedy,
+	api:      gitHubAPI,
+	connect:  func(web *http.Client, api, project string) (service, error) { return newGitHub(web, api, project) },
 }
 
 var (

@@ -9,7 +9,9 @@ import (
 
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
 
+	"ripple/internal/app/export"
 	"ripple/internal/data/change"
+	"ripple/internal/data/finding"
 )
 
 type gitLab struct {
@@ -85,6 +87,9 @@ func (g *gitLab) threads(ctx context.Context, r Request) ([]Thread, error) {
 			continue
 		}
 		thread := gitLabThread(d.Notes[0], r.HeadCommit)
+		if thread.ID, thread.own = threadID(r.Number, "discussion", d.ID), d.ID; !d.Notes[0].Resolvable {
+			thread.CannotResolve = "it is a single comment, which GitLab cannot resolve until it has a reply"
+		}
 		for _, note := range d.Notes {
 			if !note.System {
 				thread.Comments = append(thread.Comments, newComment(note.Author.Username, note.Body, *cmp.Or(note.CreatedAt, new(time.Time))))
@@ -117,6 +122,19 @@ func gitLabThread(first *gitlab.Note, head string) Thread {
 		t.Line = max(t.EndLine-max(number(r.EndRange)-number(r.StartRange), 0), 1)
 	}
 	return t
+}
+
+// reply makes no draft first: one that is published without resolve_discussion reopens a resolved thread.
+func (g *gitLab) reply(ctx context.Context, r Request, t Thread, draft finding.Reply) error {
+	_, _, err := g.api.Discussions.AddMergeRequestDiscussionNote(g.project, int64(r.Number), t.own,
+		&gitlab.AddMergeRequestDiscussionNoteOptions{Body: new(export.Reply(draft, ""))}, gitlab.WithContext(ctx))
+	return err
+}
+
+func (g *gitLab) resolve(ctx context.Context, r Request, t Thread) error {
+	_, _, err := g.api.Discussions.ResolveMergeRequestDiscussion(g.project, int64(r.Number), t.own,
+		&gitlab.ResolveMergeRequestDiscussionOptions{Resolved: new(true)}, gitlab.WithContext(ctx))
+	return err
 }
 
 func (*gitLab) refusal(err error) (int, string) {

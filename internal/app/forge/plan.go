@@ -22,6 +22,7 @@ type Post struct {
 	// Head is the commit whose lines the findings name.
 	Head     string
 	Findings []finding.Finding
+	Replies  []finding.Reply
 	Style    export.Style
 	// Diffs is ripple's own diff, for a forge that does not tell its.
 	Diffs export.Diffs
@@ -35,16 +36,27 @@ type Plan struct {
 	Actions  []string
 	// Notes are what the user should know before agreeing, a sentence each.
 	Notes []string
+	// Settled lists the ids of the replies that the forge has. Sending adds to it, even if it fails half way.
+	Settled []string
 
-	client *Client
-	post   Post
-	steps  []func(context.Context) error
+	// pendingStays is true if the user has a pending review that a reply would publish, or be lost in.
+	pendingStays bool
+	// reviewSteps counts the steps that come before the replies.
+	reviewSteps int
+	client      *Client
+	post        Post
+	steps       []func(context.Context) error
 }
 
 // Planned is one comment of a plan.
 type Planned struct{ Where, Body string }
 
 const wholeRequest = "the whole request"
+
+// pending is the state of a review that only its author can see. GitHub and Gitea allow each user one at a time.
+const pending = "PENDING"
+
+var errPending = errors.New("you have a pending review there, which stays as it is, and the forge allows no second one; submit or discard it on the request's page first")
 
 // Plan reads a request, and works out what is left to send. It writes nothing.
 func (c *Client) Plan(ctx context.Context, post Post) (*Plan, error) {
@@ -61,6 +73,9 @@ func (c *Client) Plan(ctx context.Context, post Post) (*Plan, error) {
 	}
 	if err = p.checkHead(request.HeadCommit); err == nil {
 		err = c.service.plan(ctx, p)
+	}
+	if p.reviewSteps = len(p.steps); err == nil {
+		err = p.planReplies(ctx)
 	}
 	if err != nil {
 		return nil, c.explain("post to "+p.name(), err)
@@ -115,6 +130,17 @@ func (p *Plan) show(where, body string) {
 
 func (p *Plan) then(step func(context.Context) error) { p.steps = append(p.steps, step) }
 
+// pause adds the wait that the forge asks for after an earlier write.
+func (p *Plan) pause() {
+	if gap := p.client.Project.profile().writeGap; gap > 0 && !p.Empty() {
+		p.then(func(ctx context.Context) error { return p.client.transport.wait(ctx, gap) })
+	}
+}
+
+func (p *Plan) noteNoRoom(left []finding.Finding) {
+	p.Notes = append(p.Notes, fmt.Sprintf("A draft has no room for %s outside the diff; a later post sends the rest.", text.Count(len(left), "finding")))
+}
+
 // Empty reports whether there is nothing to send.
 func (p *Plan) Empty() bool { return len(p.steps) == 0 }
 
@@ -142,23 +168,32 @@ func (p *Plan) Preview() string {
 // the plan, it reads the request again first. After a failure, a new plan holds only what is still missing.
 func (p *Plan) Send(ctx context.Context) (string, error) {
 	now, err := p.client.Plan(ctx, p.post)
+	if err != nil {
+		return "", fmt.Errorf("%w; nothing was sent, and all is still saved", err)
+	}
+	defer func() { p.Settled = now.Settled }()
 	switch {
-	case err != nil:
-		return "", err
 	case now.Empty():
 		return "There was nothing new to send to " + p.name() + ".", nil
 	case !slices.Equal(now.Comments, p.Comments) || !slices.Equal(now.Actions, p.Actions):
 		return "", errors.New("nothing was sent, because the request changed in the meantime; post again to see what is left")
 	}
 	for _, step := range now.steps {
-		if err := step(ctx); err != nil {
-			return "", fmt.Errorf("%w; posting again repeats nothing", p.client.explain("post to "+p.name(), err))
+		err := step(ctx)
+		if failed, ok := errors.AsType[threadError](err); ok {
+			return "", fmt.Errorf("%w; your draft is kept: post again, which repeats nothing, or drop it with %s",
+				p.client.explain("answer thread "+failed.thread, failed.error), failed.discard)
+		} else if err != nil {
+			return "", fmt.Errorf("%w; all is still saved, and posting again repeats nothing", p.client.explain("post to "+p.name(), err))
 		}
 	}
 	done := map[finding.Verdict]string{
 		finding.Comment: "Posted the review on", finding.Draft: "Left a draft review on",
 		finding.Approve: "Approved", finding.RequestChanges: "Requested changes on",
 	}[p.post.Verdict]
+	if now.reviewSteps == 0 {
+		done = "Answered on"
+	}
 	return text.Line(strings.TrimSpace(fmt.Sprintf("%s %s. %s", done, p.name(), p.Request.Address))), nil
 }
 

@@ -31,6 +31,15 @@ func newFixture(t *testing.T, kind Kind) *fixture {
 	}
 	f := &fixture{Server: start(), t: t}
 	t.Cleanup(f.Close)
+	if schemas := gitHubSchemas(t); kind == GitHub && schemas != nil {
+		t.Cleanup(func() {
+			for _, exchange := range f.Traffic {
+				if err := schemas.check(exchange); err != nil {
+					t.Errorf("%s %s: %v", exchange.Method, exchange.URL, err)
+				}
+			}
+		})
+	}
 	f.Files = []forgetest.File{{Path: "large.go"}, {Path: "b.go", Patch: "@@ -0,0 +1 @@\n+b"}, {
 		Path: "new.go", OldPath: "old.go",
 		Patch: "@@ -4,3 +4,4 @@ func f() {\n four\n-five\n+5\n+5.5\n six\n@@ -19,3 +20,2 @@\n nineteen\n-twenty\n last\n\\ No newline at end of file",

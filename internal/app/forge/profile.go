@@ -1,13 +1,16 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
+	"time"
 )
 
 // profiles lists the forges. To add one, write its [profile] and its [service].
-var profiles = []*profile{&gitHubProfile, &gitLabProfile}
+// Gitea is first because its jobs set GITHUB_SERVER_URL too.
+var profiles = []*profile{&giteaProfile, &gitHubProfile, &gitLabProfile}
 
 // profile is what ripple knows of a type of forge before it sends anything.
 type profile struct {
@@ -16,6 +19,8 @@ type profile struct {
 	ref, name string
 	// requestPage comes before a request's number in a web address, and filePage before a commit and a file's path.
 	requestPage, filePage string
+	// writeGap is the time that the forge asks for between writes.
+	writeGap time.Duration
 	// hosts reports whether a host's name alone shows that it runs this forge.
 	hosts func(host string) bool
 	// sites lists the servers that the user's settings name, and then the public one.
@@ -40,7 +45,7 @@ func (p Project) profile() *profile {
 			return known
 		}
 	}
-	return profiles[0]
+	return &gitHubProfile
 }
 
 // kindWhere returns the kind of the first forge that fits, or "".
@@ -49,4 +54,21 @@ func kindWhere(fits func(*profile) bool) Kind {
 		return profiles[i].kind
 	}
 	return ""
+}
+
+// Identify gives a kind to a project whose host does not tell it: that of the forge whose token belongs there, else guess,
+// which may be "". A guess comes from --pr or --mr, so it yields only to a forge that numbers its requests in the same way.
+func (e Env) Identify(p Project, guess Kind) Project {
+	if p.Kind != "" {
+		return p
+	}
+	as := func(kind Kind) Project { return Project{Kind: kind, Site: p.Site, Path: p.Path, pasted: p.pasted} }
+	hasToken := func(kind Kind) bool { return e.first(e.tokenVariables(as(kind))...) != "" }
+	if hasToken(guess) {
+		return as(guess)
+	}
+	return as(cmp.Or(kindWhere(func(known *profile) bool {
+		fitsGuess := guess == "" || known.ref == as(guess).profile().ref
+		return fitsGuess && hasToken(known.kind)
+	}), guess))
 }

@@ -1,4 +1,4 @@
-// Package forge talks to GitHub and GitLab: it reads a request with its threads, and posts a review.
+// Package forge talks to GitHub, GitLab, Gitea and Forgejo: it lists requests, reads one with its threads, and posts a review.
 //
 // Invariant: a token goes only to the host that the user's own settings tie it to, never to one that a pasted
 // address or a redirect names. Nothing is posted before what is already there has been read.
@@ -24,6 +24,7 @@ type Kind = export.Dialect
 const (
 	GitHub = export.GitHub
 	GitLab = export.GitLab
+	Gitea  = export.Gitea
 )
 
 // Project is a repository on a forge.
@@ -54,6 +55,11 @@ func (p Project) Ref(number int) string { return fmt.Sprintf(p.profile().ref, nu
 // Name returns a request's name as its forge writes it.
 func (p Project) Name(number int) string { return fmt.Sprintf(p.profile().name, p.Path, number) }
 
+// RequestAddress returns a request's web address.
+func (p Project) RequestAddress(number int) string {
+	return fmt.Sprintf("%s/%s/%d", p.Address(), p.profile().requestPage, number)
+}
+
 // LineAddress returns the web address of a line at a commit, or of the file for line 0.
 func (p Project) LineAddress(commit, file string, line int) string {
 	address := p.Address() + p.profile().filePage + commit + "/" + export.EscapePath(file)
@@ -78,7 +84,7 @@ func (e Env) ParseRequest(address string) (p Project, number int, err error) {
 			}
 		}
 	}
-	return Project{}, 0, fmt.Errorf("that address names no request; it should end like %s or %s", "/pull/12", "/-/merge_requests/12")
+	return Project{}, 0, fmt.Errorf("that address names no request; it should end like %s, %s or %s", "/pull/12", "/pulls/12", "/-/merge_requests/12")
 }
 
 // ParseRemote reads the address of a git remote. It is false for one on no host, such as a folder.

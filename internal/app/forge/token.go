@@ -114,7 +114,12 @@ func oneWord(output string) string {
 type NoTokenError struct{ Project Project }
 
 func (e NoTokenError) Error() string {
-	return fmt.Sprintf("no token for %s; %s", e.Project.Host(), e.Project.profile().remedy(e.Project.Host()))
+	p := e.Project
+	remedy := p.profile().remedy(p.Host())
+	if isGuess := p.profile() == &gitHubProfile && !gitHubProfile.hosts(p.Host()); isGuess {
+		remedy += "; if it is no GitHub, set GITEA_TOKEN and GITEA_HOST, or GITLAB_TOKEN and GITLAB_HOST"
+	}
+	return fmt.Sprintf("no token for %s; %s", p.Host(), remedy)
 }
 
 // api returns the address of a project's REST API, with a final slash.

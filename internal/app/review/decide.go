@@ -41,7 +41,7 @@ func (s Store) Decide(state finding.State, ids ...string) ([]Decided, error) {
 		byKey[found.key] = append(byKey[found.key], found.ID)
 	}
 	for key, ids := range byKey {
-		if _, err := s.update(key, func(doc *document) error { return doc.decide(state, ids) }); err != nil {
+		if err := s.update(key, func(doc *document) error { return doc.decide(state, ids) }); err != nil {
 			return nil, err
 		}
 	}

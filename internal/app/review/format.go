@@ -30,6 +30,8 @@ type document struct {
 	Findings   []record      `json:"findings"`
 	Viewed     []mark        `json:"viewed"`
 	Rounds     []roundRecord `json:"rounds,omitempty"`
+	// Replies is all that a request's file of replies holds.
+	Replies []finding.Reply `json:"replies,omitempty"`
 
 	// written is when the file was last saved, or zero if there is none.
 	written time.Time

@@ -63,8 +63,7 @@ func (r *Review) RecordRound() error {
 
 // RecordRound saves a change as a round of the review that a decision was made in.
 func (s Store) RecordRound(decided Decided, c *change.Change) error {
-	_, err := s.update(decided.key, func(doc *document) error { s.newReview(c).addRound(doc); return nil })
-	return err
+	return s.update(decided.key, func(doc *document) error { s.newReview(c).addRound(doc); return nil })
 }
 
 // act is like [Review.work] for what the user does in person, which records a round.

@@ -85,28 +85,28 @@ func damaged(path string, cause error) error {
 }
 
 // update applies edit to the newest saved state of a key, under the lock, and saves the result.
-func (s Store) update(key string, edit func(*document) error) (*document, error) {
+func (s Store) update(key string, edit func(*document) error) error {
 	unlock, err := s.lock()
 	if err != nil {
-		return nil, notSaved(err)
+		return notSaved(err)
 	}
 	defer unlock()
 	doc, err := s.load(key)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	before, err := doc.encode()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := edit(doc); err != nil {
-		return nil, err
+		return err
 	}
 	after, err := doc.encode()
 	if err != nil || bytes.Equal(before, after) {
-		return doc, err
+		return err
 	}
-	return doc, s.write(doc)
+	return s.write(doc)
 }
 
 // write saves a document in today's format. The caller holds the lock.

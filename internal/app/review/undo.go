@@ -10,7 +10,7 @@ var ErrNothingToUndo = errors.New("nothing to undo")
 
 // Step describes something that the user did.
 type Step struct {
-	// What is "decision", "edit", "comment", "deletion", "viewed mark", "summary or verdict" or "applied suggestion".
+	// What is "decision", "edit", "comment", "deletion", "viewed mark", "summary or verdict", "reply", "mark to resolve" or "applied suggestion".
 	What string
 	// ID is the finding that it concerned, or "".
 	ID string

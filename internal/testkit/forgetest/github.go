@@ -17,7 +17,9 @@ func GitHub() *Server {
 	s.route("GET /api/v3/user", func(*http.Request) (int, any) { return http.StatusOK, object{"login": "me"} })
 	s.route("GET "+pull, func(*http.Request) (int, any) { return http.StatusOK, s.pull() })
 	s.route("GET "+repo+"/pulls", func(r *http.Request) (int, any) {
-		if r.FormValue("head") != "acme:"+Branch {
+		if r.FormValue("head") == "" {
+			return http.StatusOK, append(s.otherPulls(), s.pull())
+		} else if r.FormValue("head") != "acme:"+Branch {
 			return http.StatusOK, []object{}
 		}
 		return http.StatusOK, []object{s.pull()}
@@ -47,6 +49,8 @@ func GitHub() *Server {
 	})
 	s.route("POST "+pull+"/reviews", s.createReview)
 	s.route("POST "+pull+"/reviews/{id}/events", s.submitReview)
+	s.routeGitHubThreads(repo)
+	s.routeGitHubList(repo)
 	return s
 }
 
@@ -76,7 +80,10 @@ func (s *Server) gitHubComments(wanted func(Note) bool) []object {
 			c["in_reply_to_id"] = n.ReplyTo
 		}
 		if n.Outdated {
-			c["line"] = nil
+			delete(c, "line")
+		}
+		if n.Path == "" {
+			c = object{"id": n.ID, "body": n.Body, "user": c["user"]}
 		}
 		if wanted(n) {
 			comments = append(comments, c)

@@ -18,7 +18,9 @@ func GitLab() *Server {
 	request := requests + "/" + strconv.Itoa(Number)
 	s.route("GET "+request, func(*http.Request) (int, any) { return http.StatusOK, s.mergeRequest() })
 	s.route("GET "+requests, func(r *http.Request) (int, any) {
-		if r.FormValue("source_branch") != Branch {
+		if r.FormValue("source_branch") == "" {
+			return http.StatusOK, append(s.otherMergeRequests(), s.mergeRequest())
+		} else if r.FormValue("source_branch") != Branch {
 			return http.StatusOK, []object{}
 		}
 		return http.StatusOK, []object{{"iid": 99, "source_project_id": 5, "target_project_id": 1}, s.mergeRequest()}
@@ -42,6 +44,8 @@ func GitLab() *Server {
 	s.route("GET "+request+"/discussions", s.discussions)
 	s.routeDrafts(request + "/draft_notes")
 	s.routeVerdicts(request)
+	s.routeGitLabThreads(request + "/discussions/{id}")
+	s.routeGitLabList(requests)
 	return s
 }
 
@@ -59,11 +63,14 @@ func (s *Server) discussions(*http.Request) (int, any) {
 		var notes []object
 		for _, n := range s.Notes {
 			if n.ID == first.ID || n.ReplyTo == first.ID {
-				notes = append(notes, object{"id": n.ID, "body": n.Body, "author": object{"username": n.Author}, "position": s.position(n)})
+				notes = append(notes, object{
+					"id": n.ID, "body": n.Body, "author": object{"username": n.Author}, "position": s.position(n),
+					"resolvable": first.Path != "", "resolved": first.Resolved,
+				})
 			}
 		}
 		if !first.Draft && first.ReplyTo == 0 {
-			discussions = append(discussions, object{"notes": notes})
+			discussions = append(discussions, object{"id": strconv.Itoa(first.ID), "notes": notes})
 		}
 	}
 	return http.StatusOK, discussions

@@ -1,14 +1,19 @@
-// Package forgetest runs a GitHub and a GitLab on loopback, each with one request, for tests.
+// Package forgetest runs forges on loopback for tests: mocks of GitHub and GitLab, each with one request, and a real Gitea.
 //
-// Invariant: they refuse what the real ones refuse, and share no code with the client that they test.
+// Invariant: the mocks refuse what the real ones refuse, and share no code with the client that they test.
 package forgetest
 
 import (
+	"bytes"
 	"crypto/sha1"
 	"encoding/json"
 	"fmt"
+	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,10 +33,25 @@ type File struct{ Path, OldPath, Patch string }
 
 // Note is a comment or a draft. Old and New are its lines' numbers, or 0; Start begins a range.
 type Note struct {
-	ID, Review, ReplyTo int
-	Author, Path, Body  string
-	Old, New, Start     int
-	Draft, Outdated     bool
+	ID, Review, ReplyTo       int
+	Author, Path, Body        string
+	Old, New, Start           int
+	Draft, Outdated, Resolved bool
+}
+
+// Other is an open request besides the main one. It is only listed.
+type Other struct {
+	Number int
+	// Reviewer is a user, or on GitHub "team" for the user's own. Checks is in the forge's words.
+	Author, Reviewer, Checks string
+}
+
+// Exchange is a request to the forge, and its answer.
+type Exchange struct {
+	Method       string
+	URL          *url.URL
+	Status       int
+	Sent, Answer []byte
 }
 
 // Fault spoils the next request whose method and path end like Request, such as "POST /reviews".
@@ -56,6 +76,11 @@ type Server struct {
 	Faults   []Fault
 	// Writes lists the requests other than reads that reached the forge.
 	Writes []string
+	Others []Other
+	// Traffic lists all that the forge answered itself, with no fault.
+	Traffic []Exchange
+	// ReadOnly is true for a token that may not resolve a thread.
+	ReadOnly bool
 
 	mu      sync.Mutex
 	routes  *http.ServeMux
@@ -79,14 +104,20 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	fault, faulty := s.fault(r)
 	if !faulty || fault.After {
-		if r.Method != http.MethodGet {
+		sent, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(sent))
+		if r.Method != http.MethodGet && !bytes.Contains(sent, []byte(`"query":"query`)) {
 			s.Writes = append(s.Writes, r.Method+" "+r.URL.Path)
 		}
+		answer := httptest.NewRecorder()
+		s.routes.ServeHTTP(answer, r)
+		s.Traffic = append(s.Traffic, Exchange{r.Method, r.URL, answer.Code, sent, answer.Body.Bytes()})
 		if !faulty {
-			s.routes.ServeHTTP(w, r)
+			maps.Copy(w.Header(), answer.Header())
+			w.WriteHeader(answer.Code)
+			_, _ = w.Write(answer.Body.Bytes())
 			return
 		}
-		s.routes.ServeHTTP(httptest.NewRecorder(), r)
 	}
 	for name, values := range fault.Header {
 		w.Header()[name] = values
@@ -112,6 +143,17 @@ func (s *Server) add(n Note) Note {
 	s.Notes = append(s.Notes, n)
 	return n
 }
+
+// first returns the published note with that id that begins a thread, or nil.
+func (s *Server) first(id string) *Note {
+	i := slices.IndexFunc(s.Notes, func(n Note) bool { return strconv.Itoa(n.ID) == id && n.ReplyTo == 0 && !n.Draft })
+	if i < 0 {
+		return nil
+	}
+	return &s.Notes[i]
+}
+
+func notFound() (int, any) { return http.StatusNotFound, object{"message": "Not Found"} }
 
 type object = map[string]any
 

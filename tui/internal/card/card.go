@@ -26,8 +26,9 @@ type Card struct {
 	ID string
 	// At is the line under which the card is shown. Line 0 is the file as a whole.
 	At impact.Place
-	// Finding is nil for a thread.
+	// Either Finding or Thread is nil.
 	Finding *finding.Finding
+	Thread  *Thread
 	// PostedFinding is the id of a finding, if the card is a thread that holds nothing but that finding as it was posted.
 	PostedFinding string
 
@@ -42,14 +43,6 @@ type Card struct {
 
 	drawnWidth int
 	drawn      []ui.Line
-}
-
-// Post is one comment of a thread.
-type Post struct{ Author, Body string }
-
-type post struct {
-	author string
-	body   markdown.Text
 }
 
 // ForFinding makes a finding's card.
@@ -120,21 +113,6 @@ func Label(f *finding.Finding) ui.Line {
 	return label
 }
 
-// ForThread makes the card of a thread that exists on the forge.
-func ForThread(id string, posts []Post, resolved, outdated bool) *Card {
-	c := &Card{ID: id, tone: ui.Moved, title: ui.Line{ui.Moved.Bolder().Text("thread")}}
-	if resolved {
-		c.tone, c.title = ui.Faint, c.title.Then(ui.Muted.Text(" · resolved"))
-	}
-	if outdated {
-		c.title = c.title.Then(ui.Muted.Text(" · outdated"))
-	}
-	for _, p := range posts {
-		c.posts = append(c.posts, post{p.Author, markdown.Parse(p.Body)})
-	}
-	return c
-}
-
 // AtOwnLines returns a card for each place of a finding that lies in one side of a file, under its own line.
 // Each stands for the whole finding.
 func (c *Card) AtOwnLines(file impact.Place) []*Card {
@@ -147,14 +125,6 @@ func (c *Card) AtOwnLines(file impact.Place) []*Card {
 		}
 	}
 	return cards
-}
-
-// Opening returns the start of a thread.
-func (c *Card) Opening() string {
-	if len(c.posts) == 0 || len(c.posts[0].body) == 0 {
-		return ""
-	}
-	return c.posts[0].author + ": " + c.posts[0].body[:1].Render(maxWidth)[0].String()
 }
 
 // Evidence lists the places that the card points to, its finding's own first if that lies elsewhere.
@@ -223,9 +193,12 @@ func signed(rows []ui.Line, sign ui.Span, bg themes.Role) []ui.Line {
 }
 
 // Draw returns the card's rows. The selected card shows hints, the keys that act on it.
-// A warning, or a finding that was rejected, takes one row until it is selected.
+// A warning, a finding that was rejected or a thread that is resolved takes one row until it is selected.
 func (c *Card) Draw(width int, selected bool, hints ui.Line) []ui.Line {
 	width = max(min(width, maxWidth), 12)
+	if c.quiet && !selected && c.Thread != nil {
+		return []ui.Line{ui.Line{ui.Faint.Text("╰ "), ui.Muted.Text("✓ resolved"), ui.Space(2), ui.Muted.Text(c.Opening())}.Clip(width)}
+	}
 	if c.quiet && !selected {
 		mark := ui.State(c.Finding.State)
 		if c.Finding.State == finding.Open {
@@ -259,7 +232,7 @@ func (c *Card) content(width int) []ui.Line {
 		if i > 0 {
 			rows = append(rows, nil)
 		}
-		rows = append(append(rows, ui.Line{ui.Strong.Text(p.author)}), p.body.Render(width)...)
+		rows = append(rows, p.rows(width)...)
 	}
 	if c.Finding == nil {
 		return rows

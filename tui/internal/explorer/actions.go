@@ -103,10 +103,16 @@ func actions() []keymap.Group[*Model] {
 			{Name: "finding.previous", Keys: keys(","), Help: "previous open finding", Run: func(m *Model) { m.findings.Step(-1) }},
 			{Name: "finding.list", Keys: keys("L"), Help: "list and filter all findings", Run: func(m *Model) { m.findings.List() }},
 			{Name: "finding.dismissed", Keys: keys("X"), Help: "show dismissed findings", Run: func(m *Model) { m.findings.ToggleDismissed() }},
-			{Name: "comment", Keys: keys("c"), Help: "comment on this line, range or file", Needs: someCode, Run: func(m *Model) { m.findings.Comment() }, Hint: "comment", Rank: 4},
+			{Name: "comment", Keys: keys("c"), Help: "comment on this line, range or file", Needs: someCode, Run: (*Model).comment, Hint: "comment", Rank: 4},
 			{Name: "suggest", Keys: keys("I", "ctrl+g"), Help: "suggest other code for these lines", Needs: someCode, Run: func(m *Model) { m.findings.Suggest() }, Hint: "suggest", Rank: 2, Hinted: isSelecting},
 			{Name: "select", Keys: keys("v", "V"), Help: "select a range of lines", Needs: someCode, Run: func(m *Model) { m.trail.View().Select(!m.trail.View().Selecting()) }},
 			{Name: "viewed", Keys: keys("space"), Help: "mark as viewed, and go on", Needs: aFile, Run: (*Model).markViewed, Hint: "viewed", Rank: 3, Hinted: func(m *Model) bool { return offPage(m) && !isVisiting(m) }},
+		}},
+		{Title: "Answer", Actions: []action{
+			{Name: "thread.next", Keys: keys("T"), Help: "next open thread", Run: func(m *Model) { m.findings.StepThread() }, Hint: "thread", Rank: 4, Hinted: hasThreads},
+			{Name: "thread.reply", Keys: keys("g a"), Help: "reply to this thread", Needs: aThread, Run: func(m *Model) { m.findings.Reply() }},
+			{Name: "thread.resolve", Keys: keys("K"), Help: "resolve this thread with the next post", Needs: aThread, Run: func(m *Model) { m.findings.ToggleResolve() }},
+			{Name: "request.list", Keys: keys("g p"), Help: "pick an open request", Run: func(m *Model) { m.change.PickRequest() }},
 		}},
 		{Title: "Share and leave", Actions: []action{
 			{Name: "finish", Keys: keys("Q"), Help: "finish: summary, verdict and preview", Needs: aChange, Run: func(m *Model) { m.share.Finish() }, Hint: "finish", Rank: 5, Hinted: canFinish},
@@ -117,7 +123,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "save", Keys: keys("ctrl+s"), Help: "save the review as Markdown", Needs: aChange, Run: func(m *Model) { m.share.AskPath() }},
 			{Name: "post", Keys: keys("P"), Help: "post the review to its request", Run: func(m *Model) { m.share.Post() }},
 			{Name: "editor", Keys: keys("e"), Help: "open the editor at this line", Needs: someCode, Run: func(m *Model) { m.send(m.share.OpenEditor(m.impactPane.Selected())) }, Hint: "editor", Rank: 3, Hinted: onBreak},
-			{Name: "reload", Keys: keys("ctrl+r"), Help: "load the change again", Run: func(m *Model) { m.change.Reload() }},
+			{Name: "reload", Keys: keys("ctrl+r"), Help: "load the change again", Run: func(m *Model) { m.change.Reload(); m.findings.FetchRequest() }},
 			{Name: "theme", Keys: keys("t"), Help: "pick a theme", Run: func(m *Model) { m.theme.Pick() }},
 			{Name: "palette", Keys: keys(":"), Help: "run an action, or go to a line", Run: (*Model).pickAction},
 			{Name: "help", Keys: keys("?"), Help: "show all keys", Run: (*Model).showHelp},
@@ -132,7 +138,7 @@ func worksOnPages(name string) bool {
 	return slices.Contains([]string{"line", "half", "page", "scroll", "search", "match"}, family) ||
 		slices.Contains([]string{"left", "right", "top", "bottom", "open", "escape", "help", "overview", "ask", "review.mode", "theme", "quit"}, name) ||
 		slices.Contains([]string{"viewed", "finish", "summary", "verdict", "copy.accepted", "save", "post"}, name) ||
-		slices.Contains([]string{"finding.accept", "finding.reject", "finding.edit", "finding.delete", "finding.apply"}, name)
+		slices.Contains([]string{"finding.accept", "finding.reject", "finding.edit", "finding.delete", "finding.apply", "thread.reply", "thread.resolve"}, name)
 }
 
 // markViewed marks what is under the cursor. On a page, which hides that, the key turns the page.
@@ -142,6 +148,26 @@ func (m *Model) markViewed() {
 	} else {
 		m.findings.ToggleViewed()
 	}
+}
+
+// comment writes on the code, or replies if the cursor is on a thread.
+func (m *Model) comment() {
+	if c := m.trail.View().Spot().Card; c != nil && c.Thread != nil && m.trail.Focus() == chrome.Code && aThread(m) == "" {
+		m.findings.Reply()
+	} else {
+		m.findings.Comment()
+	}
+}
+
+// threadHints lists keys and their hints, in turn. Reply names the action whose key replies here.
+func (m *Model) threadHints(t *card.Thread, reply string) []string {
+	pairs := []string{m.keys.Key(reply), "reply"}
+	if t.ToResolve {
+		pairs = append(pairs, m.keys.Key("thread.resolve"), "leave open")
+	} else if !t.Resolved && t.CannotResolve == "" {
+		pairs = append(pairs, m.keys.Key("thread.resolve"), "resolve")
+	}
+	return pairs
 }
 
 func (m *Model) actionItems() []picker.Item {
@@ -170,10 +196,15 @@ func (m *Model) pickAction() {
 }
 
 func (m *Model) cardHints(c *card.Card) ui.Line {
-	if c.Finding == nil {
-		return nil
+	if c.Thread != nil && offPage(m) {
+		return ui.Hints(m.threadHints(c.Thread, "comment")...)
+	} else if c.Thread != nil {
+		return ui.Hints(m.threadHints(c.Thread, "thread.reply")...)
 	}
 	var pairs []string
+	if posted := m.findings.CurrentThread(); posted != nil {
+		pairs = m.threadHints(posted, "thread.reply")
+	}
 	for _, name := range []string{"finding.accept", "finding.reject", "finding.edit", "finding.delete", "finding.apply", "ask"} {
 		done := name == map[finding.State]string{finding.Accepted: "finding.accept", finding.Rejected: "finding.reject"}[c.Finding.State]
 		if a := m.keys.Named(name); a.Missing(m) == "" && !done {

@@ -93,6 +93,13 @@ func aSuggestion(m *Model) string {
 	return aFinding(m)
 }
 
+func aThread(m *Model) string {
+	if !m.findings.HasThreads() {
+		return unless(false, "This change has no threads. %s picks an open request.", m, "request.list")
+	}
+	return unless(m.findings.CurrentThread() != nil, "There is no thread here. %s goes to the next open one.", m, "thread.next")
+}
+
 func unless(ok bool, advice string, m *Model, action string) string {
 	if ok {
 		return ""
@@ -122,6 +129,8 @@ func canFinish(m *Model) bool {
 }
 
 func hasMoved(m *Model) bool { return offPage(m) && m.change.Moved() }
+
+func hasThreads(m *Model) bool { return offPage(m) && m.findings.HasThreads() }
 
 func onCommit(m *Model) bool { return m.change.Commit() > 0 }
 

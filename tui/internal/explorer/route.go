@@ -31,7 +31,7 @@ func (m *Model) route(asked intent.Intent) {
 		m.analysis.Reset(asked.Reload)
 		m.trail.Reset(asked.Reload)
 		m.findings.Refresh(nil)
-		if !asked.Reload && m.change.Commit() == 0 {
+		if m.change.Commit() == 0 {
 			m.findings.FetchRequest()
 		}
 	case intent.OpenCommit:
@@ -40,6 +40,8 @@ func (m *Model) route(asked intent.Intent) {
 		m.change.ToRound(asked.Number)
 	case intent.OpenBase:
 		m.change.ToBase(asked.Revision)
+	case intent.OpenRequest:
+		m.change.ToRequest(asked.Number)
 	case intent.Show:
 		m.trail.Visit(asked)
 	case intent.Reveal:

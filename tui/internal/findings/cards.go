@@ -17,6 +17,7 @@ import (
 
 // Refresh rebuilds the cards from the saved findings, places them, and then runs done if it is not nil.
 func (m *Model) Refresh(done func()) {
+	m.refreshThreads()
 	store, c, before := m.change.Review(), m.change.Session().Change, m.cards
 	jobs.Queue(m.jobs, func(context.Context) ([]*card.Card, error) {
 		if _, err := store.Refresh(); err != nil { // a write may have gone through the review of an earlier load
@@ -90,10 +91,9 @@ func (m *Model) PlaceCards() {
 	m.change.SetFindingCounts(byFile)
 	if m.change.Commit() == 0 { // threads name the lines of the whole change
 		leftOut := func(thread *card.Card) bool {
-			otherBase := m.change.Round() > 0 && thread.At.Side == change.Old
-			return otherBase || thread.PostedFinding != "" && m.CardByID(thread.PostedFinding) != nil
+			return m.onOtherBase(thread) || thread.PostedFinding != "" && slices.Contains(visible, m.CardByID(thread.PostedFinding))
 		}
-		m.diff.SetCards(append(slices.DeleteFunc(slices.Clone(m.threads), leftOut), visible...))
+		m.diff.SetCards(append(slices.DeleteFunc(slices.Clone(m.threads.cards), leftOut), visible...))
 	} else {
 		m.diff.SetCards(visible)
 	}

@@ -15,7 +15,6 @@ import (
 	"ripple/tui/internal/drafts"
 	"ripple/tui/internal/filepane"
 	"ripple/tui/internal/jobs"
-	"ripple/tui/internal/pages"
 	"ripple/tui/internal/screen"
 	"ripple/tui/internal/shown"
 	"ripple/tui/internal/trail"
@@ -31,13 +30,15 @@ type Model struct {
 	diff     *diffpane.Model
 	filePane *filepane.Model
 
-	// cards has one card for each finding, in any state, the worst first. Threads are those of the request.
-	cards, threads []*card.Card
-	count          map[finding.State]int
-	showDismissed  bool
+	// cards has one card for each finding, in any state, the worst first.
+	cards         []*card.Card
+	count         map[finding.State]int
+	showDismissed bool
 	// paged is the id of the card that was last shown as a page.
-	paged   string
-	request *pages.Request
+	paged string
+	// threads are those of the request that threadsOf names.
+	threads   conversation
+	threadsOf string
 }
 
 // New returns a model with no cards.
@@ -85,9 +86,12 @@ func (m *Model) SaveChecks(report *impact.Report) {
 
 // Poll picks up what an agent or another process has saved.
 func (m *Model) Poll() {
-	store := m.change.Review()
+	store, threads := m.change.Review(), m.threads
 	if !m.jobs.Running(jobs.Polling) {
-		jobs.Run(m.jobs, jobs.Polling, func(context.Context) (bool, error) { return store.Refresh() }, func(changed bool, _ error) {
+		jobs.Run(m.jobs, jobs.Polling, func(context.Context) (bool, error) {
+			changed, err := store.Refresh()
+			return changed || threads.draftsChanged(), err
+		}, func(changed bool, _ error) {
 			if changed {
 				m.Refresh(nil)
 				m.change.RereadViewed()

@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func isOpen(c *card.Card) bool { return c.Finding != nil && c.Finding.State == f
 
 // Show goes to the finding or thread with that id, if it still exists.
 func (m *Model) Show(id string) {
-	for _, c := range slices.Concat(m.cards, m.threads) {
+	for _, c := range slices.Concat(m.cards, m.threads.cards) {
 		if c.ID == id {
 			m.ToCard(c)
 			return
@@ -68,7 +69,7 @@ func (m *Model) Show(id string) {
 func (m *Model) ToCard(c *card.Card) {
 	file := m.change.File(c.At.File)
 	outdated := c.Finding != nil && c.Finding.State == finding.Outdated
-	if file == nil || outdated {
+	if file == nil || outdated || m.onOtherBase(c) {
 		m.showAsPage(c)
 		return
 	}
@@ -87,10 +88,14 @@ func (m *Model) ToCard(c *card.Card) {
 
 func (m *Model) showAsPage(c *card.Card) {
 	m.paged = c.ID
-	m.screen.ShowPage(pager.New(screen.CardPage, "No longer at a line of this change", func(width int) []pager.Row {
-		now := c
-		if c.Finding != nil {
-			now = m.CardByID(c.ID)
+	title := "No longer at a line of this change"
+	if c.Thread != nil {
+		title = "On " + cmp.Or(ui.Place(c.Thread.File, c.Thread.Line), "the whole request")
+	}
+	m.screen.ShowPage(pager.New(screen.CardPage, title, func(width int) []pager.Row {
+		now := m.CardByID(c.ID)
+		if i := slices.IndexFunc(m.threads.cards, func(t *card.Card) bool { return t.ID == c.ID }); i >= 0 {
+			now = m.threads.cards[i]
 		}
 		if now == nil {
 			return pages.Prose("It is deleted.", width)
@@ -119,9 +124,11 @@ func (m *Model) List() {
 			Detail: ui.Line{ui.Faint.Text(card.Where(f))}, Choose: intent.ShowCard{ID: c.ID},
 		})
 	}
-	for _, c := range m.threads {
+	for _, c := range m.threads.cards {
+		states := c.Thread.States()
+		tag := ui.Line{ui.Moved.Text("◆ thread")}.Fit(12).Then(states[max(len(states)-1, 0):]...)
 		items = append(items, picker.Item{
-			Tag: ui.Line{ui.Moved.Text("◆ thread")}.Fit(21), Text: c.Opening(), Also: "thread " + c.At.File,
+			Tag: tag.Fit(21), Text: c.Opening(), Also: "thread " + c.At.File + " " + ui.Line(states).String(),
 			Detail: ui.Line{ui.Faint.Text(ui.Place(c.At.File, c.At.Line))}, Choose: intent.ShowCard{ID: c.ID},
 		})
 	}

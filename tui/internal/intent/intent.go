@@ -73,6 +73,11 @@ type OpenRound struct{ Number int }
 // OpenBase asks to compare the branch with a revision, or for "" with its own parent.
 type OpenBase struct{ Revision string }
 
+// OpenRequest asks for a pull or merge request in place of the change.
+type OpenRequest struct{ Number int }
+
+func (OpenRequest) intent() {}
+
 // Show asks for the code at a place: in the diff if it is part of the change, else in a view of its own.
 type Show struct {
 	impact.Place

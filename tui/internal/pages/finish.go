@@ -20,7 +20,9 @@ type Finish struct {
 	// Open lists the undecided findings, the worst first.
 	Open []finding.Finding
 	// LeftOut counts the accepted findings whose code is gone.
-	LeftOut    int
+	LeftOut int
+	// Unsent counts the answers to threads that wait for a post.
+	Unsent     int
 	Conclusion review.Conclusion
 	// Lapsed is true if an earlier commit was approved.
 	Lapsed bool
@@ -79,6 +81,9 @@ func (f Finish) open(s *sheet) {
 	}
 	if f.LeftOut > 0 {
 		s.link(ui.Line{ui.Warning.Text("Left out, as the code is gone: " + text.Count(f.LeftOut, "accepted finding"))}, intent.Run{Action: "finding.list"})
+	}
+	if f.Unsent > 0 {
+		s.link(ui.Line{ui.Warning.Textf("Not sent until you post: %s to threads", text.Count(f.Unsent, "answer"))}, intent.Run{Action: "finding.list"})
 	}
 	if f.Lapsed {
 		s.text(ui.Warning, "You approved an earlier commit. Give your verdict on this one.")

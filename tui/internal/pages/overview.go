@@ -217,7 +217,7 @@ func (o *Overview) appendix(s *sheet) {
 	if o.Request != nil && len(o.Request.Threads) > 0 {
 		s.heading("Discussion")
 		for _, thread := range o.Request.Threads {
-			s.add(thread.Draw(s.width, false, nil)...)
+			s.add(thread.Draw(s.width, true, nil)...)
 		}
 	}
 	if len(o.Commits) > fewCommits || o.Request != nil && len(o.Commits) > 0 {

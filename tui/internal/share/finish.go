@@ -31,6 +31,7 @@ func (m *Model) Finish() {
 	}
 	m.screen.ShowPage(pager.New(screen.FinishPage, "Finish the review", func(width int) []pager.Row {
 		page := pages.Finish{Open: m.findings.Open(), Preview: m.preview, Key: m.screen.Key, LeftOut: len(m.change.Review().OutdatedAccepted())}
+		page.Unsent = m.findings.Unsent()
 		page.Viewed, page.Hunks = m.change.Progress()
 		page.Conclusion, page.Lapsed = m.change.Review().Conclusion()
 		return page.Page(width)

@@ -39,7 +39,7 @@ func (m *Model) Post() {
 	} {
 		items = append(items, picker.Item{Text: choice.text, Choose: intent.Verdict{Verdict: choice.verdict}})
 	}
-	list := picker.New("Post the accepted findings", items, slices.Index(finding.Verdicts(), saved.Verdict))
+	list := picker.New("Post the accepted findings and your replies", items, slices.Index(finding.Verdicts(), saved.Verdict))
 	list.Narrow = true
 	m.screen.OpenDialog(list)
 }
@@ -83,8 +83,12 @@ func (m *Model) SendPost(plan *app.Plan) {
 		post(func() {
 			if !m.screen.Failed(err) {
 				m.screen.Say(outcome)
-				m.findings.FetchRequest()
+			} else {
+				m.screen.ShowPage(pager.New(screen.PostPage, "Not all was posted", func(width int) []pager.Row { // the footer would cut the remedy off
+					return pager.Rows(ui.Paragraphs(ui.Warning, err.Error(), width)...)
+				}))
 			}
+			m.findings.FetchRequest()
 		})
 	})
 }

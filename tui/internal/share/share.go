@@ -146,7 +146,14 @@ func (m *Model) ExitMessage() string {
 		store, _ = store.Follow(m.change.Whole().Change)
 	}
 	_, _ = store.Refresh()
-	return m.drafts.Unsaved() + acceptedSummary(finding.ByCause(finding.WorstFirst(store.Findings())), m.exportCommand())
+	return m.drafts.Unsaved() + acceptedSummary(finding.ByCause(finding.WorstFirst(store.Findings())), m.exportCommand()) + m.unsentReplies()
+}
+
+func (m *Model) unsentReplies() string {
+	if m.findings.Unsent() == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Answers to threads, saved but not sent: %d. `ripple post %s` sends them.\n", m.findings.Unsent(), text.Line(m.change.Whole().RequestArguments()))
 }
 
 func (m *Model) exportCommand() string {
