@@ -2,6 +2,7 @@ package graph
 
 import (
 	"ripple/graph/internal/framework/activerecord"
+	"ripple/graph/internal/framework/android"
 	"ripple/graph/internal/framework/argparse"
 	"ripple/graph/internal/framework/aspnet"
 	"ripple/graph/internal/framework/cobra"
@@ -36,6 +37,7 @@ import (
 	"ripple/graph/internal/framework/symfony"
 	"ripple/graph/internal/framework/templates"
 	"ripple/graph/internal/framework/translation"
+	"ripple/graph/internal/framework/trpc"
 	"ripple/graph/internal/link"
 )
 
@@ -58,8 +60,11 @@ var frameworks = append([]*link.Framework{
 	server.Framework,
 	spring.Framework,
 	symfony.Framework,
+	trpc.Framework,
 	// These describe the names of data, settings and messages.
 	activerecord.Framework,
+	android.Resources,
+	android.Room,
 	djangoorm.Framework,
 	eloquent.Framework,
 	environment.Framework,

@@ -1,7 +1,9 @@
 package link
 
 import (
+	"bytes"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -212,9 +214,58 @@ func (x *Index) Spelling(name Name) []*eval.File {
 			}
 		}
 		return slices.DeleteFunc(slices.Clone(users), func(f *eval.File) bool {
-			return !slices.ContainsFunc(wanted, func(words []source.Word) bool { return len(f.MayHold(words)) == len(words) })
+			return !slices.ContainsFunc(wanted, func(words []source.Word) bool { return spells(f, words) })
 		})
 	})
+}
+
+// spells reports whether a file holds a name's words. A built bundle holds every name, takes seconds to parse,
+// and is no place to mend, so a word in a minified line does not count.
+func spells(f *eval.File, words []source.Word) bool {
+	if len(f.MayHold(words)) != len(words) {
+		return false
+	}
+	if len(words) == 0 || words[len(words)-1].Text() == "" || !isScript.MatchString(f.Path) {
+		return true
+	}
+	src, _ := f.Read(nil) // a file that cannot be read holds nothing
+	for at := range words[len(words)-1].Offsets(src) {
+		if line := lineAround(src, at); len(line) < maxLine {
+			return true
+		}
+	}
+	return false
+}
+
+var isScript = regexp.MustCompile(`\.[cm]?js$`)
+
+// maxLine is the length above which a line is minified, or is data.
+const maxLine = 2000
+
+// lineAround returns the line that holds an offset, or more than maxLine bytes of it.
+func lineAround(src []byte, at int) []byte {
+	from, to := max(at-maxLine, 0), min(at+maxLine, len(src))
+	from += bytes.LastIndexByte(src[from:at], '\n') + 1
+	if end := bytes.IndexByte(src[at:to], '\n'); end >= 0 {
+		to = at + end
+	}
+	return src[from:to]
+}
+
+// assignsText matches a line that gives a name a string, or goes on with one:
+//
+//	export const CARTS: string = BASE + "/carts"
+var assignsText = regexp.MustCompile(`^(?:[\w\s.:<>$*&'\[\],?]*?[:=]\s*)?(?:[\w.$:]*\s*[+.]\s*)*\s*[a-zA-Z$@]?["'\x60]`)
+
+// mayAssign reports, without parsing a file, whether a constant in it may hold a word.
+func mayAssign(f *eval.File, word source.Word) bool {
+	src, _ := f.Read(nil) // a file that cannot be read holds nothing
+	for at := range word.Offsets(src) {
+		if line := lineAround(src, at); len(line) < maxLine && assignsText.Match(line) {
+			return true
+		}
+	}
+	return false
 }
 
 type constantsKey string
@@ -223,7 +274,9 @@ type constantsKey string
 func (x *Index) constantsHolding(words []string) []string {
 	return eval.Memo(x.world, constantsKey(strings.Join(words, " ")), func() []string {
 		prepared := prepare(words)
-		files := x.keep(x.world.Files(), func(f *eval.File) bool { return len(words) > 0 && len(f.MayHold(prepared)) == len(words) })
+		files := x.keep(x.world.Files(), func(f *eval.File) bool {
+			return len(words) > 0 && len(f.MayHold(prepared)) == len(words) && mayAssign(f, prepared[len(prepared)-1])
+		})
 		if len(files) > maxUnspelt {
 			return nil
 		}

@@ -104,8 +104,11 @@ func (q model) listed(at eval.Site) (found []link.Found) {
 // lookup reads author__name__icontains, step by step through the relations.
 func (q model) lookup(path string, at eval.Site) (found []link.Found) {
 	class := q.class
-	if first, _, _ := strings.Cut(path, "__"); !class.Ok() && mention.Distinctive(first) {
-		return []link.Found{{Text: first, Site: at, Pos: q.PosOf(at), Runs: q.fieldsNamed(first), Unsure: true}}
+	if first, _, _ := strings.Cut(path, "__"); !class.Ok() {
+		// A plain word, as in queryset.filter(archived=False), will do if no two models have it.
+		if fields := q.fieldsNamed(first); len(fields) < 2 || mention.Distinctive(first) {
+			return []link.Found{{Text: first, Site: at, Pos: q.PosOf(at), Runs: fields, Unsure: true}}
+		}
 	}
 	for name := range strings.SplitSeq(path, "__") {
 		if !class.Ok() || name == "" || q.isAnnotated(name) {
@@ -131,11 +134,16 @@ func (q model) fieldsNamed(name string) (fields []eval.Def) {
 	for _, f := range eval.Memo(q.World, modelsKey{}, q.modelFiles) {
 		for _, name := range slices.Compact(names) {
 			if len(f.MayHold([]source.Word{source.NewWord(name)})) > 0 {
-				fields = append(fields, eval.Keep(f.Declared(name), func(d eval.Def) bool { return d.Kind() == facts.Field })...)
+				fields = append(fields, eval.Keep(f.Declared(name), isColumn)...)
 			}
 		}
 	}
 	return fields
+}
+
+// isColumn tells `size = models.IntegerField()` from the `size: int` of a dataclass beside it.
+func isColumn(d eval.Def) bool {
+	return d.Kind() == facts.Field && d.Site(d.Decl().Value).Expr().IsCall() && d.Site(d.Decl().Value).Name() != "field"
 }
 
 type modelsKey struct{}

@@ -64,7 +64,12 @@ var (
 // Framework holds the rows.
 var Framework = &link.Framework{
 	Declares: slices.Concat(as(Variable, reads), as(Provided, entries)),
-	Uses:     slices.Concat(as(Provided, reads), as(Variable, entries)),
+	Uses:     slices.Concat(as(Provided, reads), as(Provided, copies), as(Variable, entries)),
+}
+
+// copies reads config.SMTP_HOST, where a module has copied the environment. It may as well be a constant, so it declares nothing.
+var copies = []link.Rule{
+	{Read: "*", Holds: "config", If: func(m link.Match) bool { return m.Receiver().Name() == "config" }, Finds: member},
 }
 
 func as(in *link.Namespace, rules []link.Rule) []link.Rule {

@@ -10,7 +10,7 @@ import (
 
 var (
 	// attribute matches href="/a", action='/a', hx-post="/a", Thymeleaf's th:href="@{/a}" and JSX's href={`/a`}.
-	attribute = regexp.MustCompile("\\b(href|action|hx-(?:get|post|put|patch|delete))=\\{?(?:\"((?:@\\{|~)?/[^\"\n]*)\"|'(/[^'\n]*)'|`(/[^`\n]*)`)")
+	attribute = regexp.MustCompile("\\b(href|action|hx-(?:get|post|put|patch|delete))=\\{?(?:\"((?:@\\{|~|\\{base\\})?/[^\"\n]*)\"|'(/[^'\n]*)'|`(/[^`\n]*)`)")
 	// expression matches what a template puts into an attribute.
 	expression = regexp.MustCompile(`\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|<\?.*?\?>|__\$\{.*?\}__|\$?\{.*?\}|@[\w.]+`)
 	// comment matches what a page does not show.
@@ -23,7 +23,7 @@ func InMarkup(m link.Match) (found []link.Found) {
 	content := comment.ReplaceAllFunc(m.Content(), func(text []byte) []byte { return make([]byte, len(text)) })
 	for _, at := range attribute.FindAllSubmatchIndex(content, -1) {
 		start, end := max(at[4], at[6], at[8]), max(at[5], at[7], at[9])
-		url := strings.TrimPrefix(string(content[start:end]), "~")
+		url := strings.TrimPrefix(strings.TrimPrefix(string(content[start:end]), "~"), "{base}") // the root, in Razor and in SvelteKit
 		if inner, isThymeleaf := strings.CutPrefix(url, "@{"); isThymeleaf {
 			url, _, _ = strings.Cut(strings.TrimSuffix(inner, "}"), "(")
 		}

@@ -27,6 +27,8 @@ var Framework = &link.Framework{
 		// base.join("api/v1/users"), or a constant.
 		{String: true, If: spellsAPI, As: link.Route, Finds: spelt},
 		{Text: true, File: regexp.MustCompile(`\.(html?|erb|twig|cshtml|razor|blade\.php|jinja2?|j2|hbs|ejs|tmpl|gohtml|jsp|svelte)$`), As: link.Route, Finds: InMarkup},
+		// A cron job or a health check.
+		{Text: true, File: deploymentFile, As: link.Route, Finds: inDeployment},
 	},
 }
 

@@ -43,15 +43,30 @@ func Names(file, text string, line int) (all []Name) {
 	isCopy := strings.Contains(strings.ToLower(path.Base(file)), "erfile") && copying.MatchString(text)
 	words := word.FindAllString(text, -1)
 	if isCopy {
-		if strings.Contains(text, "--from") || len(words) < 2 {
+		if len(words) < 2 {
 			return nil
 		}
 		words = words[1 : len(words)-1] // the last is where it goes
+		if strings.Contains(text, "--from") {
+			return fromStage(words, line)
+		}
 	}
 	for _, w := range words {
 		w = strings.TrimRight(strings.ReplaceAll(variable.ReplaceAllString(w, ""), `\`, "/"), "/")
 		if isCopy || strings.ContainsAny(w, "./") {
 			all = append(all, Name{w, line, isCopy})
+		}
+	}
+	return all
+}
+
+// fromStage reads what is copied from an earlier stage, which often holds the repository in one folder. It may also have been built there.
+//
+//	COPY --from=builder /app/scripts/start.sh ./
+func fromStage(words []string, line int) (all []Name) {
+	for _, w := range words {
+		if parts := strings.SplitN(w, "/", 3); len(parts) == 3 && parts[0] == "" {
+			all = append(all, Name{parts[2], line, false})
 		}
 	}
 	return all
