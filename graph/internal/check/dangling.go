@@ -108,7 +108,7 @@ func (p *pass) failsInHead(s changed.Symbol, at eval.Site, confidence symbol.Con
 	case a.missing:
 	case b.Status == eval.Found:
 		return p.failsThoughResolved(s, at, b)
-	case b.Status == eval.Uncertain && at.Unit.Source.Hosted(): // a component may get it from ...mapState(["profile"])
+	case b.Status == eval.Uncertain && at.Unit.Source.Hosted() && at.Head().Expr().Op == facts.OpName: // a component may get it from ...mapState(["profile"])
 		return p.mayFail(s, at, b)
 	case confidence == symbol.Exact && p.isUnlikelyInherited(s, at, b) && p.isGoneFromScope(s):
 		a.inferred = !cannotOverride(s.Before) || len(lookupTypes(p.head, at)) == 0

@@ -23,6 +23,8 @@ type Namespace struct {
 	Fit func(declared, used string) int
 	// Literal returns a name without the parts that a use need not spell.
 	Literal func(name string) string
+	// After lists the characters, one of which stands before a spelling, or is "". Most files hold the word data, but few hold "/data".
+	After string
 	// Spellings returns texts, one of which every use of a declared name must spell. By default that is its Literal.
 	Spellings func(declared string) []string
 	// Inert says that a use does not run what the link runs.
@@ -51,7 +53,7 @@ var (
 	// Handler holds what runs for a message, an event or a timer.
 	Handler = &Namespace{Name: "handler", EntryKind: impact.Handler}
 	// Route holds HTTP routes, as [Path] spells them: "GET|POST /carts/{id}", or "/carts" for any method.
-	Route = &Namespace{Name: "route", EntryKind: impact.Route, Normalise: normalRoute, Fit: routeFit, Literal: routeLiteral, Spellings: routeSpellings}
+	Route = &Namespace{Name: "route", EntryKind: impact.Route, Normalise: normalRoute, Fit: routeFit, Literal: routeLiteral, Spellings: routeSpellings, After: "/\"'`}"}
 	// RouteName holds the names by which code asks for a route's path.
 	RouteName = &Namespace{Name: "route name", Inert: true}
 )

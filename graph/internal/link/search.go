@@ -1,9 +1,7 @@
 package link
 
 import (
-	"bytes"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -203,79 +201,31 @@ type spellingKey struct{ Name }
 func (x *Index) Spelling(name Name) []*eval.File {
 	return eval.Memo(x.world, spellingKey{name}, func() []*eval.File {
 		users := x.files(using, name.Namespace)
-		var wanted [][]source.Word
+		var spellings, constants [][]source.Word
 		for _, words := range name.Spellings() {
 			if len(users) == 0 || len(words) == 0 && len(users) > maxUnspelt {
 				continue
 			}
-			wanted = append(wanted, prepare(words))
-			for _, constant := range x.constantsHolding(words) {
-				wanted = append(wanted, prepare([]string{constant}))
+			spellings = append(spellings, prepare(words))
+			for _, constant := range x.constantsHolding(words, name.Namespace.After) {
+				constants = append(constants, prepare([]string{constant}))
 			}
 		}
-		return slices.DeleteFunc(slices.Clone(users), func(f *eval.File) bool {
-			return !slices.ContainsFunc(wanted, func(words []source.Word) bool { return spells(f, words) })
+		return x.keep(users, func(f *eval.File) bool {
+			return slices.ContainsFunc(spellings, func(words []source.Word) bool { return spells(f, words, name.Namespace.After, nil) }) ||
+				slices.ContainsFunc(constants, func(words []source.Word) bool { return spells(f, words, "", nil) })
 		})
 	})
 }
 
-// spells reports whether a file holds a name's words. A built bundle holds every name, takes seconds to parse,
-// and is no place to mend, so a word in a minified line does not count.
-func spells(f *eval.File, words []source.Word) bool {
-	if len(f.MayHold(words)) != len(words) {
-		return false
-	}
-	if len(words) == 0 || words[len(words)-1].Text() == "" || !isScript.MatchString(f.Path) {
-		return true
-	}
-	src, _ := f.Read(nil) // a file that cannot be read holds nothing
-	for at := range words[len(words)-1].Offsets(src) {
-		if line := lineAround(src, at); len(line) < maxLine {
-			return true
-		}
-	}
-	return false
-}
-
-var isScript = regexp.MustCompile(`\.[cm]?js$`)
-
-// maxLine is the length above which a line is minified, or is data.
-const maxLine = 2000
-
-// lineAround returns the line that holds an offset, or more than maxLine bytes of it.
-func lineAround(src []byte, at int) []byte {
-	from, to := max(at-maxLine, 0), min(at+maxLine, len(src))
-	from += bytes.LastIndexByte(src[from:at], '\n') + 1
-	if end := bytes.IndexByte(src[at:to], '\n'); end >= 0 {
-		to = at + end
-	}
-	return src[from:to]
-}
-
-// assignsText matches a line that gives a name a string, or goes on with one:
-//
-//	export const CARTS: string = BASE + "/carts"
-var assignsText = regexp.MustCompile(`^(?:[\w\s.:<>$*&'\[\],?]*?[:=]\s*)?(?:[\w.$:]*\s*[+.]\s*)*\s*[a-zA-Z$@]?["'\x60]`)
-
-// mayAssign reports, without parsing a file, whether a constant in it may hold a word.
-func mayAssign(f *eval.File, word source.Word) bool {
-	src, _ := f.Read(nil) // a file that cannot be read holds nothing
-	for at := range word.Offsets(src) {
-		if line := lineAround(src, at); len(line) < maxLine && assignsText.Match(line) {
-			return true
-		}
-	}
-	return false
-}
-
-type constantsKey string
+type constantsKey struct{ words, after string }
 
 // constantsHolding returns the names of the constants whose text has all of some words.
-func (x *Index) constantsHolding(words []string) []string {
-	return eval.Memo(x.world, constantsKey(strings.Join(words, " ")), func() []string {
+func (x *Index) constantsHolding(words []string, after string) []string {
+	return eval.Memo(x.world, constantsKey{strings.Join(words, " "), after}, func() []string {
 		prepared := prepare(words)
 		files := x.keep(x.world.Files(), func(f *eval.File) bool {
-			return len(words) > 0 && len(f.MayHold(prepared)) == len(words) && mayAssign(f, prepared[len(prepared)-1])
+			return len(words) > 0 && spells(f, prepared, after, assignsText)
 		})
 		if len(files) > maxUnspelt {
 			return nil

@@ -143,7 +143,8 @@ func (q model) fieldsNamed(name string) (fields []eval.Def) {
 
 // isColumn tells `size = models.IntegerField()` from the `size: int` of a dataclass beside it.
 func isColumn(d eval.Def) bool {
-	return d.Kind() == facts.Field && d.Site(d.Decl().Value).Expr().IsCall() && d.Site(d.Decl().Value).Name() != "field"
+	made := d.Site(d.Decl().Value).Name()
+	return d.Kind() == facts.Field && (strings.HasSuffix(made, "Field") || strings.HasSuffix(made, "Key"))
 }
 
 type modelsKey struct{}

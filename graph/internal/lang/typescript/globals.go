@@ -38,6 +38,9 @@ func global(e *eval.Eval, at eval.Site, name string, space facts.Space) eval.Bin
 		}
 		return eval.Unsure()
 	}
+	if space == 0 && qualifiesType(at) {
+		return eval.Is(eval.Outside(name))
+	}
 	// It is no name of this repository, and so it is either an error or the host's.
 	status := eval.Missing
 	if at.Unit.Errors > 0 {
@@ -107,4 +110,13 @@ func isHostGlobal(name string) bool {
 		return true
 	}
 	return false
+}
+
+// qualifiesType reports whether a name stands before a type's. A library's types may declare it globally, so it needs no import:
+//
+//	const Form = ({ children }: React.PropsWithChildren) => …
+func qualifiesType(at eval.Site) bool {
+	return slices.ContainsFunc(at.Unit.Exprs, func(x facts.Expr) bool {
+		return x.Op == facts.OpMember && x.X == at.ID && x.Space == facts.Types
+	})
 }
