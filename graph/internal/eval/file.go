@@ -52,10 +52,16 @@ func (f *File) Read(buf []byte) ([]byte, bool) {
 	if f.IsStub() {
 		return append(buf[:0], f.stub...), true
 	}
-	content, err := f.world.Snapshot.Read(f.Entry, buf)
+	raw := rawBuffers.Get().(*[]byte)
+	defer rawBuffers.Put(raw)
+	content, err := f.world.Snapshot.Read(f.Entry, *raw)
 	f.world.Fail(err)
-	return text.Decode(content), err == nil
+	*raw = content
+	return text.AppendDecoded(buf[:0], content), err == nil
 }
+
+// rawBuffers hold files until they are decoded. A search reads every file, and would otherwise allocate each twice.
+var rawBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func (f *File) content() *source.Blob {
 	b := f.blob.Load()

@@ -118,6 +118,14 @@ const (
 // FitsInPart reports whether a link fits a use only if a prefix that neither of them shows is taken for granted.
 func (l *Link) FitsInPart(use Name) bool { return use.Namespace == Route && l.Fit(use) < fitsWhole }
 
+// leavesNoRoom reports whether a route has the method and every literal segment of a request, so that no other can fit better.
+func (l *Link) leavesNoRoom(use Name) bool {
+	if use.Namespace != Route || l.FitsInPart(use) || strings.HasPrefix(l.Declares.Text, "/") {
+		return false
+	}
+	return Literals(l.Declares.Text) == Literals(use.Text) && len(parseRoute(l.Declares.Text).segments) == len(parseRoute(use.Text).segments)
+}
+
 // Literals counts the segments of a route or a request that are no parameter.
 func Literals(text string) (n int) {
 	for _, segment := range parseRoute(text).segments {

@@ -138,6 +138,9 @@ func (x *Index) UsesOf(l *Link) []*Use {
 		}
 		// /users/me asks for its own route, and not for /users/{id}.
 		return slices.DeleteFunc(uses, func(use *Use) bool {
+			if l.leavesNoRoom(use.Name) { // which spares the parse of every file that may declare a route
+				return false
+			}
 			best := x.Resolve(use.Name)
 			return len(best) > 0 && best[0].Fit(use.Name) > l.Fit(use.Name)
 		})

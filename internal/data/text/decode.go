@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -14,8 +15,11 @@ const SniffSize = 8000
 // Decode returns the text of a file, in a new slice: a byte order mark is dropped, and UTF-16 that has one becomes UTF-8.
 // No encoding is guessed. Bytes that are not UTF-8 stay as they are, so every line keeps its number,
 // and [Line] shows them as U+FFFD.
-func Decode(data []byte) []byte {
-	decoded, _, _ := transform.Bytes(decoding(), data) // damaged UTF-16 gives U+FFFD, not an error
+func Decode(data []byte) []byte { return AppendDecoded(make([]byte, 0, len(data)), data) }
+
+// AppendDecoded is [Decode] into a buffer, which must not overlap data.
+func AppendDecoded(buffer, data []byte) []byte {
+	decoded, _, _ := transform.Append(decoding(), slices.Grow(buffer, len(data)), data) // damaged UTF-16 gives U+FFFD, not an error
 	return decoded
 }
 
