@@ -1,10 +1,14 @@
 package graph
 
 import (
+	"slices"
+
 	"ripple/graph/internal/framework/activerecord"
 	"ripple/graph/internal/framework/android"
 	"ripple/graph/internal/framework/argparse"
 	"ripple/graph/internal/framework/aspnet"
+	"ripple/graph/internal/framework/byname"
+	"ripple/graph/internal/framework/callback"
 	"ripple/graph/internal/framework/cobra"
 	"ripple/graph/internal/framework/commander"
 	"ripple/graph/internal/framework/convention"
@@ -21,6 +25,7 @@ import (
 	"ripple/graph/internal/framework/jpa"
 	"ripple/graph/internal/framework/kysely"
 	"ripple/graph/internal/framework/laravel"
+	"ripple/graph/internal/framework/lifecycle"
 	"ripple/graph/internal/framework/mybatis"
 	"ripple/graph/internal/framework/nestjs"
 	"ripple/graph/internal/framework/prisma"
@@ -42,7 +47,7 @@ import (
 )
 
 // frameworks is the one place that names the frameworks. Where two describe one place, the earlier wins.
-var frameworks = append([]*link.Framework{
+var frameworks = slices.Concat([]*link.Framework{
 	argparse.Framework,
 	aspnet.Framework,
 	cobra.Framework,
@@ -88,4 +93,4 @@ var frameworks = append([]*link.Framework{
 	convention.Framework,
 	request.Framework,
 	router.Framework,
-}, templates.Frameworks...)
+}, templates.Frameworks, byname.Frameworks, lifecycle.Frameworks, []*link.Framework{callback.Framework})

@@ -137,7 +137,14 @@ func (g *Graph) Callers(ctx context.Context, s symbol.Symbol, depth int) (symbol
 	if err != nil {
 		return symbol.Reach{}, err
 	}
-	return g.withUnread(ctx, d, symbol.Reach{Callers: trails[0].Callers(), Partial: trails[0].Partial})
+	reach := symbol.Reach{Callers: trails[0].Callers(), Partial: trails[0].Partial}
+	if len(reach.Callers) == 0 {
+		err = g.query.Each(ctx, 1, func(e *eval.Eval, _ int) { reach.Callback = g.query.Links.Callback(e, d) })
+	}
+	if err != nil {
+		return symbol.Reach{}, err
+	}
+	return g.withUnread(ctx, d, reach)
 }
 
 func (g *Graph) withUnread(ctx context.Context, d eval.Def, reach symbol.Reach) (symbol.Reach, error) {

@@ -9,6 +9,7 @@ import (
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 )
 
 func init() { register(newCallers) }
@@ -60,7 +61,9 @@ func (q question) answerReach(key string, find func(symbol.Symbol) (symbol.Reach
 			printRow(q.out, 0, s.Name, s.File, s.Line, string(s.Kind))
 			printTree(q.out, 0, reach.Callers)
 			printUnread(q.out, 1, impact.UnreadOn(change.New, reach.Unread), true)
-			if len(reach.Callers) == 0 && len(reach.Unread) == 0 && !reach.Partial {
+			if reach.Callback != "" {
+				fmt.Fprintln(q.out, "  entry point: "+text.Line(reach.Callback))
+			} else if len(reach.Callers) == 0 && len(reach.Unread) == 0 && !reach.Partial {
 				fmt.Fprintf(q.out, "  no %s in this repository\n", key)
 			}
 		}

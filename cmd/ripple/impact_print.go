@@ -130,7 +130,7 @@ func (p impactPrinter) symbol(s impact.Radius) {
 	}
 	p.list("inherits or implements", s.Hierarchy.Supers)
 	p.list("implemented or extended by", s.Hierarchy.Subs)
-	if len(s.Callers) == 0 && len(s.Unread) == 0 && !s.Partial {
+	if len(s.Callers) == 0 && len(s.Unread) == 0 && !s.Partial && !s.IsCallback() {
 		p.line(2, "no callers in this repository")
 	}
 	children := map[int][]int{}

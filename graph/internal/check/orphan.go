@@ -50,7 +50,7 @@ func findOrphans(p *pass) (found []evidence, err error) {
 			}
 			return !hit.Site.In().Within(d) // recursion is no use
 		})
-		if !isUsed && len(unread[i]) == 0 && !p.overrides(d) {
+		if !isUsed && len(unread[i]) == 0 && !p.overrides(d) && p.Head.Links.Callback(p.head, d) == "" {
 			found = append(found, evidence{
 				at: placeOf(d, change.New), cause: changed.Symbol{After: d}, causeAt: deleted,
 				message: "this change removes the last use of " + query.Name(d) + " in this repository",

@@ -22,6 +22,9 @@ type Framework struct {
 	// Mounts are the places that bear on the names which other files declare, as app.use("/api", router) does.
 	// A change to a file that has one is checked against every link of the row's namespace. They need no Name.
 	Mounts []Rule
+	// Callbacks are the functions that it calls with no name to bind, such as those of a lifecycle. Define holds patterns
+	// for a function's name, and Name says in words how it is reached. See [Index.Callback].
+	Callbacks []Rule
 	// Spellings returns the other words by which a use in [Definition] may name d, as recentFirst for scopeRecentFirst.
 	Spellings func(d eval.Def) []string
 }

@@ -61,7 +61,10 @@ type Use struct {
 
 // IsInert reports whether the use only spells a name, and runs nothing: a view that redirects to another does not
 // call it. A test that asks for a route's path is taken to request it.
-func (u *Use) IsInert() bool { return (u.inert || u.Namespace.Inert) && !u.Site.In().IsTest() }
+func (u *Use) IsInert() bool {
+	isMock := u.inert && u.Namespace == Definition
+	return isMock || (u.inert || u.Namespace.Inert) && !u.Site.In().IsTest()
+}
 
 // Key is the same for two spellings of one name, such as /carts/{id} and /carts/:pk.
 func (n Name) Key() string {

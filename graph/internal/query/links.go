@@ -122,6 +122,20 @@ func (q *Query) linkAt(s symbol.Symbol) (eval.Def, bool) {
 	return eval.Def{}, false
 }
 
+// Callback returns a function as an entry point, if none of its uses is a sure one in the product, no link runs it,
+// and there is evidence that a framework calls it.
+func (q *Query) Callback(e *eval.Eval, d eval.Def, uses []Hit) (impact.Entry, bool) {
+	isCaller := func(hit Hit) bool {
+		in := hit.Site.In()
+		return hit.Role != facts.Import && hit.Confidence != symbol.Possible && !in.IsTest() && !in.Within(d)
+	}
+	if d.Kind() != facts.Function || slices.ContainsFunc(uses, isCaller) || slices.ContainsFunc(q.Links.Own(e, d), (*link.Link).IsEntry) {
+		return impact.Entry{}, false
+	}
+	how := q.Links.Callback(e, d)
+	return impact.Entry{Symbol: Symbol(d), EntryKind: impact.Callback, Label: Name(d) + ": " + how}, how != ""
+}
+
 // Entry describes a link as an entry point. It is named for its last handler, and placed where it is declared.
 func Entry(l *link.Link) impact.Entry {
 	last := l.Runs[len(l.Runs)-1]

@@ -31,6 +31,7 @@ type Above struct {
 // upwardSearch is the search above one symbol.
 type upwardSearch struct {
 	*Reach
+	query    *query.Query
 	links    *link.Index
 	frontier []eval.Def
 	seen     map[eval.Key]bool
@@ -47,7 +48,7 @@ func searchAbove(ctx context.Context, set *changed.Set, q *query.Query, all []*R
 	paid := map[eval.Key]bool{} // the definitions whose uses are known
 	peers := map[eval.Key]*upwardSearch{}
 	for _, r := range all {
-		a := &upwardSearch{Reach: r, peers: peers, links: q.Links, seen: map[eval.Key]bool{}}
+		a := &upwardSearch{Reach: r, peers: peers, query: q, links: q.Links, seen: map[eval.Key]bool{}}
 		a.Complete, paid[r.Def().Key()] = true, true
 		for _, step := range r.Trail.Steps {
 			paid[step.Of.Key()] = true
@@ -108,6 +109,12 @@ func (a *upwardSearch) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, tigh
 	for _, d := range frontier {
 		hits, searched := uses[d.Key()]
 		a.Complete = a.Complete && searched
+		// In a very large repository, the evidence is sought for the changed symbol alone.
+		if searched && (!tight || d.Same(a.Def())) {
+			if entry, ok := a.query.Callback(e, d, hits); ok {
+				a.Entries = append(a.Entries, entry)
+			}
+		}
 		for _, hit := range hits {
 			switch {
 			case !query.Counts(hit, d, d == a.Def()), hit.IsInert():

@@ -162,8 +162,10 @@ func visibility(r impact.Radius) factor {
 }
 
 func entries(r impact.Radius) factor {
-	// Nearly all of a program lies below its main, which therefore says nothing.
-	n := len(slices.DeleteFunc(slices.Clone(r.Entries), func(e impact.Entry) bool { return e.EntryKind == impact.Main }))
+	// Nearly all of a program lies below its main, which therefore says nothing. Nor is a callback a way in from outside.
+	n := len(slices.DeleteFunc(slices.Clone(r.Entries), func(e impact.Entry) bool {
+		return e.EntryKind == impact.Main || e.EntryKind == impact.Callback
+	}))
 	if n == 0 {
 		return factor{}
 	}

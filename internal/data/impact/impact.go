@@ -74,6 +74,11 @@ type Radius struct {
 	Partial bool
 }
 
+// IsCallback reports whether the symbol is itself one that only a framework calls.
+func (r Radius) IsCallback() bool {
+	return slices.ContainsFunc(r.Entries, func(e Entry) bool { return e.EntryKind == Callback && e.Symbol == r.Symbol })
+}
+
 // Risk is a score from 0 to 10, with its reasons in words, weightiest first.
 type Risk struct {
 	Score   int
@@ -97,6 +102,8 @@ const (
 	Route   EntryKind = "route"
 	Command EntryKind = "command"
 	Handler EntryKind = "handler"
+	// Callback is a function that no code calls, and that a library or the language does. Its label says how.
+	Callback EntryKind = "callback"
 )
 
 // Sibling is code that neither calls a hunk nor is called by it, but bears on it.

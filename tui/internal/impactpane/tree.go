@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
@@ -188,6 +189,8 @@ func summarise(f Facts) ui.Line {
 		return ui.Line{ui.Faint.Textf("looking for callers… %d so far", len(f.Callers))}
 	case f.Partial:
 		return line.Then(ui.Warning.Text(" · partial: there may be more"))
+	case len(f.Callers) == 0 && f.IsCallback():
+		return ui.Line{ui.Muted.Text(strings.TrimPrefix(f.Entries[0].Label, f.Name+": "))}
 	case len(f.Unread) > 0 && len(f.Callers) == 0:
 		return ui.Line{ui.Warning.Textf("%ss unknown: named in %s", noun, text.Count(len(f.Unread), "unread place"))}
 	case len(f.Unread) > 0 && direct > 0:
@@ -281,7 +284,9 @@ func entryNodes(entries []impact.Entry, side change.Side) []*node {
 	var nodes []*node
 	for _, entry := range entries {
 		n := symbolNode(entry.Symbol, side, "entry point "+entry.Label)
-		if entry.Label != entry.Name {
+		if entry.EntryKind == impact.Callback {
+			n.aside = ui.Line{ui.Muted.Text(strings.TrimPrefix(entry.Label, entry.Name+":"))}
+		} else if entry.Label != entry.Name {
 			n.label, n.aside = ui.Line{ui.Accent.Text(entry.Label)}, ui.Line{ui.Muted.Text(" " + entry.Name)}
 		}
 		nodes = append(nodes, n)

@@ -158,7 +158,7 @@ func (o *Overview) entries(s *sheet) {
 		s.heading("Entry points that reach it", ui.Muted.Textf("%d", len(entries)))
 	}
 	for _, e := range entries[:min(len(entries), most)] {
-		line := ui.Line{ui.Muted.Textf("%-8s", e.EntryKind), ui.Plain.Text(e.Label)}
+		line := ui.Line{ui.Muted.Textf("%-7s ", e.EntryKind), ui.Plain.Text(e.Label)}
 		s.linkTo(line, e.Symbol, intent.Show{
 			Place: impact.Place{File: e.File, Line: e.Line, Side: change.New}, Name: ui.LastName(e.Name), Note: "entry point " + e.Label,
 		})

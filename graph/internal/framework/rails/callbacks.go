@@ -11,7 +11,9 @@ import (
 
 const callbacks link.Words = "before_action after_action around_action prepend_before_action skip_before_action helper_method " +
 	"validate before_validation after_validation before_save around_save after_save before_create after_create before_update " +
-	"after_update before_destroy after_destroy after_commit after_create_commit after_update_commit after_destroy_commit after_initialize"
+	"after_update before_destroy after_destroy after_commit after_create_commit after_update_commit after_destroy_commit after_initialize " +
+	"after_find after_touch after_rollback after_save_commit before_commit around_create around_update around_destroy append_before_action " +
+	"prepend_after_action prepend_around_action skip_after_action before_perform around_perform after_perform before_enqueue after_enqueue"
 
 // namedCallbacks finds the methods in `before_action :load, if: :stale?`.
 func namedCallbacks(m link.Match) (found []link.Found) {

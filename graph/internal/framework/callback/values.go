@@ -1,0 +1,165 @@
+package callback
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
+	"ripple/graph/internal/link"
+)
+
+// injected reads the constructor of a class that a container makes.
+func injected(m link.Match) string {
+	class := m.Class()
+	if name := registrar(m, class); name != "" {
+		return "constructed by the framework, for @" + name
+	}
+	if m.Def.Is(facts.Private) && len(m.Def.Params()) == 0 && len(class.Children(m.Word)) > 1 {
+		return "constructed by reflection" // as Entity Framework does, beside the constructor that code uses
+	}
+	if len(eval.Keep(class.Children(m.Word), func(d eval.Def) bool { return d.Is(facts.Constructor) && !d.Is(facts.Overload) })) > 1 {
+		return "" // an overload that nobody chooses
+	}
+	if len(m.FewFiles(class.Name())) > 0 {
+		for _, at := range m.References(class) {
+			isHandedOver := at.Expr().Role == facts.Read || at.Expr().Role == facts.Annotation
+			if isHandedOver && !at.In().Within(class) {
+				return "may be injected, as " + path.Base(at.Unit.Source.Path) + " names its class"
+			}
+		}
+	}
+	if bases := m.LibraryBases(class); len(bases) > 0 && len(m.Def.Params()) > 0 && !link.Words("*Exception *Error object").Fits(bases[0]) {
+		return "may be constructed by the framework of " + bases[0]
+	}
+	return ""
+}
+
+// maxSteps bounds the variables, literals and functions that a value is followed through.
+const maxSteps = 8
+
+// handedOver reads a function in an object literal, or one written as an argument, that goes to code which picks it at run time:
+//
+//	new Picker({ onReady() {…} })
+//	const actions = { save() {…} }; actions[key]()
+func handedOver(m link.Match) string {
+	f := follower{Match: m, seen: map[eval.Key]bool{}}
+	if literal := m.Def.Parent(); literal.Kind() == facts.Type && literal.Name() == "" {
+		// A Vue component's methods are for its own template and code, where a use would have been found.
+		isByName := link.Words("methods computed").Has(literal.Parent().Name()) && !strings.HasPrefix(m.Word, "[")
+		if isByName && m.Def.Unit.Source.Hosted() {
+			return ""
+		}
+		return f.made(literal, maxSteps)
+	}
+	if call, passed := m.PassedTo(m.Expression(m.Def)); passed && m.Expression(m.Def).ID != 0 {
+		return "passed to " + call.Word
+	}
+	return ""
+}
+
+// follower follows a value until it leaves the code that uses its members by name.
+type follower struct {
+	link.Match
+	seen map[eval.Key]bool
+}
+
+// made follows an object literal or a lambda from where it is written.
+func (f follower) made(d eval.Def, steps int) string {
+	if how := f.value(f.Expression(d), steps); how != "" {
+		return how
+	}
+	if holder := d.Parent(); holder.ID != 0 && holder.Kind() != facts.Function && holder.Kind() != facts.Type {
+		return f.held(holder, steps-1)
+	}
+	return ""
+}
+
+func (f follower) value(at eval.Site, steps int) string {
+	if at.ID == 0 || steps <= 0 {
+		return ""
+	}
+	if call, passed := f.PassedTo(at); passed {
+		return strings.TrimSuffix("in an object passed to "+call.Word, " to ")
+	}
+	for range maxSteps {
+		parent := f.Parent(at)
+		switch op := parent.Expr().Op; {
+		case f.Holder(at).Ok():
+			return f.held(f.Holder(at), steps-1)
+		case op == facts.OpApply && parent.X() == at:
+			return "in the lookup table " + at.Name()
+		case parent.Expr().IsCall() && parent.X() == at: // what a function returns goes where its call does
+			return f.value(parent, steps-1)
+		case op == facts.OpPair && len(parent.List()) > 0 && parent.List()[0].Expr().Op == facts.OpMember:
+			return "in an object assigned to " + parent.Name()
+		case parent.ID == 0, op == facts.OpMember:
+			return ""
+		}
+		at = parent
+	}
+	return ""
+}
+
+// held follows what a variable holds or a function returns.
+func (f follower) held(d eval.Def, steps int) string {
+	if d.ID == 0 || steps <= 0 || f.seen[d.Key()] {
+		return ""
+	}
+	f.seen[d.Key()] = true
+	if d.Parent().ID == 0 && d.Kind() != facts.Function && link.Words("default module.exports").Has(d.Name()) && isForAFramework(d) {
+		return "an option of the default export"
+	}
+	if d.Decl().Type != 0 && d.Kind() != facts.Function && f.Resolve(d.Site(d.Decl().Type).Head()).Status == eval.Foreign {
+		return "a member of the " + d.Site(d.Decl().Type).Head().Name() + " " + d.Name()
+	}
+	if d.Name() == "" {
+		return f.made(d, steps)
+	}
+	if outer := d.Parent(); outer.Kind() == facts.Type && outer.Name() == "" {
+		if how := f.made(outer, steps); how != "" {
+			return how
+		}
+	}
+	for _, at := range f.references(d) {
+		if how := f.value(at, steps); how != "" {
+			return how
+		}
+	}
+	return ""
+}
+
+// isForAFramework tells a component's options or a tool's settings from a module whose importers call its members by name.
+func isForAFramework(d eval.Def) bool {
+	return d.Unit.Source.Hosted() || strings.Contains(path.Base(d.Unit.Source.Path), ".config.")
+}
+
+func (f follower) references(d eval.Def) []eval.Site {
+	if d.Is(facts.Exported) && d.Name() != "default" && len(f.FewFiles(d.Name())) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(f.References(d), func(at eval.Site) bool { return at.Expr().Role == facts.Import })
+}
+
+// lazilyImported reads the default export of a module that a function imports and hands back, as in lazy(() => import("./Page")).
+func lazilyImported(m link.Match) string {
+	home := m.Def.Unit.Source
+	if !link.IsDefaultExport(m) {
+		return ""
+	}
+	words := strings.FieldsFunc(home.ModuleName(), func(r rune) bool { return strings.ContainsRune("-[]()+$@ ", r) })
+	for _, f := range m.FewFiles(words...) {
+		u := f.Whole()
+		for id := 0; u != nil && id < len(u.Exprs); id++ {
+			at := eval.Site{Unit: u, ID: facts.ExprID(id)}
+			if at.Expr().Op != facts.OpModule || !at.In().Around(facts.Function).Ok() {
+				continue
+			}
+			if module := m.Resolve(at).Value; module != nil && module.File == home {
+				return "imported lazily by " + f.Path
+			}
+		}
+	}
+	return ""
+}
