@@ -15,6 +15,7 @@ type Analysis struct {
 	// History may be set before the first question. Without it, no risk counts churn and no merge is tried.
 	History History
 	set     func() *changed.Set
+	others  []other
 }
 
 // History is what the repository of a change knows beyond its two sides.

@@ -67,7 +67,13 @@ func (a *Analysis) Radius(ctx context.Context, c impact.Changed, depth int, sofa
 	if err := a.contain(func() error { return finder.Widen(ctx, reach) }); err != nil {
 		return impact.Radius{}, err
 	}
-	described := reach[0].Describe()
+	radii := []impact.Radius{reach[0].Describe()}
+	for _, o := range a.others {
+		if err := o.addCallers(ctx, radii, depth); err != nil {
+			return impact.Radius{}, err
+		}
+	}
+	described := radii[0]
 	breaks, err := check.Breaks(ctx, check.Scope{Set: a.set(), Symbols: []changed.Symbol{reach[0].Symbol}})
 	described.Risk = risk.Evidence{Checks: breaks, Churn: a.churn(ctx, []string{cmp.Or(c.Before.File, c.File)})}.Of(described)
 	return described, err

@@ -32,6 +32,9 @@ func (a *Analysis) Report(ctx context.Context, depth int) (*impact.Report, error
 	go func() { churn <- a.churn(ctx, paths) }()
 
 	report, err := a.report(ctx, scope, depth)
+	for i := 0; err == nil && i < len(a.others); i++ {
+		err = a.others[i].addTo(ctx, report, depth)
+	}
 	if past := <-churn; err == nil {
 		risk.Assess(report, past)
 	}

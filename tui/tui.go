@@ -25,6 +25,8 @@ type Options struct {
 	Settings *config.Config
 	// Depth is how many levels of callers show before any is expanded.
 	Depth int
+	// With lists the other repositories in which to find callers and breaks.
+	With []app.Other
 	// Arguments is the target as it was typed, for the commands that the explorer names.
 	Arguments string
 	// Coverage, if it is not nil, marks in a report the added lines that no test ran.
@@ -46,7 +48,7 @@ func Run(ctx context.Context, session *app.Session, options Options) error {
 		width, height = 80, 24
 	}
 	model, err := explorer.New(ctx, session, explorer.Options{
-		Settings: options.Settings, Depth: options.Depth, Arguments: options.Arguments, Coverage: options.Coverage,
+		Settings: options.Settings, Depth: options.Depth, With: options.With, Arguments: options.Arguments, Coverage: options.Coverage,
 		Width: width, Height: height, LayoutFile: config.LayoutFile(),
 		Colors: terminal.Depth(os.Getenv), Dark: terminal.SeemsDark(os.Getenv), Terminal: out.File, Painted: out.Painted, Watch: true,
 	})

@@ -20,9 +20,14 @@ func newCallers() *cobra.Command {
 		if depth < 1 {
 			return fmt.Errorf("--depth is %d; it must be 1 or more", depth)
 		}
-		return q.answerReach("callers", func(s symbol.Symbol) (symbol.Reach, error) { return q.graph.Callers(q.cmd.Context(), s, depth) })
+		analysis, err := analysisWithOthers(q.cmd, q.session)
+		if err != nil {
+			return err
+		}
+		return q.answerReach("callers", func(s symbol.Symbol) (symbol.Reach, error) { return analysis.Callers(q.cmd.Context(), s, depth) })
 	})
 	cmd.Flags().IntVar(&depth, "depth", 1, "follow callers `N` levels up")
+	addWithFlag(cmd)
 	return cmd
 }
 
@@ -36,10 +41,11 @@ type callerJSON struct {
 	Test       bool              `json:"test"`
 	Via        string            `json:"via"`
 	Kind       symbol.Relation   `json:"kind"`
+	Repo       string            `json:"repo,omitempty"`
 }
 
 func toCallerJSON(c symbol.Caller) callerJSON {
-	return callerJSON{c.From.Name, c.File, c.Line, c.Depth, c.Confidence, c.From.Test, c.Via, c.Relation}
+	return callerJSON{c.From.Name, c.File, c.Line, c.Depth, c.Confidence, c.From.Test, c.Via, c.Relation, c.Repo}
 }
 
 // answerReach prints the uses of each symbol, which go under the given key in JSON.
@@ -86,7 +92,7 @@ func flatten(callers []symbol.Caller) []callerJSON {
 	slices.SortStableFunc(callers, func(a, b symbol.Caller) int { return a.Depth - b.Depth })
 	rows, seen := make([]callerJSON, 0, len(callers)), map[site]bool{}
 	for _, c := range callers {
-		if at := (site{c.File, c.Line, c.Column}); !seen[at] {
+		if at := (site{c.Path(), c.Line, c.Column}); !seen[at] {
 			rows, seen[at] = append(rows, toCallerJSON(c)), true
 		}
 	}

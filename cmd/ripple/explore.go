@@ -41,6 +41,7 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 	theme := cmd.Flags().String("theme", "", "use the theme called `NAME` (default: by the terminal's background)")
 	split := cmd.Flags().Bool("split", false, "show the old and the new code side by side")
 	profiles := cmd.Flags().StringArray("coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
+	addWithFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *depth < 1 {
 			return fmt.Errorf("--depth %d shows no callers; give 1 or more", *depth)
@@ -68,6 +69,9 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 			settings.Split = *split
 		}
 		options := tui.Options{Settings: settings, Depth: *depth, Arguments: typedTarget(cmd, args, target)}
+		if options.With, err = otherRepositories(cmd); err != nil {
+			return err
+		}
 		if len(*profiles) > 0 {
 			options.Coverage = func(report *impact.Report, head change.Snapshot) error { // read afresh, as tests may run again
 				profile, err := coverage.Read(session.Repo, directory(cmd), *profiles...)

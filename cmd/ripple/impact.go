@@ -37,6 +37,7 @@ func newImpact() *cobra.Command {
 	cmd.Flags().StringArrayVar(&f.coverage, "coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
 	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller and test, where there are many")
 	cmd.Flags().StringVar(&f.prePush, "pre-push", "", "as a git hook, check the commits that are being pushed to `REMOTE`")
+	addWithFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.validate(cmd); err != nil {
 			return err
@@ -71,7 +72,11 @@ func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
 		return err
 	}
 	defer showProgress(cmd, "Finding callers").stop()
-	report, err := session.Impact(cmd.Context(), f.depth)
+	analysis, err := analysisWithOthers(cmd, session)
+	if err != nil {
+		return err
+	}
+	report, err := analysis.Report(cmd.Context(), f.depth)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func (p impactPrinter) print(title string) {
 		p.section("Checks")
 	}
 	for _, c := range r.Checks {
-		p.line(1, "%s:%d: %s: %s [%s]", c.File, c.Line, c.Level, c.Message, c.Rule)
+		p.line(1, "%s:%d: %s: %s [%s]", symbol.PathIn(c.Repo, c.File), c.Line, c.Level, c.Message, c.Rule)
 	}
 	p.section("Files")
 	for _, f := range r.Files {
@@ -192,7 +192,7 @@ func (p impactPrinter) callers(all []impact.Caller, children map[int][]int, pare
 		}
 		for _, i := range group.members {
 			c := all[i]
-			printRow(p.out, depth, c.From.Name, c.File, c.Line, append(edgeNotes(c.Edge), updateWords(c))...)
+			printRow(p.out, depth, c.From.Name, c.Path(), c.Line, append(edgeNotes(c.Edge), updateWords(c))...)
 			p.callers(all, children, i, depth+1)
 		}
 	}
@@ -202,8 +202,8 @@ func (p impactPrinter) callers(all []impact.Caller, children map[int][]int, pare
 func byFolder(all []impact.Caller, members []int) string {
 	folders, files := map[string]int{}, map[string]int{}
 	for _, i := range members {
-		folders[path.Dir(all[i].File)+"/"]++
-		files[all[i].File]++
+		folders[path.Dir(all[i].Path())+"/"]++
+		files[all[i].Path()]++
 	}
 	if len(folders) == 1 {
 		folders = files

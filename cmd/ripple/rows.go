@@ -55,7 +55,7 @@ func printTree(out io.Writer, indent int, callers []symbol.Caller) {
 	visit = func(parent int) {
 		for _, i := range children[parent] {
 			c := callers[i]
-			printRow(out, indent+c.Depth, c.From.Name, c.File, c.Line, edgeNotes(c.Edge)...)
+			printRow(out, indent+c.Depth, c.From.Name, c.Path(), c.Line, edgeNotes(c.Edge)...)
 			visit(i)
 		}
 	}

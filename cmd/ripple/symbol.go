@@ -15,8 +15,9 @@ import (
 
 // question is what a command that takes a SYMBOL has to work with.
 type question struct {
-	cmd   *cobra.Command
-	graph *graph.Graph
+	cmd     *cobra.Command
+	session *app.Session
+	graph   *graph.Graph
 	// symbols holds one symbol, or the overloads of one.
 	symbols []symbol.Symbol
 	json    bool
@@ -45,7 +46,7 @@ func newSymbolCommand(name, short string, answer func(question) error) *cobra.Co
 			return err
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
-		if err := answer(question{cmd, session.Analysis().Head, symbols, *asJSON, out}); err != nil {
+		if err := answer(question{cmd, session, session.Analysis().Head, symbols, *asJSON, out}); err != nil {
 			return err
 		}
 		return out.Flush()

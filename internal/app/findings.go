@@ -26,7 +26,8 @@ func (s *Session) SaveChecks(r *review.Review, report *impact.Report) error {
 		return nil
 	}
 	whole := len(s.Target.Paths) == 0 && s.Target.PartOf == nil && s.whole == nil
-	return r.SetChecks(report.Checks, whole)
+	// Findings are posted and shown to models, so they hold nothing of another repository.
+	return r.SetChecks(slices.DeleteFunc(slices.Clone(report.Checks), func(c impact.Check) bool { return c.Repo != "" }), whole)
 }
 
 // CheckedFindings is like [Session.Findings], but first runs the graph's checks and saves them.

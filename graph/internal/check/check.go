@@ -16,6 +16,7 @@ import (
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
+	"ripple/graph/internal/facts"
 	"ripple/graph/internal/radius"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
@@ -108,6 +109,26 @@ func Breaks(ctx context.Context, scope Scope) ([]impact.Check, error) {
 	return slices.DeleteFunc(found, func(c impact.Check) bool { return c.Level != impact.Break }), err
 }
 
+// OfUses runs the checks that can prove a break, for the sake of another repository's code. It leaves out the evidence
+// that rests on a mere name or on a file's path, which that repository may have for ends of its own.
+func OfUses(ctx context.Context, scope Scope) ([]impact.Check, error) {
+	isNamesake := func(e evidence) bool {
+		isLink := e.cause.Def().Ok() && e.cause.Def().Kind() == facts.Link
+		return e.subject != "" || !isLink && slices.Contains(e.doubts, doubtByName)
+	}
+	var narrowed []check
+	for _, c := range checks {
+		if find := c.run; c.canBreak {
+			c.run = func(p *pass) ([]evidence, error) {
+				found, err := find(p)
+				return slices.DeleteFunc(found, isNamesake), err
+			}
+			narrowed = append(narrowed, c)
+		}
+	}
+	return run(ctx, scope, narrowed)
+}
+
 func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, err error) {
 	p := newPass(ctx, scope)
 	for _, c := range checks {
@@ -123,11 +144,11 @@ func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, 
 // Sort orders checks, breaks first, and keeps one of those that say the same of one line.
 func Sort(checks []impact.Check) []impact.Check {
 	slices.SortStableFunc(checks, func(a, b impact.Check) int {
-		return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Rule, b.Rule))
+		return cmp.Or(cmp.Compare(a.Level, b.Level), cmp.Compare(a.Repo, b.Repo), cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.Rule, b.Rule))
 	})
 	seen := map[impact.Check]bool{}
 	return slices.DeleteFunc(checks, func(c impact.Check) bool {
-		key := impact.Check{Rule: c.Rule, Place: c.Place, Symbol: c.Symbol}
+		key := impact.Check{Rule: c.Rule, Place: c.Place, Symbol: c.Symbol, Repo: c.Repo}
 		isRepeat := seen[key]
 		seen[key] = true
 		return isRepeat

@@ -13,8 +13,11 @@ import (
 	"ripple/internal/data/impact"
 )
 
+// NoCaller is the rule of a function that has lost its last use.
+const NoCaller = "no-caller"
+
 var noCaller = check{
-	name: "no-caller",
+	name: NoCaller,
 	help: "the change took its last caller away",
 	run:  findOrphans,
 }

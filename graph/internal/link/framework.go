@@ -29,6 +29,18 @@ type Framework struct {
 	Spellings func(d eval.Def) []string
 }
 
+// BetweenServices returns some frameworks with only the rows whose names another repository may use.
+// Two applications that each have a table or a setting of one name do not share it.
+func BetweenServices(frameworks []*Framework) (narrowed []*Framework) {
+	keep := func(rules []Rule) []Rule {
+		return slices.DeleteFunc(slices.Clone(rules), func(r Rule) bool { return !r.As.BetweenServices })
+	}
+	for _, f := range frameworks {
+		narrowed = append(narrowed, &Framework{Languages: f.Languages, When: f.When, Declares: keep(f.Declares), Uses: keep(f.Uses), Mounts: keep(f.Mounts)})
+	}
+	return narrowed
+}
+
 // Rule is one row: a place, the conditions on it, and the name that is read there.
 type Rule struct {
 	// One of the next eight gives the place. A place goes by its last name, as "get", by its end, as "*_path",

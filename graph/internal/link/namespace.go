@@ -27,6 +27,8 @@ type Namespace struct {
 	After string
 	// Spellings returns texts, one of which every use of a declared name must spell. By default that is its Literal.
 	Spellings func(declared string) []string
+	// BetweenServices says that another repository may use its names.
+	BetweenServices bool
 	// Inert says that a use does not run what the link runs.
 	Inert bool
 	// Passive says that its links run nothing, as a column does not. So a search for callers does not read them.
@@ -53,7 +55,7 @@ var (
 	// Handler holds what runs for a message, an event or a timer.
 	Handler = &Namespace{Name: "handler", EntryKind: impact.Handler}
 	// Route holds HTTP routes, as [Path] spells them: "GET|POST /carts/{id}", or "/carts" for any method.
-	Route = &Namespace{Name: "route", EntryKind: impact.Route, Normalise: normalRoute, Fit: routeFit, Literal: routeLiteral, Spellings: routeSpellings, After: "/\"'`}"}
+	Route = &Namespace{Name: "route", EntryKind: impact.Route, BetweenServices: true, Normalise: normalRoute, Fit: routeFit, Literal: routeLiteral, Spellings: routeSpellings, After: "/\"'`}"}
 	// RouteName holds the names by which code asks for a route's path.
 	RouteName = &Namespace{Name: "route name", Inert: true}
 )

@@ -87,7 +87,7 @@ func reach(r impact.Radius) factor {
 		case c.Depth > 1:
 			indirect++
 		default:
-			direct, files[c.File] = direct+1, true
+			direct, files[c.Path()] = direct+1, true
 			if !c.Updated {
 				notUpdated++
 			}

@@ -32,6 +32,7 @@ type Config struct {
 	// Files lists the files that were read, and Warnings what was ignored in them.
 	Files, Warnings []string
 
+	with   []string // see [With]
 	places map[string]string
 }
 

@@ -36,6 +36,7 @@ func (c *Config) table() []setting {
 		{"parallel", "", number(&c.Parallel, 1, 32)},
 		{"timeout", "RIPPLE_TIMEOUT", duration(&c.Timeout)},
 		{"rules", "", word(&c.Rules)},
+		{withSetting, "", folders(&c.with)},
 		{"theme", "RIPPLE_THEME", word(&c.Theme)},
 		{"split", "", boolean(&c.Split)},
 		{"wrap", "", boolean(&c.Wrap)},

@@ -35,6 +35,8 @@ func (c *Config) readTeam(root string, base change.Snapshot) error {
 		sameInBase := slices.ContainsFunc(inBase, func(b entry) bool { return b.key == e.key && reflect.DeepEqual(b.value, e.value) })
 		switch {
 		case namesNeverSend(e.key): // see teamLists
+		case settingName(e.key) == withSetting:
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %q is ignored: a repository cannot name others to read; set it in %s", e.place, e.key, UserFile()))
 		case personal(e.key):
 			c.Warnings = append(c.Warnings, fmt.Sprintf(
 				"%s: %q is ignored: a repository cannot set a model, endpoint, command or key; set it in %s", e.place, e.key, UserFile()))
@@ -126,6 +128,6 @@ func personal(key string) bool {
 	if strings.HasPrefix(key, "themes.") {
 		return false
 	}
-	return slices.ContainsFunc([]string{"model", "url", "endpoint", "command", "key", "provider", "api", "llm", "token"},
+	return settingName(key) == withSetting || slices.ContainsFunc([]string{"model", "url", "endpoint", "command", "key", "provider", "api", "llm", "token"},
 		func(word string) bool { return strings.Contains(strings.ToLower(key), word) })
 }

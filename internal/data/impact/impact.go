@@ -142,16 +142,19 @@ type Check struct {
 	Message string
 	// OnTrunk is true when only the trunk has the broken line, which is then numbered as it would be once merged.
 	OnTrunk bool
+	// Repo names the other repository that Place lies in, or is "".
+	Repo string
 }
 
 // BreaksOnMerge is the rule of what breaks only once a change is merged with its trunk.
 const BreaksOnMerge = "breaks-on-merge"
 
-// InChange returns the check at a place that the change's own two sides have: a line of the trunk gives way to its cause.
+// InChange returns the check at a place that the change's own two sides have: a line of the trunk or of another
+// repository gives way to its cause.
 func (c Check) InChange() Check {
-	if c.OnTrunk {
-		c.Message = fmt.Sprintf("%s (%s:%d)", c.Message, c.File, c.Line)
-		c.Place, c.OnTrunk = c.Cause, false
+	if c.OnTrunk || c.Repo != "" {
+		c.Message = fmt.Sprintf("%s (%s:%d)", c.Message, symbol.PathIn(c.Repo, c.File), c.Line)
+		c.Place, c.OnTrunk, c.Repo = c.Cause, false, ""
 	}
 	return c
 }

@@ -66,6 +66,7 @@ type callerJSON struct {
 	Side       change.Side       `json:"side"`
 	Updated    bool              `json:"updated"`
 	Parent     int               `json:"parent"`
+	Repo       string            `json:"repo,omitempty"`
 }
 
 // UnreadJSON is an unread place in the shape that scripts rely on.
@@ -97,6 +98,7 @@ type checkJSON struct {
 	CauseLine int         `json:"cause_line"`
 	CauseSide change.Side `json:"cause_side"`
 	OnTrunk   bool        `json:"on_trunk"`
+	Repo      string      `json:"repo,omitempty"`
 }
 
 // JSON returns the report, ready to be marshalled.
@@ -141,9 +143,9 @@ func (r Radius) json() symbolJSON {
 func (e Entry) json() entryJSON { return entryJSON{placeOf(e.Symbol), e.EntryKind, e.Label} }
 
 func (c Caller) json() callerJSON {
-	return callerJSON{placeJSON{c.From.Name, c.File, c.Line}, c.Depth, c.Confidence, c.From.Test, c.Via, c.Relation, c.Side, c.Updated, c.Parent}
+	return callerJSON{placeJSON{c.From.Name, c.File, c.Line}, c.Depth, c.Confidence, c.From.Test, c.Via, c.Relation, c.Side, c.Updated, c.Parent, c.Repo}
 }
 
 func (c Check) json() checkJSON {
-	return checkJSON{c.Rule, c.Level, c.File, c.Line, c.Side, c.Symbol, c.Message, c.Cause.File, c.Cause.Line, c.Cause.Side, c.OnTrunk}
+	return checkJSON{c.Rule, c.Level, c.File, c.Line, c.Side, c.Symbol, c.Message, c.Cause.File, c.Cause.Line, c.Cause.Side, c.OnTrunk, c.Repo}
 }

@@ -4,6 +4,8 @@
 // shown, saved and handed back to the graph of the same snapshot without holding any of its state.
 package symbol
 
+import "strings"
+
 // Kind is what a symbol declares.
 type Kind string
 
@@ -77,6 +79,19 @@ type Edge struct {
 	Via string
 	// Write is true when the use assigns to a field or variable.
 	Write bool
+	// Repo names the other repository that File and From lie in, or is "".
+	Repo string
+}
+
+// Path returns the file of the use as a user would open it.
+func (e Edge) Path() string { return PathIn(e.Repo, e.File) }
+
+// PathIn returns the path of a file in another repository, or in this one if repo is "".
+func PathIn(repo, file string) string {
+	if repo == "" {
+		return file
+	}
+	return strings.TrimRight(repo, `/\`) + "/" + file
 }
 
 // Caller is an edge on the way from some code to the symbol that was asked about.

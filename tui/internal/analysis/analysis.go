@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ripple/internal/app"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/tui/internal/chrome"
@@ -23,6 +24,8 @@ import (
 type Options struct {
 	// Depth is how many levels of callers show before any is expanded.
 	Depth int
+	// With lists the other repositories in which to find callers and breaks.
+	With []app.Other
 	// Coverage, if it is not nil, marks in a report the added lines that no test ran.
 	Coverage func(report *impact.Report, head change.Snapshot) error
 }

@@ -76,7 +76,11 @@ type checked struct {
 
 // runChecks returns a report even when the coverage profile cannot be read.
 func runChecks(ctx context.Context, session *app.Session, options Options) (checked, error) {
-	report, err := session.Impact(ctx, options.Depth)
+	analysis, err := session.AnalysisWith(ctx, options.With)
+	if err != nil {
+		return checked{}, err
+	}
+	report, err := analysis.Report(ctx, options.Depth)
 	if err != nil {
 		return checked{}, err
 	}

@@ -19,7 +19,7 @@ import (
 
 // trace finds a hunk's changed symbols, or else its file's, and then what the first few reach.
 func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bool) {
-	session, depth, file, hunk := m.change.Session(), m.options.Depth, spot.File.File, spot.File.Doc.Hunks[spot.Hunk].Source
+	session, options, file, hunk := m.change.Session(), m.options, spot.File.File, spot.File.Doc.Hunks[spot.Hunk].Source
 	const few = 6
 	review, next := m.screen.Key("review.hunk"), m.screen.Key("hunk.next")
 	m.jobs.Stream(jobs.Tracing, func(ctx context.Context, post jobs.Post) {
@@ -46,7 +46,7 @@ func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bo
 		}
 		update(func() { subject.Trees, subject.Note, subject.Elsewhere = trees, note, elsewhere })
 		for i := 0; i < min(len(changed), few) && ctx.Err() == nil; i++ {
-			traceSymbol(ctx, session, changed[i], depth, func(tree *impactpane.Tree) { update(func() { subject.Trees[i] = tree }) })
+			traceSymbol(ctx, session, changed[i], options, func(tree *impactpane.Tree) { update(func() { subject.Trees[i] = tree }) })
 		}
 		siblings, _ := session.Analysis().Siblings(ctx, file, hunk) // they are optional, and the search for callers reports the same errors
 		post(func() { subject.Siblings, m.traced[subject.Key], m.dirty = siblings, subject, true })
@@ -68,16 +68,21 @@ func outermost(changed []impact.Changed) []impact.Changed {
 
 // traceOne finds what one more of a hunk's symbols reaches, now that the pane shows it.
 func (m *Model) traceOne(subject *impactpane.Subject, i int) {
-	session, depth, changed := m.change.Session(), m.options.Depth, subject.Trees[i].Changed()
+	session, options, changed := m.change.Session(), m.options, subject.Trees[i].Changed()
 	m.jobs.Stream(jobs.Tracing, func(ctx context.Context, post jobs.Post) {
-		traceSymbol(ctx, session, changed, depth, func(tree *impactpane.Tree) { post(func() { subject.Trees[i], m.dirty = tree, true }) })
+		traceSymbol(ctx, session, changed, options, func(tree *impactpane.Tree) { post(func() { subject.Trees[i], m.dirty = tree, true }) })
 	})
 }
 
 // traceSymbol traces one symbol, and shows its tree whenever it has grown.
-func traceSymbol(ctx context.Context, session *app.Session, changed impact.Changed, depth int, show func(*impactpane.Tree)) {
+func traceSymbol(ctx context.Context, session *app.Session, changed impact.Changed, options Options, show func(*impactpane.Tree)) {
 	var shownAt time.Time
-	radius, err := session.Analysis().Radius(ctx, changed, depth, func(sofar impact.Radius) {
+	analysis, err := session.AnalysisWith(ctx, options.With)
+	if err != nil {
+		show(impactpane.Build(impactpane.Facts{Radius: impact.Radius{Changed: changed}, Err: err}))
+		return
+	}
+	radius, err := analysis.Radius(ctx, changed, options.Depth, func(sofar impact.Radius) {
 		if time.Since(shownAt) > 50*time.Millisecond {
 			show(impactpane.Build(impactpane.Facts{Radius: sofar}))
 			shownAt = time.Now()

@@ -46,6 +46,8 @@ type Options struct {
 	Settings *config.Config
 	// Depth is how many levels of callers show before any is expanded.
 	Depth int
+	// With lists the other repositories in which to find callers and breaks.
+	With []app.Other
 	// Arguments is the target as it was typed, for the commands that the explorer names.
 	Arguments string
 	// Coverage, if it is not nil, marks in a report the added lines that no test ran.
@@ -135,7 +137,7 @@ func New(ctx context.Context, session *app.Session, options Options) (*Model, er
 	m.sizes = sizes.New(m.screen, m.trail, options.LayoutFile)
 	m.lookup = lookup.New(m.screen, m.change, m.trail, m.diff)
 	m.findings = findings.New(m.screen, m.change, m.trail, m.drafts, m.diff, m.filePane)
-	m.analysis = analysis.New(m.screen, m.change, m.trail, m.findings, m.diff, m.impactPane, analysis.Options{Depth: options.Depth, Coverage: options.Coverage})
+	m.analysis = analysis.New(m.screen, m.change, m.trail, m.findings, m.diff, m.impactPane, analysis.Options{Depth: options.Depth, With: options.With, Coverage: options.Coverage})
 	m.reviewer = reviewer.New(m.screen, m.change, m.trail, m.findings, m.drafts, m.diff, settings)
 	m.share = share.New(m.screen, m.change, m.trail, m.findings, m.drafts, options.Terminal)
 

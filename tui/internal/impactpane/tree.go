@@ -82,13 +82,18 @@ type Facts struct {
 
 // Build arranges the facts.
 func Build(f Facts) *Tree {
+	// Callers in other repositories come last, and have a section of their own.
+	own := f.Callers
+	if first := slices.IndexFunc(own, func(c impact.Caller) bool { return c.Repo != "" }); first >= 0 {
+		own = own[:first]
+	}
 	complete := f.Done && f.Err == nil && !f.Partial
 	t := &Tree{changed: f.Changed, ended: f.Done || f.Err != nil, allFound: complete && len(f.Callers) > 0 && len(f.Unread) == 0}
 	t.head = &node{
 		key: fmt.Sprint(f.Side, f.Name, f.Kind, f.Signature), open: true,
 		label: ui.Line{kindMark(f.Kind), ui.Strong.Text(f.Name)}, tags: ui.Line{changeWord(f.Change)},
 		show: showSymbol(f.Symbol, f.Side, "definition of "+f.Name), isTest: f.TestCase,
-		children: callerNodes(f.Callers), figure: ui.Line{},
+		children: callerNodes(own), figure: ui.Line{},
 	}
 	t.signatures = signatureNodes(f.Changed)
 	t.summary = &node{key: "summary", prose: summarise(f)}
@@ -97,6 +102,7 @@ func Build(f Facts) *Tree {
 		tests.tags = ui.Line{ui.Faint.Text(" or more")}
 	}
 	t.sections = slices.DeleteFunc([]*node{
+		otherRepositories(f.Callers[len(own):]),
 		unreadSection(f.Unread, f.Name),
 		section("Callees", calleeNodes(f.Callees, f.Side)),
 		section("Hierarchy", hierarchyNodes(f.Hierarchy, f.Side)),
@@ -167,7 +173,7 @@ func signature(c impact.Changed, side change.Side, colour, word themes.Role) ui.
 func summarise(f Facts) ui.Line {
 	direct, possible, updated, files := 0, 0, 0, map[string]bool{}
 	for _, c := range f.Callers {
-		files[c.File] = true
+		files[c.Path()] = true
 		if c.Depth == 1 && c.Confidence != symbol.Possible {
 			direct++
 			if c.Updated {
@@ -210,6 +216,24 @@ func section(title string, children []*node) *node {
 		return nil
 	}
 	return &node{key: title, label: ui.Line{ui.Muted.Bolder().Text(title), ui.Faint.Textf(" (%d)", len(children))}, children: children}
+}
+
+// otherRepositories lists the callers in other repositories. Their code is not opened, since a question to the model
+// takes along the code on screen.
+func otherRepositories(callers []impact.Caller) *node {
+	var nodes []*node
+	for _, c := range callers {
+		place := ui.Place(c.Path(), c.Line)
+		nodes = append(nodes, &node{
+			key: fmt.Sprint(place, ":", c.Column), bullet: ui.Accent.Text("○ "),
+			prose: ui.Line{ui.Plain.Text(c.From.Name), ui.Faint.Text(" " + place)},
+		})
+	}
+	all := section("Other repositories", nodes)
+	if all != nil {
+		all.open = true
+	}
+	return all
 }
 
 // unreadSection lists the places that may use a symbol too. Only a short list starts open.

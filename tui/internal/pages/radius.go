@@ -35,7 +35,7 @@ func areasOf(report *impact.Report) []*area {
 	var uses []impact.Caller
 	for _, radius := range report.Symbols {
 		at(impact.Place{File: radius.File, Line: radius.Line, Side: radius.Side}).changed++
-		uses = append(uses, radius.Callers...)
+		uses = append(uses, slices.DeleteFunc(slices.Clone(radius.Callers), func(c impact.Caller) bool { return c.Repo != "" })...)
 	}
 	slices.SortStableFunc(uses, func(a, b impact.Caller) int { return a.Depth - b.Depth })
 	for _, use := range uses {

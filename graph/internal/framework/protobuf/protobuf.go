@@ -15,8 +15,8 @@ import (
 
 // The namespaces, with names such as CartService.GetCart and Money.currency_code. A use may lack the first part.
 var (
-	RPC   = &link.Namespace{Name: "RPC", Passive: true, Matches: matches, Spellings: spellings("", "Async"), Replaces: isCopy, Doubt: doubt}
-	Field = &link.Namespace{Name: "message field", Passive: true, Matches: matches, Spellings: spellings("Get get set has add addAll", "List"), Replaces: isCopy, Doubt: doubt}
+	RPC   = &link.Namespace{Name: "RPC", Passive: true, BetweenServices: true, Matches: matches, Spellings: spellings("", "Async"), Replaces: isCopy, Doubt: doubt}
+	Field = &link.Namespace{Name: "message field", Passive: true, BetweenServices: true, Matches: matches, Spellings: spellings("Get get set has add addAll", "List"), Replaces: isCopy, Doubt: doubt}
 )
 
 const doubt = "generated code was matched by its names"
