@@ -13,6 +13,8 @@ type Use struct {
 	Role facts.Role
 	// Undefined is true if it names a declaration that nothing defines.
 	Undefined bool
+	// GuessedOverload is true if the arguments did not show which of several overloads is called.
+	GuessedOverload bool
 }
 
 // Use resolves a reference. If the evaluator fails on it, it is uncertain, and its file has a [Fault].
@@ -141,7 +143,7 @@ func (e *Eval) settleCall(at Site, use *Use) {
 	case len(use.Targets) > 1 && use.Targets[0].Language().Rules.Overloading:
 		chosen, sure := e.choose(at, e.signatures(at, e.ValueOf(use.Binding)))
 		use.Binding = use.Prefer(func(t Target) bool { return len(chosen) > 0 && t.Same(chosen[0].Def) })
-		use.Likely = use.Likely || !sure
+		use.Likely, use.GuessedOverload = use.Likely || !sure, !sure
 	case at.X().Expr().Op == facts.OpApply && at.Language().Names.Index != "" && len(use.Targets) > 0 && use.Targets[0].Kind() != facts.Function:
 		use.Role = facts.Read // table[key](…) calls an item, not the table
 	}

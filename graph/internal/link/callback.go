@@ -11,7 +11,7 @@ import (
 // Callback says how a framework or the language reaches a function that no code of the product calls, or returns "".
 // Rows may search the repository for evidence, so ask only about a function that is known to have no caller.
 func (x *Index) Callback(e *eval.Eval, d eval.Def) (how string) {
-	if d.ID == 0 || d.Kind() != facts.Function || d.Is(facts.Overload) || d.IsTest() {
+	if d.ID == 0 || d.Kind() != facts.Function || d.Is(facts.Overload) || d.IsTest() || isMinified(d.Unit) {
 		return ""
 	}
 	if d = inWholeFile(d); !d.Ok() {
@@ -32,6 +32,22 @@ func (x *Index) Callback(e *eval.Eval, d eval.Def) (how string) {
 		}
 	}
 	return ""
+}
+
+// isMinified knows a bundle by its long lines. Nobody reviews its thousands of functions.
+func isMinified(u *eval.Unit) bool {
+	const longLine = 500
+	return int(u.Decls[0].End) > longLine*len(u.Lines)
+}
+
+// IsEntered reports whether a link runs a function, or a framework calls it.
+func (m Match) IsEntered(d eval.Def) bool {
+	return slices.ContainsFunc(m.index.Own(m.Eval, d), (*Link).IsEntry) || m.index.Callback(m.Eval, d) != ""
+}
+
+// NamedBy returns the strings outside tests that name a definition.
+func (m Match) NamedBy(d eval.Def) []*Use {
+	return slices.DeleteFunc(slices.Clone(m.index.UsesNaming(d)), func(use *Use) bool { return use.Site.In().IsTest() })
 }
 
 // inWholeFile returns a definition as it is in the unit that has all of its file.

@@ -155,6 +155,10 @@ func matchUse(e *eval.Eval, at eval.Site, use eval.Use, d eval.Def) (Hit, bool) 
 	if use.Has(d) || slices.ContainsFunc(use.Through, d.Same) {
 		return hit, true
 	}
+	if isRival(at, use, d) {
+		hit.Confidence = symbol.Possible
+		return hit, true
+	}
 	if !IsMember(d) {
 		return hit, false
 	}
@@ -166,6 +170,17 @@ func matchUse(e *eval.Eval, at eval.Site, use eval.Use, d eval.Def) (Hit, bool) 
 	}
 	hit.Confidence = symbol.Possible
 	return hit, use.Status == eval.Uncertain && mayName(at, d)
+}
+
+// isRival reports whether a call may mean the overload d, since the choice of another was a guess:
+//
+//	keys.flatMap(key -> open(who, key))   // the library does not say what key is
+func isRival(at eval.Site, use eval.Use, d eval.Def) bool {
+	if !use.GuessedOverload || d.Kind() != facts.Function {
+		return false
+	}
+	isOverload := func(t eval.Target) bool { return t.Name() == d.Name() && t.Parent().Same(d.Parent()) }
+	return slices.ContainsFunc(use.Targets, isOverload) && len(at.List()) == len(d.Params())
 }
 
 func confidence(use eval.Use) symbol.Confidence {

@@ -150,7 +150,8 @@ func (a *upwardSearch) visit(e *eval.Eval, d eval.Def) {
 		a.frontier = append(a.frontier, d)
 		// What a function makes, such as a closure or an object literal, is handed on by that function.
 		inLiteral := d.Parent().Kind() == facts.Type && d.Parent().Name() == ""
-		if inLiteral || d.Parent().Around(facts.Function).Ok() {
+		isWrapped := d.Kind() == facts.Function && (d.Parent().Kind() == facts.Constant || d.Parent().Kind() == facts.Variable) // forwardRef(function Field() {…})
+		if inLiteral || isWrapped || d.Parent().Around(facts.Function).Ok() {
 			a.visit(e, eval.Def{Unit: d.Unit, ID: d.Unit.Listed(d.Decl().Parent)})
 		}
 	}

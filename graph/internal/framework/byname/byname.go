@@ -21,7 +21,7 @@ var python = &link.Framework{
 		{Call: "getattr", As: link.Definition, Finds: gotten},
 		{Define: "actions list_display readonly_fields", On: facts.Field, Extends: "*Admin *Inline", As: link.Definition, Finds: adminOptions},
 		{Call: "*Filter SerializerMethodField", Holds: "django_filters SerializerMethodField", As: link.Definition, Finds: ownMethod("method method_name")},
-		{String: true, File: regexp.MustCompile(`/settings(/\w+)?\.py$`), As: link.Definition, Finds: func(m link.Match) []link.Found { return dotted(m, m.Site) }},
+		{String: true, File: regexp.MustCompile(`/(settings(/\w+)?|urls)\.py$`), As: link.Definition, Finds: func(m link.Match) []link.Found { return dotted(m, m.Site) }},
 	},
 }
 
@@ -206,7 +206,7 @@ func received(m link.Match) []link.Found {
 // mocked finds the method that the call's first argument names. Ruby's libraries may stub one that is not there, so it is unsure.
 func mocked(m link.Match, target eval.Site, onInstances bool) (all []link.Found) {
 	v := m.Value(target)
-	if onInstances && v.Kind == eval.KindType {
+	if onInstances && v.Kind == eval.KindType && v.Def.Ok() {
 		v = eval.Instance(v.Def)
 	}
 	if args := m.Args(); len(args) > 0 {

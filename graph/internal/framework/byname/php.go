@@ -28,7 +28,7 @@ func expected(m link.Match) []link.Found {
 		if !link.Words("createMock createStub getMockBuilder mock partialMock spy").Has(made.Word) || len(made.Args()) == 0 || len(m.Args()) == 0 {
 			continue
 		}
-		if class := m.Value(made.Args()[0]); class.Kind == eval.KindType {
+		if class := m.Value(made.Args()[0]); class.Kind == eval.KindType && class.Def.Ok() {
 			return member(m, eval.Instance(class.Def), m.Args()[0])
 		}
 	}
@@ -64,7 +64,8 @@ func modelOf(m link.Match) eval.Def {
 		start = m.At(start).Receiver()
 	}
 	v := m.Value(start)
-	if start.Expr().Op == facts.OpSelf || v.Kind == eval.KindVar {
+	isStatic := v.Kind == eval.KindType && !v.Def.Ok() // static::query()
+	if isStatic || start.Expr().Op == facts.OpSelf || v.Kind == eval.KindVar {
 		return m.Class()
 	}
 	if (v.Kind == eval.KindType || v.Kind == eval.KindInstance) && !v.Def.IsStub() {

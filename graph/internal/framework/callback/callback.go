@@ -19,7 +19,7 @@ import (
 var Framework = &link.Framework{
 	Callbacks: []link.Rule{
 		{Define: "*", Name: registered},
-		{Define: "*", If: isMethod, Name: overriding},
+		{Define: "*", Name: overriding},
 		{Define: "*", If: isImplicit, Name: link.Text("called by the language or its standard library")},
 		{Define: "*", If: isConstructor, Name: injected},
 		{Define: "*", Name: handedOver},
@@ -27,16 +27,17 @@ var Framework = &link.Framework{
 		{Define: "*", If: isOverridable, Name: implementing},
 		{Define: "*", If: isOverridable, Name: conforming},
 		{Define: "*", If: isOverridable, Name: sharedWithPeers},
+		{Define: "*", If: isOverridable, Name: configured},
 		{Define: "*", If: isMethod, Name: spelt},
 	},
 }
 
 func isMethod(m link.Match) bool {
-	return m.Class().Ok() && !m.Def.Is(facts.Constructor|facts.Abstract) || m.Def.Is(facts.Override)
+	return m.Class().Ok() && !m.Def.Is(facts.Constructor|facts.Abstract)
 }
 
 func isOverridable(m link.Match) bool {
-	return isMethod(m) && m.Class().Ok() && !m.Def.Is(facts.Private|facts.Static)
+	return isMethod(m) && !m.Def.Is(facts.Private|facts.Static)
 }
 
 func isConstructor(m link.Match) bool { return m.Def.Is(facts.Constructor) && m.Class().Ok() }
@@ -56,7 +57,7 @@ const wrappers link.Words = "Override override Deprecated deprecated Obsolete Su
 	"EqualsAndHashCode Target Retention Documented Inherited Repeatable AttributeUsage ReturnTypeWillChange"
 
 func registered(m link.Match) string {
-	if name := registrar(m, m.Def); name != "" && !m.Def.Is(facts.Abstract) {
+	if name := registrar(m, m.Def); name != "" && !m.Def.Is(facts.Abstract) && !m.Def.Parent().Is(facts.Interface) {
 		return "registered by @" + name
 	}
 	return ""
@@ -112,6 +113,9 @@ func overriding(m link.Match) string {
 		}
 		return ""
 	}
+	if !isMethod(m) {
+		return ""
+	}
 	// If the topmost declaration overrides nothing, the method is the repository's own, and as unused as that one.
 	for _, ancestor := range m.Lineage(m.Class()) {
 		if ancestor.Kind != eval.KindInstance || ancestor.Def.IsStub() {
@@ -132,13 +136,24 @@ func overriding(m link.Match) string {
 }
 
 func callsSuper(d eval.Def) bool {
-	for id := range facts.ExprID(len(d.Unit.Exprs)) {
-		at := d.Site(id)
-		if at.Expr().Op == facts.OpMember && at.X().Expr().Op == facts.OpSuper && at.Name() == d.Name() && at.In().Within(d) {
-			return true
+	return slices.ContainsFunc(spelling(d.Unit, d.Name()), func(at eval.Site) bool {
+		return at.Expr().Op == facts.OpMember && at.X().Expr().Op == facts.OpSuper && at.In().Within(d)
+	})
+}
+
+type spellingKey struct{ unit *eval.Unit }
+
+// spelling returns the expressions of a unit that have a name, or that text.
+func spelling(u *eval.Unit, name string) []eval.Site {
+	return eval.Memo(eval.Def{Unit: u}.World(), spellingKey{u}, func() map[string][]eval.Site {
+		all := map[string][]eval.Site{}
+		for id := range facts.ExprID(len(u.Exprs)) {
+			if at := (eval.Site{Unit: u, ID: id}); at.Expr().Name != 0 {
+				all[at.Name()] = append(all[at.Name()], at)
+			}
 		}
-	}
-	return false
+		return all
+	})[name]
 }
 
 // implementing reads a method that a library's supertype is named after: Handle for IRequestHandler, canActivate for CanActivate.
@@ -161,28 +176,47 @@ func isOnlyMethod(m link.Match) bool {
 	})
 }
 
-// conforming reads a method of a type that fits a library's interface without saying so, if its own file shows which:
+// conforming reads a method of a type that fits a library's interface without saying so. Either its own file asserts that,
+// or the method takes or returns a library's type and a value of its own type is made:
 //
 //	var _ slog.Handler = (*tee)(nil)
-//	slog.New(&tee{})
+//	func (r *pages) Render(w io.Writer, name string, data any, c echo.Context) error
 func conforming(m link.Match) string {
+	class := m.Class()
 	if !m.Def.Language().Checks.Structural || !m.Def.Is(facts.Exported) {
 		return ""
 	}
-	u, name := m.Def.Unit, m.Class().Name()
-	for id := range facts.ExprID(len(u.Exprs)) {
-		at := m.Def.Site(id)
-		if at.Expr().Role == 0 || at.Name() != name {
+	for _, at := range spelling(m.Def.Unit, class.Name()) {
+		in := at.In()
+		if asserted := in.Site(in.Decl().Type); in.Kind() != facts.Function && in.Kind() != facts.Param && isLibrarys(m, asserted) {
+			return "may implement " + asserted.Head().Name()
+		}
+	}
+	takesLibrarys := slices.ContainsFunc(m.Def.Params(), func(p eval.Def) bool { return isLibrarys(m, p.Site(p.Decl().Type)) })
+	if !takesLibrarys || len(m.FewFiles(class.Name())) == 0 {
+		return ""
+	}
+	for _, at := range m.References(class) {
+		if at.Expr().Role != facts.Construct {
 			continue
 		}
-		if in := at.In(); in.Decl().Type != 0 && isLibrarys(m, in.Site(in.Decl().Type)) && at.Expr().Pos >= in.Decl().Body {
-			return "may implement " + in.Site(in.Decl().Type).Head().Name()
-		}
-		if call, passed := m.PassedTo(at); passed && at.Expr().Role == facts.Construct && isLibrarys(m, call.Site) {
+		if call, passed := m.PassedTo(at); passed && isLibrarys(m, call.Site) {
 			return "its type is passed to " + call.Word
+		}
+		if pair := m.Parent(at); pair.Expr().Op == facts.OpPair && len(pair.List()) > 0 && isLibrarys(m, pair.List()[0]) {
+			return "its type is a library's " + pair.Name()
 		}
 	}
 	return ""
+}
+
+// configured reads a method of a class that a string names and no code makes, as a setting names a backend.
+func configured(m link.Match) string {
+	named := m.NamedBy(m.Class())
+	if len(named) == 0 || strings.HasPrefix(m.Word, "_") || !strings.Contains(named[0].Text, ".") {
+		return ""
+	}
+	return "may be called by the framework, as " + named[0].Site.Unit.Source.Path + " names its class"
 }
 
 func isLibrarys(m link.Match, at eval.Site) bool {
@@ -193,13 +227,13 @@ func isLibrarys(m link.Match, at eval.Site) bool {
 // That finds the lifecycle of a framework that nobody described.
 func sharedWithPeers(m link.Match) string {
 	bases := m.LibraryBases(m.Class())
-	if len(bases) == 0 || m.Def.Language().Rules.Embedding || m.Def.Is(facts.Getter|facts.Setter) {
+	if len(bases) == 0 || slices.ContainsFunc(bases, modelBases.Has) || m.Def.Language().Rules.Embedding || m.Def.Is(facts.Getter|facts.Setter) {
 		return ""
 	}
 	shared := ""
 	for _, f := range m.FewFiles(m.Word) {
 		u := f.Whole()
-		if u == nil || slices.ContainsFunc(u.Exprs, func(x facts.Expr) bool { return x.Role != 0 && u.String(x.Name) == m.Word }) {
+		if u == nil || slices.ContainsFunc(spelling(u, m.Word), func(at eval.Site) bool { return at.Expr().Role != 0 }) {
 			return ""
 		}
 		for _, id := range u.Named(m.Word) {
@@ -220,8 +254,12 @@ func sharedWithPeers(m link.Match) string {
 	return "may be called by " + shared + ", whose other subtypes have it too"
 }
 
-// plainBases lists the supertypes that call nothing, and those of models, whose methods are mostly for templates.
-const plainBases link.Words = "object ABC Generic Protocol Enum Exception Error Serializable Model Base"
+const (
+	// plainBases lists the supertypes that call nothing.
+	plainBases link.Words = "object ABC Generic Protocol Enum Exception Error Serializable"
+	// modelBases lists those of models, which share many names for the sake of templates.
+	modelBases link.Words = "Model Base Authenticatable"
+)
 
 // spelt reads a method that a string or a symbol of its own class names, in a language that can call it by that.
 func spelt(m link.Match) string {
@@ -229,9 +267,8 @@ func spelt(m link.Match) string {
 	if !m.Def.Language().Rules.Dynamic || class.Name() == "" {
 		return ""
 	}
-	for id := range facts.ExprID(len(u.Exprs)) {
-		at := m.Def.Site(id)
-		if !at.Expr().IsText() || at.Name() != m.Word || !at.In().Within(class) || at.In().Within(m.Def) {
+	for _, at := range spelling(u, m.Word) {
+		if !at.Expr().IsText() || !at.In().Within(class) || at.In().Within(m.Def) {
 			continue
 		}
 		if call, passed := m.PassedTo(at); !passed || !link.Words("private protected public private_class_method module_function").Has(call.Word) {

@@ -1,6 +1,7 @@
 package callback
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -22,16 +23,35 @@ func injected(m link.Match) string {
 	if len(eval.Keep(class.Children(m.Word), func(d eval.Def) bool { return d.Is(facts.Constructor) && !d.Is(facts.Overload) })) > 1 {
 		return "" // an overload that nobody chooses
 	}
-	if len(m.FewFiles(class.Name())) > 0 {
-		for _, at := range m.References(class) {
-			isHandedOver := at.Expr().Role == facts.Read || at.Expr().Role == facts.Annotation
-			if isHandedOver && !at.In().Within(class) {
-				return "may be injected, as " + path.Base(at.Unit.Source.Path) + " names its class"
-			}
+	if made := m.Expression(class); made.ID != 0 && m.Parent(made).Expr().Op == facts.OpNew {
+		return "constructed where its class is written" // new (class {…})()
+	}
+	if file := handsOver(m, class); file != "" {
+		return "may be injected, as " + path.Base(file) + " names its class"
+	}
+	for _, method := range m.AllMembers(class) {
+		other := m
+		if other.Def = method; method.Kind() == facts.Function && isMethod(other) && !isImplicit(other) && m.IsEntered(method) {
+			return "constructed by the framework that calls " + method.Name()
 		}
 	}
-	if bases := m.LibraryBases(class); len(bases) > 0 && len(m.Def.Params()) > 0 && !link.Words("*Exception *Error object").Fits(bases[0]) {
-		return "may be constructed by the framework of " + bases[0]
+	return ""
+}
+
+// handsOver returns a file that names a class as a value, as a type or by a string, and not just to reach a member of it.
+func handsOver(m link.Match, class eval.Def) string {
+	if len(m.FewFiles(class.Name())) == 0 {
+		return ""
+	}
+	for _, at := range m.References(class) {
+		parent := m.Parent(at)
+		isValue := at.Expr().Role == facts.Read && (parent.Expr().Op != facts.OpMember || parent.Name() == "class")
+		if (isValue || at.Expr().Role == facts.Annotation) && !at.In().Within(class) {
+			return at.Unit.Source.Path
+		}
+	}
+	if named := m.NamedBy(class); len(named) > 0 {
+		return named[0].Site.Unit.Source.Path
 	}
 	return ""
 }
@@ -81,19 +101,21 @@ func (f follower) value(at eval.Site, steps int) string {
 		return ""
 	}
 	if call, passed := f.PassedTo(at); passed {
-		return strings.TrimSuffix("in an object passed to "+call.Word, " to ")
+		return strings.TrimSuffix("in an object passed to "+call.Word, " to ") // a callee may have no name
 	}
 	for range maxSteps {
 		parent := f.Parent(at)
 		switch op := parent.Expr().Op; {
 		case f.Holder(at).Ok():
 			return f.held(f.Holder(at), steps-1)
-		case op == facts.OpApply && parent.X() == at:
+		case op == facts.OpMember && parent.Name() == "_index": // what the extractor makes of actions[key]
 			return "in the lookup table " + at.Name()
 		case parent.Expr().IsCall() && parent.X() == at: // what a function returns goes where its call does
 			return f.value(parent, steps-1)
 		case op == facts.OpPair && len(parent.List()) > 0 && parent.List()[0].Expr().Op == facts.OpMember:
 			return "in an object assigned to " + parent.Name()
+		case parent.ID == 0 && at.Expr().Role == facts.Read: // an attribute of a tag, or a spread
+			return fmt.Sprintf("in an object handed on at %s:%d", path.Base(at.Unit.Source.Path), at.Unit.Line(at.Expr().Pos))
 		case parent.ID == 0, op == facts.OpMember:
 			return ""
 		}

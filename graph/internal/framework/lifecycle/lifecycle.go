@@ -13,7 +13,7 @@ import (
 )
 
 // Frameworks holds the rows, by language.
-var Frameworks = []*link.Framework{anyLanguage, python, ruby, php, javascript, next, svelteKit, remix, jvm, dotnet}
+var Frameworks = []*link.Framework{anyLanguage, python, ruby, php, javascript, next, svelteKit, remix, jvm, dotnet, golang, rust}
 
 var anyLanguage = &link.Framework{
 	Callbacks: []link.Rule{
@@ -82,7 +82,7 @@ var python = &link.Framework{
 			"has_permission has_object_permission authenticate authenticate_* get_user process_* dispatch get_paginated_* paginate_queryset filter filter_queryset "+
 				"render parse allow_request is_open_for_signup *_social_login populate_user save_user _open _save url exists get_available_name"),
 		of("AppConfig *Command", "ready handle add_arguments"),
-		of("*Consumer *Task", "connect disconnect receive receive_json run on_* after_return before_start"),
+		of("*Consumer *Task TaskSet *User", "connect disconnect receive receive_json run on_* after_return before_start"),
 		of("Thread Process *Handler *Formatter *Encoder *Decoder HTMLParser *Visitor *Transformer Cmd Action", "run emit format default handle handle_* visit_* generic_visit do_* on_* log_message"),
 		of("BaseModel BaseSettings TypeDecorator", "model_post_init settings_customise_sources process_*"),
 		of("Module *Dataset LightningModule Spider *ObjectType Mutation", "forward *_step configure_optimizers parse start_requests resolve_* mutate"),
@@ -138,7 +138,7 @@ var php = &link.Framework{
 	Callbacks: []link.Rule{
 		of("*ServiceProvider *PanelProvider", "register boot provides map gate panel"),
 		of("FormRequest", "authorize rules messages attributes prepareForValidation passedValidation withValidator after failed*"),
-		of("Model Authenticatable User Pivot", "boot booted booting casts get*Attribute set*Attribute getRouteKey* resolveRouteBinding newFactory newEloquentBuilder "+
+		of("Model Authenticatable User Pivot", "boot booted booting casts get*Attribute set*Attribute getRouteKey* getKey* getIncrementing getTable getMorphClass getAuth* serializeDate searchIndexShouldBeUpdated makeAllSearchableUsing sendPasswordResetNotification resolveRouteBinding newFactory newEloquentBuilder "+
 			"newCollection toSearchableArray searchableAs shouldBeSearchable routeNotificationFor* receivesBroadcast* prunable"),
 		of("Notification Mailable", "via to[A-Z]* build envelope content attachments headers shouldSend"),
 		of("*Resource *ResourceCollection", "toArray with withResponse form table infolist get[A-Z]*"),
@@ -150,6 +150,8 @@ var php = &link.Framework{
 		of("AbstractType *Extension Voter *Authenticator Constraint* Fixture *Bundle EventSubscriberInterface", "build* configureOptions getFilters getFunctions "+
 			"supports* vote* authenticate on[A-Z]* validate load getSubscribedEvents getBlockPrefix getParent"),
 		of("Countable IteratorAggregate Iterator ArrayAccess JsonSerializable Arrayable Responsable Htmlable", "count getIterator current key next rewind valid offset* jsonSerialize toArray toResponse toHtml"),
+		of("*Users *Passwords *Emails", "credentials rules username validator create guard redirectTo authenticated registered loggedOut send*Response show*Form"),
+		in(`/Livewire/`, "Livewire, for its view", "[a-z]*"),
 		in(`/Middleware/`, "Laravel", "handle terminate redirectTo hosts share version"),
 		in(`/(Listeners|Jobs|Actions|Pipes)/`, "Laravel", "handle failed subscribe"),
 		in(`/Policies/`, "Laravel's gate", "[a-z]*"),
@@ -223,6 +225,7 @@ var jvm = &link.Framework{
 	Languages: []string{"Java", "Kotlin"},
 	Callbacks: []link.Rule{
 		decorated("Entity MappedSuperclass Embeddable Document TableName ConfigurationProperties XmlRootElement JsonInclude JsonIgnoreProperties", "get[A-Z]* set[A-Z]* is[A-Z]*"),
+		in(`(?i)(Dto|Vo|Request|Response|Properties)\.java$`, "a serialiser", "get[A-Z]* set[A-Z]* is[A-Z]*"),
 		// Java does not make a method say that it overrides.
 		of("Runnable Thread Callable *Task *Filter *Listener *Interceptor *Bean *Aware *Configurer *Converter *Validator",
 			"run call doFilter* init destroy on[A-Z]* preHandle postHandle afterCompletion afterPropertiesSet setApplicationContext convert isValid initialize"),
@@ -235,9 +238,46 @@ var dotnet = &link.Framework{
 		in(`Startup\.cs$`, "ASP.NET", "Configure Configure*"),
 		in(`(Middleware|ViewComponent|Component)\w*\.cs$|/ViewComponents/`, "ASP.NET", "Invoke InvokeAsync"),
 		of("PageModel", "OnGet* OnPost* OnPut* OnDelete*"),
+		of("ViewComponent", "Invoke InvokeAsync"),
 		of("Hub", "*"),
 		of("I*Filter IHostedService IHealthCheck I*Provider I*Factory I*Transformer IEndpoint I*Behavior I*Comparer IEquatable IEnumerable I*Disposable IValidatableObject I*Binder",
 			"On[A-Z]* Apply StartAsync StopAsync CheckHealthAsync Create* Transform* AddRoute Handle HandleAsync Compare GetEnumerator DisposeAsync Validate Bind*"),
 		of("MonoBehaviour", "Awake Start *Update On[A-Z]*"),
 	},
 }
+
+var golang = &link.Framework{
+	Languages: []string{"Go"},
+	Callbacks: []link.Rule{
+		in(`\.pb\.go$`, "the protobuf library", "Reset ProtoMessage ProtoReflect Descriptor EnumDescriptor Number Type"),
+		in(`\.go$`, "a library, through its interface", "Header WriteHeader Hijack Timeout Temporary LogValue Enabled WithAttrs WithGroup GobEncode GobDecode "+
+			"TableName GormDataType Before[CSUD]* After[CSUDF]* Describe Collect Reconcile DeepCopyObject FilterValue"),
+	},
+}
+
+var rust = &link.Framework{
+	Languages: []string{"Rust"},
+	Callbacks: []link.Rule{{Define: "*", Name: inAttribute}},
+}
+
+var attributeValue = regexp.MustCompile(`#\[(\w+)\([^\]]*\]`)
+
+// inAttribute reads a function that an attribute in its file hands to a macro, as #[serde(default = "Logs::enabled")] does.
+func inAttribute(m link.Match) string {
+	type key struct{ file *eval.File }
+	macros := eval.Memo(m.World, key{m.Def.Unit.Source}, func() map[string]string {
+		byFunction := map[string]string{}
+		for _, attribute := range attributeValue.FindAllSubmatch(m.Content(), -1) {
+			for _, option := range attributeOption.FindAllSubmatch(attribute[0], -1) {
+				byFunction[string(option[1])] = string(attribute[1])
+			}
+		}
+		return byFunction
+	})
+	if macro := macros[m.Word]; macro != "" {
+		return "named in #[" + macro + "]"
+	}
+	return ""
+}
+
+var attributeOption = regexp.MustCompile(`\b(?:default\w*|\w*with|\w+_if|\w*parser|\w*help|function|custom|getter|handler)\s*=\s*"?(?:\w+::)*(\w+)"?\s*[,()]`)

@@ -215,6 +215,9 @@ func (r resolver) global(e *eval.Eval, at eval.Site, name string, space facts.Sp
 	case isTypeName(name) && l.misfit.Status == eval.Found:
 		return l.misfit
 	}
+	if b := l.ofUnknownReceiver(); b.Status == eval.Found && l.guess.Status != eval.Found && l.misfit.Status != eval.Found {
+		return b
+	}
 	l.rest = l.rest.Merge(top)
 	b := l.outcome()
 	if b.Status != eval.Found && isTypeName(name) {
@@ -223,6 +226,28 @@ func (r resolver) global(e *eval.Eval, at eval.Site, name string, space facts.Sp
 		}
 	}
 	return b
+}
+
+// ofUnknownReceiver finds the one extension in sight of a library's type, for a call in a lambda whose receiver
+// that library may supply:
+//
+//	fun NavScope.homeEntry() {}
+//	entries { homeEntry() }
+func (l *lookup) ofUnknownReceiver() eval.Binding {
+	in := l.at.In().Around(facts.Function)
+	if _, isCall := l.at.Call(); !isCall || !in.Ok() || in.Name() != "" {
+		return eval.Binding{}
+	}
+	b := l.topLevel(l.Eval, l.at, l.name, l.space&^facts.Types, func(b eval.Binding) eval.Binding {
+		return b.Keep(func(t eval.Target) bool {
+			self, extends := t.Extends()
+			return extends && !t.IsStub() && l.ParamType(self).Kind == eval.KindExternal
+		})
+	})
+	if len(b.Targets) != 1 {
+		return eval.Binding{}
+	}
+	return b.Guess()
 }
 
 // predeclared lists the types that need no import, that no stub describes, and that libraries have namesakes of.

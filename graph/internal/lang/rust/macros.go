@@ -52,6 +52,9 @@ func (x *extractor) macroArguments(name string, tokens syntax.Node) []facts.Expr
 			return nil
 		}
 	}
+	if name == "json" {
+		x.objectsAsLists(tokens)
+	}
 	list, clean := x.reparse(tokens, "[]", nil)
 	if !clean {
 		list, _ = x.reparse(tokens, "[]", separate)
@@ -77,6 +80,23 @@ func separate(token syntax.Node, text []byte) {
 		copy(text, ", ")
 	case "%":
 		text[0] = '*'
+	}
+}
+
+// objectsAsLists rewrites each object in json!({"token": self.token()}) as a list of its keys and values.
+func (x *extractor) objectsAsLists(tokens syntax.Node) {
+	draft := x.excerpts.Draft()
+	for n := range tokens.Descendants() {
+		if n.Kind() != "token_tree" || n.Text()[0] != '{' || !n.Has(":") || n.Has(";") {
+			continue
+		}
+		if isStruct := n.First().Kind() == "identifier"; isStruct && n != tokens {
+			continue
+		}
+		draft[n.Start()], draft[n.End()-1] = '[', ']'
+		for token := range n.Tokens() {
+			separate(token, draft[token.Start():token.End()])
+		}
 	}
 }
 
