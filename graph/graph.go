@@ -138,8 +138,9 @@ func (g *Graph) Callers(ctx context.Context, s symbol.Symbol, depth int) (symbol
 		return symbol.Reach{}, err
 	}
 	reach := symbol.Reach{Callers: trails[0].Callers(), Partial: trails[0].Partial}
-	if len(reach.Callers) == 0 {
-		err = g.query.Each(ctx, 1, func(e *eval.Eval, _ int) { reach.Callback = g.query.Links.Callback(e, d) })
+	uses, err := g.query.Uses(ctx, []eval.Def{d}, nil)
+	if err == nil {
+		err = g.query.Each(ctx, 1, func(e *eval.Eval, _ int) { reach.Callback = g.query.Callback(e, d, uses[0]) })
 	}
 	if err != nil {
 		return symbol.Reach{}, err

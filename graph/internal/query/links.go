@@ -122,18 +122,16 @@ func (q *Query) linkAt(s symbol.Symbol) (eval.Def, bool) {
 	return eval.Def{}, false
 }
 
-// Callback returns a function as an entry point, if none of its uses is a sure one in the product, no link runs it,
-// and there is evidence that a framework calls it.
-func (q *Query) Callback(e *eval.Eval, d eval.Def, uses []Hit) (impact.Entry, bool) {
+// Callback says how a framework reaches a function, if none of its uses is a sure one in the product and no link runs it.
+func (q *Query) Callback(e *eval.Eval, d eval.Def, uses []Hit) string {
 	isCaller := func(hit Hit) bool {
 		in := hit.Site.In()
 		return hit.Role != facts.Import && hit.Confidence != symbol.Possible && !in.IsTest() && !in.Within(d)
 	}
 	if d.Kind() != facts.Function || slices.ContainsFunc(uses, isCaller) || slices.ContainsFunc(q.Links.Own(e, d), (*link.Link).IsEntry) {
-		return impact.Entry{}, false
+		return ""
 	}
-	how := q.Links.Callback(e, d)
-	return impact.Entry{Symbol: Symbol(d), EntryKind: impact.Callback, Label: Name(d) + ": " + how}, how != ""
+	return q.Links.Callback(e, d)
 }
 
 // Entry describes a link as an entry point. It is named for its last handler, and placed where it is declared.

@@ -111,8 +111,8 @@ func (a *upwardSearch) advance(e *eval.Eval, uses map[eval.Key][]query.Hit, tigh
 		a.Complete = a.Complete && searched
 		// In a very large repository, the evidence is sought for the changed symbol alone.
 		if searched && (!tight || d.Same(a.Def())) {
-			if entry, ok := a.query.Callback(e, d, hits); ok {
-				a.Entries = append(a.Entries, entry)
+			if how := a.query.Callback(e, d, hits); how != "" {
+				a.Entries = append(a.Entries, impact.Entry{Symbol: query.Symbol(d), EntryKind: impact.Callback, Label: query.Name(d) + ": " + how})
 			}
 		}
 		for _, hit := range hits {

@@ -108,7 +108,7 @@ type Reach struct {
 	Callers []Caller
 	// Unread lists the places that may use the symbol too. There are "no callers" only when both lists are empty.
 	Unread []Unread
-	// Callback says how a framework reaches a function with no callers, or is "".
+	// Callback says how a framework reaches a function that no code of the product surely calls, or is "".
 	Callback string
 	// Partial is true when a budget cut the answer short.
 	Partial bool

@@ -188,19 +188,14 @@ func stubbed(m link.Match) []link.Found {
 
 // received reads allow(cart).to receive(:total).and_return(1).
 func received(m link.Match) []link.Found {
-	last := m
-	if chained := m.Then(); len(chained) > 0 {
-		last = chained[len(chained)-1]
+	const matchers link.Words = "allow expect allow_any_instance_of expect_any_instance_of"
+	// The subject is lowered just before its matcher.
+	for id := m.Site.ID - 1; id > 0 && m.Def.Site(id).In() == m.Site.In(); id-- {
+		if subject := m.At(m.Def.Site(id)); len(subject.Args()) == 1 && matchers.Has(subject.Word) {
+			return mocked(m, subject.Args()[0], strings.HasSuffix(subject.Word, "_of"))
+		}
 	}
-	to, passed := m.PassedTo(last.Site)
-	target := to.Receiver()
-	for target.Expr().Op == facts.OpSpecial {
-		target = target.X()
-	}
-	if !passed || len(m.At(target).Args()) != 1 {
-		return nil
-	}
-	return mocked(m, m.At(target).Args()[0], strings.HasSuffix(target.Name(), "any_instance_of"))
+	return nil
 }
 
 // mocked finds the method that the call's first argument names. Ruby's libraries may stub one that is not there, so it is unsure.

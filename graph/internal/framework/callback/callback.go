@@ -23,7 +23,6 @@ var Framework = &link.Framework{
 		{Define: "*", If: isImplicit, Name: link.Text("called by the language or its standard library")},
 		{Define: "*", If: isConstructor, Name: injected},
 		{Define: "*", Name: handedOver},
-		{Define: "*", Name: lazilyImported},
 		{Define: "*", If: isOverridable, Name: implementing},
 		{Define: "*", If: isOverridable, Name: conforming},
 		{Define: "*", If: isOverridable, Name: sharedWithPeers},
@@ -197,14 +196,24 @@ func conforming(m link.Match) string {
 		return ""
 	}
 	for _, at := range m.References(class) {
-		if at.Expr().Role != facts.Construct {
-			continue
+		if taker := libraryTaking(m, at); taker != "" {
+			return "its type is passed to " + taker
 		}
-		if call, passed := m.PassedTo(at); passed && isLibrarys(m, call.Site) {
-			return "its type is passed to " + call.Word
-		}
-		if pair := m.Parent(at); pair.Expr().Op == facts.OpPair && len(pair.List()) > 0 && isLibrarys(m, pair.List()[0]) {
-			return "its type is a library's " + pair.Name()
+	}
+	return ""
+}
+
+// libraryTaking returns the library's function or field that is given a composite literal, as in web.Serve(pages{}).
+// It goes by places, since the facts do not say what such a literal is a part of.
+func libraryTaking(m link.Match, literal eval.Site) string {
+	u, pos := literal.Unit, literal.Expr().Pos
+	for id := 0; literal.Expr().Role == facts.Construct && id < len(u.Exprs); id++ {
+		at := eval.Site{Unit: u, ID: facts.ExprID(id)}
+		x := at.Expr()
+		isArgument := x.IsCall() && x.Pos < pos && pos < x.End && x.In == literal.Expr().In
+		isAssigned := x.Role == facts.Write && x.Pos < pos && u.Line(x.Pos) == u.Line(pos)
+		if (isArgument || isAssigned) && isLibrarys(m, at) {
+			return at.Name()
 		}
 	}
 	return ""

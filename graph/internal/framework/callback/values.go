@@ -23,7 +23,7 @@ func injected(m link.Match) string {
 	if len(eval.Keep(class.Children(m.Word), func(d eval.Def) bool { return d.Is(facts.Constructor) && !d.Is(facts.Overload) })) > 1 {
 		return "" // an overload that nobody chooses
 	}
-	if made := m.Expression(class); made.ID != 0 && m.Parent(made).Expr().Op == facts.OpNew {
+	if class.Name() == "" {
 		return "constructed where its class is written" // new (class {…})()
 	}
 	if file := handsOver(m, class); file != "" {
@@ -67,7 +67,8 @@ func handedOver(m link.Match) string {
 	f := follower{Match: m, seen: map[eval.Key]bool{}}
 	if literal := m.Def.Parent(); literal.Kind() == facts.Type && literal.Name() == "" {
 		// A Vue component's methods are for its own template and code, where a use would have been found.
-		isByName := link.Words("methods computed").Has(literal.Parent().Name()) && !strings.HasPrefix(m.Word, "[")
+		option := m.Parent(m.Expression(literal)).Name()
+		isByName := link.Words("methods computed").Has(option) && !strings.HasPrefix(m.Word, "[")
 		if isByName && m.Def.Unit.Source.Hosted() {
 			return ""
 		}
@@ -116,6 +117,8 @@ func (f follower) value(at eval.Site, steps int) string {
 			return "in an object assigned to " + parent.Name()
 		case parent.ID == 0 && at.Expr().Role == facts.Read: // an attribute of a tag, or a spread
 			return fmt.Sprintf("in an object handed on at %s:%d", path.Base(at.Unit.Source.Path), at.Unit.Line(at.Expr().Pos))
+		case parent.ID == 0 && at.Expr().Op == facts.OpDecl && at.In().Kind() == facts.Function: // <Menu options={{onHide() {…}}} />
+			return "in an object that its function hands on"
 		case parent.ID == 0, op == facts.OpMember:
 			return ""
 		}
@@ -162,26 +165,4 @@ func (f follower) references(d eval.Def) []eval.Site {
 		return nil
 	}
 	return slices.DeleteFunc(f.References(d), func(at eval.Site) bool { return at.Expr().Role == facts.Import })
-}
-
-// lazilyImported reads the default export of a module that a function imports and hands back, as in lazy(() => import("./Page")).
-func lazilyImported(m link.Match) string {
-	home := m.Def.Unit.Source
-	if !link.IsDefaultExport(m) {
-		return ""
-	}
-	words := strings.FieldsFunc(home.ModuleName(), func(r rune) bool { return strings.ContainsRune("-[]()+$@ ", r) })
-	for _, f := range m.FewFiles(words...) {
-		u := f.Whole()
-		for id := 0; u != nil && id < len(u.Exprs); id++ {
-			at := eval.Site{Unit: u, ID: facts.ExprID(id)}
-			if at.Expr().Op != facts.OpModule || !at.In().Around(facts.Function).Ok() {
-				continue
-			}
-			if module := m.Resolve(at).Value; module != nil && module.File == home {
-				return "imported lazily by " + f.Path
-			}
-		}
-	}
-	return ""
 }

@@ -121,13 +121,13 @@ var ruby = &link.Framework{
 		in(`/mailers/previews/|/generators/`, "Rails", "*"),
 		of("*Validator", "validate validate_each"),
 		of("Value *Type *Scrubber *Formatter", "cast serialize deserialize scrub call"),
-		{Define: "*=", Name: massAssigned},
+		{Define: "*", Name: massAssigned},
 	},
 }
 
 // massAssigned reads a model's writer, which update(params) calls for a key of its name.
 func massAssigned(m link.Match) string {
-	if m.Class().Ok() && !m.Def.Is(facts.Private|facts.Static) && slices.Contains(m.LibraryBases(m.Class()), "Base") {
+	if m.Class().Ok() && m.Def.Is(facts.Setter) && !m.Def.Is(facts.Private|facts.Static) && slices.Contains(m.LibraryBases(m.Class()), "Base") {
 		return "may be called by Active Record, to assign an attribute"
 	}
 	return ""
@@ -165,12 +165,13 @@ var php = &link.Framework{
 
 // eloquentMember reads a relation or an accessor, which code reads as a property.
 func eloquentMember(m link.Match) string {
-	result, made := m.Def.Site(m.Def.Decl().Type).Head().Name(), m.Def.Site(m.Def.Decl().Value)
+	u, result := m.Def.Unit, m.Def.Site(m.Def.Decl().Type).Head().Name()
 	const relations link.Words = "HasOne HasMany HasOneThrough HasManyThrough BelongsTo BelongsToMany MorphTo MorphOne MorphMany MorphToMany"
+	makesRelation := func(x facts.Expr) bool { return x.In == m.Def.ID && x.IsCall() && relations.Has(u.String(x.Name)) }
 	switch result = result[strings.LastIndexByte(result, '\\')+1:]; {
 	case result == "Attribute":
 		return "an accessor of Eloquent"
-	case relations.Has(result), relations.Has(made.Name()):
+	case relations.Has(result), slices.ContainsFunc(u.Exprs, makesRelation):
 		return "a relation of Eloquent"
 	}
 	return ""
