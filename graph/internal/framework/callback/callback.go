@@ -28,6 +28,7 @@ var Framework = &link.Framework{
 		{Define: "*", If: isOverridable, Name: sharedWithPeers},
 		{Define: "*", If: isOverridable, Name: configured},
 		{Define: "*", If: isMethod, Name: spelt},
+		{Define: "*", If: isMethod, Name: computed},
 	},
 }
 

@@ -10,6 +10,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/source"
 )
 
 // Frameworks holds the rows, by language.
@@ -183,6 +184,7 @@ var javascript = &link.Framework{
 		of("Component PureComponent", "render component* UNSAFE_* shouldComponentUpdate getDerivedState* getSnapshotBeforeUpdate getInitialProps"),
 		of("*Element", "*Callback observedAttributes render updated firstUpdated willUpdate createRenderRoot"),
 		of("Controller", "initialize connect disconnect *Connected *Disconnected *ValueChanged"),
+		{Define: "*", File: regexp.MustCompile(`[_-]controller\.[jt]s$`), Name: stimulusAction},
 		of("Readable Writable Duplex Transform", "_read _write _writev _transform _flush _final _destroy"),
 		of("*Strategy *Guard *Filter *Middleware *Host *Gateway* *Adapter *Factory *Interface ControlValueAccessor Extension",
 			"validate canActivate handleRequest getRequest getTracker catch use process handleConnection handleDisconnect afterInit create[A-Z]* "+
@@ -192,6 +194,23 @@ var javascript = &link.Framework{
 		exported(`\.config\.[cm]?[jt]s$|\.stories\.[jt]sx?$|/gatsby-\w+\.[jt]sx?$`, "the tool that reads this file", "default on[A-Z]* createPages"),
 		exported(`/extension\.[jt]s$`, "the editor", "activate deactivate"),
 	},
+}
+
+// stimulusAction reads a method that a page names, as in data-action="click->clipboard#copy".
+func stimulusAction(m link.Match) string {
+	if !slices.Contains(m.LibraryBases(m.Class()), "Controller") {
+		return ""
+	}
+	words, action := []source.Word{source.NewWord(m.Word)}, regexp.MustCompile(`\w#`+regexp.QuoteMeta(m.Word)+`\b`)
+	for _, f := range m.Files() {
+		if f.Language.Sees(m.Def.Language()) || f.IsTest() || len(f.MayHold(words)) == 0 {
+			continue
+		}
+		if content, _ := f.Read(nil); action.Match(content) {
+			return "an action of Stimulus in " + f.Path
+		}
+	}
+	return ""
 }
 
 var next = &link.Framework{
