@@ -38,7 +38,7 @@ func (l *loader) lineage(ctx context.Context, c *comparison, t Target) *change.L
 			return append([]change.Snapshot{c.Head}, l.snapshots(ids)...)
 		}),
 		Committed: func(key string) []change.Snapshot { return l.committed(ctx, key, commits(), changes()) },
-		Apart: func(key string) bool { return l.isApart(ctx, c, changes()[key]) },
+		Apart:     func(key string) bool { return l.isApart(ctx, c, changes()[key]) },
 	}
 	switch kind, name, _ := strings.Cut(c.Key, "/"); kind {
 	case "request":

@@ -52,6 +52,12 @@ func (s *Session) FindingsToShare(ctx context.Context, open bool) (*review.Revie
 }
 
 func (s *Session) check(ctx context.Context, saved *review.Review) error {
+	if err := s.CheckWhole(ctx); err != nil {
+		return err
+	}
+	if _, err := saved.Refresh(); err != nil {
+		return err
+	}
 	report, err := s.Impact(ctx, DefaultDepth)
 	if err != nil {
 		return err

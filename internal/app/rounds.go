@@ -52,6 +52,16 @@ func (s *Session) since(ctx context.Context, round *change.Round) (*Session, err
 	return &Session{Repo: s.Repo, Target: s.Target, Change: c, request: s.request, whole: s, round: round}, nil
 }
 
+// CheckWhole brings the whole change's checks up to date, if the session shows only what is new. Without that,
+// a break from an earlier round would stay open after its fix.
+func (s *Session) CheckWhole(ctx context.Context) error {
+	if s.whole == nil {
+		return nil
+	}
+	_, err := s.whole.CheckedFindings(ctx)
+	return err
+}
+
 // ChangedSinceReview counts the files in which something is new since the last round. It is 0 if there was none.
 func (s *Session) ChangedSinceReview(ctx context.Context, saved *review.Review) (int, error) {
 	rounds := saved.Rounds()

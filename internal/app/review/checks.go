@@ -25,9 +25,12 @@ func (r *Review) SetChecks(checks []impact.Check, whole bool) error {
 		for i, check := range checks {
 			fresh[i], _ = r.record(findingOf(check.InChange()))
 			fresh[i].Subject = check.Symbol
+			if r.change.Whole != nil {
+				fresh[i].Fingerprint = r.fingerprint()
+			}
 		}
 		if current := doc.merge(fresh, sameCheck); whole {
-			doc.withdrawChecks(current)
+			doc.withdrawChecks(current, r.fingerprint())
 		}
 		return nil
 	})
@@ -48,11 +51,16 @@ func findingOf(check impact.Check) finding.Finding {
 }
 
 // withdrawChecks marks the graph's findings that are not current, and forgets the oldest that nobody touched.
-func (d *document) withdrawChecks(current []string) {
+// One that was found in what is new since a round stays while the change has that fingerprint: a new parameter of a
+// function that the branch itself added breaks its callers, and only the comparison with the round shows that.
+func (d *document) withdrawChecks(current []string, fingerprint string) {
 	slices.Sort(current)
 	surplus := -maxWithdrawn
 	for i := range d.Findings {
 		saved := &d.Findings[i]
+		if saved.Fingerprint != "" && saved.Fingerprint == fingerprint {
+			continue
+		}
 		if _, found := slices.BinarySearch(current, saved.ID); saved.Source == finding.Graph && !found {
 			saved.Withdrawn = true
 			if !saved.touched() {

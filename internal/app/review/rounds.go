@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"ripple/internal/data/change"
@@ -115,6 +116,10 @@ func (r *Review) joinRounds(j *joined, other *document) {
 			if j.Conclusion == (Conclusion{}) { // it was said of the work that has left
 				j.Conclusion, other.Conclusion = other.Conclusion, Conclusion{}
 			}
+		}
+		// `jj new` detaches HEAD from its branch, and the user goes on with the same review under a change id.
+		if strings.HasPrefix(j.Key, "stack/") && j.written.IsZero() {
+			j.Conclusion = cmp.Or(j.Conclusion, other.Conclusion)
 		}
 		j.Rounds = append(j.Rounds, round)
 		return true

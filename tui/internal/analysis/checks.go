@@ -84,6 +84,7 @@ func runChecks(ctx context.Context, session *app.Session, options Options) (chec
 	if err != nil {
 		return checked{}, err
 	}
+	_ = session.CheckWhole(ctx) // the user's first own write says what is wrong
 	if options.Coverage != nil {
 		err = options.Coverage(report, session.Change.Head)
 	}
