@@ -74,7 +74,10 @@ func (x *Index) files(of role, in *Namespace) []*eval.File {
 			}
 			return len(s) > 0 && (of == using || !f.IsTest()) && s.passes(f)
 		})
-		rows := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of}).all), func(r row) bool { return r.As != in })
+		rows := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of}).all), func(r row) bool {
+			isIdle := len(r.framework.Languages) > 0 && !slices.ContainsFunc(spoken(x.world), r.framework.speaks)
+			return r.As != in || isIdle
+		})
 		for _, entry := range x.world.Entries() {
 			if slices.ContainsFunc(rows, func(r row) bool { return r.readsText(entry.Path) }) && entry.Mode.IsFile() {
 				files = append(files, x.world.Plain(entry.Path))
