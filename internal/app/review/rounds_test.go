@@ -76,7 +76,7 @@ func TestACommentSaysWhatBecameOfItsCode(t *testing.T) {
 		{"\tcharge(card)", "\t\tcharge(card)", finding.Changed, "\t\tcharge(card)"},
 		{"charge(card)", "check(card)\n\tcharge(card, 1)", finding.Changed, "\tcheck(card)\n\tcharge(card, 1)"},
 		{"\tcharge(card)\n", "", finding.Removed, ""},
-		{before[:strings.Index(before, "func refund")], "", finding.Removed, ""},
+		{before, "func refund() {}\n", finding.Removed, ""},
 	} {
 		store := NewStore(t.TempDir())
 		must(openDraft(store, before).Comment(comment(5, "Check it")))
