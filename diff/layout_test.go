@@ -164,13 +164,6 @@ func TestPartialClonesFetchInOneGo(t *testing.T) {
 
 	check(t, origin.Clone("--filter=tree:0", "--branch=topic"), diff.Target{}, "fork", "HEAD")
 
-	r = origin.Clone("--filter=tree:0", "--branch=topic")
-	c = load(t, r.Dir, diff.Target{Revision: "HEAD"})
-	before = packs()
-	_, err := open(t, r.Dir).Churn(t.Context(), c, []string{"a.txt"}, 50)
-	must(t, err)
-	equal(t, "fetches for the trees of earlier commits", packs()-before, 1)
-
 	offline := origin.Clone("--filter=blob:none", "--branch=topic")
 	play(offline, "remote set-url origin "+filepath.Join(t.TempDir(), "gone"))
 	wantError(t, offline.Dir, diff.Target{}, "partial clone", "origin")

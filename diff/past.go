@@ -75,26 +75,3 @@ func (r *Repo) LineHistory(ctx context.Context, c *change.Change, path string, f
 	}
 	return f.History.DescribeAll(ids)
 }
-
-// Churn lists, for each path, the commits that changed it among the last few before the change's base, newest first.
-// Its work is bounded by that number of commits. A merge counts as one commit, and a root commit as none.
-func (r *Repo) Churn(ctx context.Context, c *change.Change, paths []string, commits int) (map[string][]change.Commit, error) {
-	if c.BaseCommit == "" {
-		return nil, nil
-	}
-	l, err := r.loaderFor(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	ids, err := past.Reader{History: l.history, Source: l.source}.Churn(ctx, store.ParseID(c.BaseCommit), paths, commits)
-	if err != nil {
-		return nil, err
-	}
-	churn := make(map[string][]change.Commit, len(ids))
-	for path := range ids {
-		if churn[path], err = l.history.DescribeAll(ids[path]); err != nil {
-			return nil, err
-		}
-	}
-	return churn, nil
-}

@@ -40,12 +40,6 @@ func TestThePastOfLines(t *testing.T) {
 	history, err := repo.LineHistory(t.Context(), c, "new", 10, 11, 10)
 	must(t, err)
 	equal(t, "history", subjects(history), "Late,Early,Start")
-	churn, err := repo.Churn(t.Context(), c, []string{"new", "dir/other", "none/such"}, 10)
-	must(t, err)
-	equal(t, "churn", subjects(churn["new"])+" "+subjects(churn["dir/other"])+" "+subjects(churn["none/such"]), "Late,Rename Early ")
-	churn, err = repo.Churn(t.Context(), c, []string{"new"}, 1)
-	must(t, err)
-	equal(t, "bounded churn", subjects(churn["new"]), "Late")
 }
 
 func TestMergeWithTrunk(t *testing.T) {

@@ -12,16 +12,16 @@ import (
 // Analysis is the graph of both sides of a change. It is safe for concurrent use.
 type Analysis struct {
 	Base, Head *Graph
-	// History may be set before the first question. Without it, no risk counts churn and no merge is tried.
+	// History may be set before the first question. Without it, no merge is tried.
 	History History
-	set     func() *changed.Set
-	others  []other
+	// Muting may be set then too.
+	Muting Muting
+	set    func() *changed.Set
+	others []other
 }
 
 // History is what the repository of a change knows beyond its two sides.
 type History interface {
-	// Churn lists, for each path, those of the last commits before the base that changed it.
-	Churn(ctx context.Context, c *change.Change, paths []string, commits int) (map[string][]change.Commit, error)
 	// MergeWithTrunk returns the change from the trunk to its merge with c, or nil if the trunk has not moved.
 	MergeWithTrunk(ctx context.Context, c *change.Change) (merged *change.Change, conflicts []string, err error)
 }
@@ -32,7 +32,11 @@ func Analyse(c *change.Change, cache Cache) *Analysis {
 }
 
 // Another returns the analysis of another change to the same code. The two share all that either parses.
-func (a *Analysis) Another(c *change.Change) *Analysis { return analyse(c, a.Head.store) }
+func (a *Analysis) Another(c *change.Change) *Analysis {
+	other := analyse(c, a.Head.store)
+	other.Muting = a.Muting
+	return other
+}
 
 func analyse(c *change.Change, store *source.Store) *Analysis {
 	a := &Analysis{Base: newGraph(c.Base, store), Head: newGraph(c.Head, store)}

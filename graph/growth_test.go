@@ -85,8 +85,8 @@ func TestChangedFunctionsShareWhatLiesAboveThem(t *testing.T) {
 		untested[c.Symbol] = c.Rule == "untested-change"
 	}
 	for _, s := range report.Symbols {
-		// A test reaches each F, nothing reaches a G, and init runs each H.
-		if tested := s.Name[0] == 'F'; s.Tested != tested || (len(s.Tests) == 1) != tested || s.MoreTests || untested[s.Name] != (s.Name[0] == 'G') {
+		// A test reaches each F, nothing reaches a G, and init runs each H. The Gs are one chapter, with one warning.
+		if tested := s.Name[0] == 'F'; s.Tested != tested || (len(s.Tests) == 1) != tested || s.MoreTests || untested[s.Name] != (s.Name == "G0") {
 			t.Errorf("%s: tests %v, more %v, untested %v", s.Name, s.Tests, s.MoreTests, untested[s.Name])
 		}
 	}

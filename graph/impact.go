@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -75,7 +74,7 @@ func (a *Analysis) Radius(ctx context.Context, c impact.Changed, depth int, sofa
 	}
 	described := radii[0]
 	breaks, err := check.Breaks(ctx, check.Scope{Set: a.set(), Symbols: []changed.Symbol{reach[0].Symbol}})
-	described.Risk = risk.Evidence{Checks: breaks, Churn: a.churn(ctx, []string{cmp.Or(c.Before.File, c.File)})}.Of(described)
+	risk.Score(&described, a.Muting.without(breaks))
 	return described, err
 }
 

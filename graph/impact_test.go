@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -43,10 +44,22 @@ func TestImpact(t *testing.T) {
 				}
 			}
 		}
-		if _, want, _ := strings.Cut(string(archive.Comment), "\n> "); got.String() != "> "+want {
-			t.Errorf("got\n%s", &got)
-		}
+		compareWithComment(t, "testdata/impact", archive, got.String())
 	})
+}
+
+// compareWithComment compares text with the lines of an archive's comment from its first "> " on. UPDATE_GOLDEN rewrites those.
+func compareWithComment(t *testing.T, dir string, archive *txtar.Archive, got string) {
+	about, want, _ := strings.Cut(string(archive.Comment), "\n> ")
+	if os.Getenv("UPDATE_GOLDEN") != "" {
+		_, name, _ := strings.Cut(t.Name(), "/")
+		archive.Comment = []byte(strings.TrimRight(about, "\n") + "\n" + got)
+		if err := os.WriteFile(dir+"/"+name+".txtar", txtar.Format(archive), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if got != "> "+want {
+		t.Errorf("got\n%s", got)
+	}
 }
 
 func must[T any](value T, err error) T {
@@ -56,39 +69,14 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// fakeHistory gives every path the same commits.
+// fakeHistory has one merge.
 type fakeHistory struct {
-	subjects  []string
 	merged    *change.Change
 	conflicts []string
 }
 
-func (h fakeHistory) Churn(_ context.Context, _ *change.Change, paths []string, _ int) (map[string][]change.Commit, error) {
-	churn := map[string][]change.Commit{}
-	for _, subject := range h.subjects {
-		churn[paths[0]] = append(churn[paths[0]], change.Commit{Subject: subject})
-	}
-	return churn, nil
-}
-
 func (h fakeHistory) MergeWithTrunk(context.Context, *change.Change) (*change.Change, []string, error) {
 	return h.merged, h.conflicts, nil
-}
-
-func TestChurnAddsToRisk(t *testing.T) {
-	for want, subjects := range map[string][]string{
-		"its file changed in 3 recent commits, 3 of them fixes": {"Fix the total", "hotfix: tax", "Revert rounding"},
-		"its file changed in 8 recent commits":                  slices.Repeat([]string{"Add a prefix"}, 8),
-		"":                                                      {"Fix the total", "Add tax"},
-	} {
-		a := Analyse(testchange.New(change.Memory{"a.py": "def f(): return 1\n"}, change.Memory{"a.py": "def f(): return 2\n"}), Cache{})
-		a.History = fakeHistory{subjects: subjects}
-		reasons := must(a.Report(t.Context(), 1)).Symbols[0].Risk.Reasons
-		got := slices.DeleteFunc(reasons, func(reason string) bool { return !strings.Contains(reason, "recent") })
-		if strings.Join(got, "") != want {
-			t.Errorf("after %q: got %q, want %q", subjects, got, want)
-		}
-	}
 }
 
 func TestBreaksOnMerge(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"ripple/graph/internal/check"
+	"ripple/graph/internal/contract"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/radius"
-	"ripple/graph/internal/risk"
 	"ripple/graph/internal/runner"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
@@ -24,24 +24,17 @@ func (a *Analysis) Report(ctx context.Context, depth int) (*impact.Report, error
 	if err != nil {
 		return nil, err
 	}
-	var paths []string
-	for _, s := range scope.Symbols {
-		paths = append(paths, a.set().File(s.Def().Unit.Source.Path, s.Side()).PathOn(change.Old))
-	}
-	churn := make(chan map[string][]change.Commit, 1)
-	go func() { churn <- a.churn(ctx, paths) }()
-
 	report, err := a.report(ctx, scope, depth)
 	for i := 0; err == nil && i < len(a.others); i++ {
 		err = a.others[i].addTo(ctx, report, depth)
 	}
-	if past := <-churn; err == nil {
-		risk.Assess(report, past)
+	if err == nil {
+		a.conclude(report)
 	}
 	return report, err
 }
 
-// report returns all of a report but its risks.
+// report returns all of a report but what [Analysis.conclude] adds.
 func (a *Analysis) report(ctx context.Context, scope check.Scope, depth int) (report *impact.Report, err error) {
 	finder := radius.Finder{Set: a.set(), Depth: depth}
 	if scope.Reach, err = finder.Callers(ctx, scope.Symbols); err != nil {
@@ -57,6 +50,12 @@ func (a *Analysis) report(ctx context.Context, scope check.Scope, depth int) (re
 	if err := a.contain(func() error { return a.checkMerge(ctx, report) }); err != nil {
 		report.Notes = append(report.Notes, fmt.Sprintf("The merge with %s was not checked: %v", a.set().Change.Trunk, err))
 	}
+	if err := a.contain(func() (err error) {
+		report.Contracts, err = contract.Find(ctx, a.set(), check.WellRead(ctx, scope), scope.Symbols, report.Checks)
+		return err
+	}); err != nil {
+		return nil, err
+	}
 	for _, r := range scope.Reach {
 		report.Symbols, report.Partial = append(report.Symbols, r.Describe()), report.Partial || r.Trail.Partial
 	}
@@ -68,7 +67,6 @@ func (a *Analysis) report(ctx context.Context, scope check.Scope, depth int) (re
 		return nil, err
 	}
 	report.ReadingOrder, report.TestCommands = a.readingOrder(report), runner.Commands(a.Head.query.World, languages(), tests)
-	a.noteFaults(report)
 	return report, ctx.Err()
 }
 
@@ -79,21 +77,13 @@ func (a *Analysis) Breaks(ctx context.Context) ([]impact.Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	return check.Breaks(ctx, scope)
+	breaks, err := check.Breaks(ctx, scope)
+	return a.Muting.without(breaks), err
 }
 
 func (a *Analysis) scope(ctx context.Context) (check.Scope, error) {
 	symbols, err := a.set().Symbols(ctx)
 	return check.Scope{Set: a.set(), Symbols: symbols, Edited: a.set().Files()}, err
-}
-
-// churn returns the recent commits of some paths. It only weighs in a risk, so history that cannot be read counts as none.
-func (a *Analysis) churn(ctx context.Context, paths []string) map[string][]change.Commit {
-	if a.History == nil || len(paths) == 0 {
-		return nil
-	}
-	churn, _ := a.History.Churn(ctx, a.set().Change, paths, risk.Window)
-	return churn
 }
 
 // checkMerge adds what breaks only once the change is merged with a trunk that has moved.

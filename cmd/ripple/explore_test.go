@@ -171,6 +171,7 @@ func versionAsksNothing(d desk) {
 
 func exportsCannotSteer(d desk) {
 	const code = "\treturn 1 // \x1b]0;title\a\u009b2J"
+	d.repo.Git("commit", "-q", "--allow-empty", "-m", code) // for the briefing
 	if out, err := d.command(nil, "comment", "price/price.go:5", code, "--accept", "--suggestion", code).CombinedOutput(); err != nil {
 		d.Fatalf("%v: %s", err, out)
 	}

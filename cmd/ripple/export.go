@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
+	"ripple/internal/app/brief"
 	"ripple/internal/app/export"
 	"ripple/internal/app/review"
 	"ripple/internal/data/finding"
@@ -21,7 +22,7 @@ import (
 func init() { register(newExport) }
 
 func exportFormats() []string {
-	return []string{"markdown", "json", "sarif", "rdjson", "github", "gitlab", "codequality", "annotations", "patch"}
+	return []string{"markdown", "json", "sarif", "rdjson", "github", "gitlab", "codequality", "annotations", "patch", "briefing"}
 }
 
 type exportFlags struct {
@@ -54,6 +55,9 @@ func newExport() *cobra.Command {
 		session, err := target.open(cmd, args)
 		if err != nil {
 			return err
+		}
+		if e.format == "briefing" {
+			return writeBriefing(cmd, session)
 		}
 		saved, err := session.FindingsToShare(cmd.Context(), e.open)
 		if err != nil {
@@ -158,5 +162,15 @@ func writeSuggestions(cmd *cobra.Command, session *app.Session, findings []findi
 		fmt.Fprintln(cmd.ErrOrStderr(), text.Line(why.Error()))
 	}
 	_, err := io.WriteString(exactOutput(cmd), patch)
+	return err
+}
+
+func writeBriefing(cmd *cobra.Command, session *app.Session) error {
+	report, err := session.Impact(cmd.Context(), app.DefaultDepth)
+	if err != nil {
+		return err
+	}
+	printNotes(cmd, report.Notes)
+	_, err = io.WriteString(exactOutput(cmd), export.Briefing(brief.Of(session.Change, report).Short()))
 	return err
 }

@@ -90,7 +90,7 @@ func (f graphFlags) writeWhole(cmd *cobra.Command, session *app.Session, paths [
 	if err := edgesFrom(cmd.Context(), session, paths, working, p.Add); err != nil {
 		return err
 	}
-	return f.draw(cmd, session, p)
+	return f.draw(cmd, session, p, nil)
 }
 
 func edgesFrom(ctx context.Context, session *app.Session, typed []string, working *progress, emit func(symbol.Edge) error) error {
@@ -122,7 +122,7 @@ func (f graphFlags) writeRadius(cmd *cobra.Command, session *app.Session) error 
 	}
 	p := picture.OfRadius(report)
 	p.Title = session.Change.Title
-	return f.draw(cmd, session, p)
+	return f.draw(cmd, session, p, report)
 }
 
 func writeRadiusEdges(w io.Writer, report *impact.Report) error {
@@ -138,7 +138,7 @@ func writeRadiusEdges(w io.Writer, report *impact.Report) error {
 	return out.Flush()
 }
 
-func (f graphFlags) draw(cmd *cobra.Command, session *app.Session, p *picture.Picture) (err error) {
+func (f graphFlags) draw(cmd *cobra.Command, session *app.Session, p *picture.Picture, report *impact.Report) (err error) {
 	var drawn string
 	switch p = p.Fold(picture.Level(f.level)); f.format {
 	case "dot":
@@ -148,7 +148,7 @@ func (f graphFlags) draw(cmd *cobra.Command, session *app.Session, p *picture.Pi
 		drawn = p.Mermaid()
 	default:
 		p = p.ForPage()
-		if drawn, err = p.Page(session.Change); err != nil {
+		if drawn, err = p.Page(session.Change, report); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ripple/internal/app"
+	"ripple/internal/app/brief"
 	"ripple/internal/app/coverage"
 	"ripple/internal/data/impact"
 )
@@ -21,6 +22,7 @@ type impactFlags struct {
 	order    string
 	coverage []string
 	all      bool
+	brief    bool
 	prePush  string
 	json     *bool
 }
@@ -35,6 +37,7 @@ func newImpact() *cobra.Command {
 	cmd.Flags().StringVar(&f.failOn, "fail-on", "", "exit with status 1 on a check of this `LEVEL` or worse: break or warning")
 	cmd.Flags().StringVar(&f.order, "order", "", "list files and symbols in this `ORDER`: risk, reading or path (default risk, and path in JSON)")
 	cmd.Flags().StringArrayVar(&f.coverage, "coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
+	cmd.Flags().BoolVar(&f.brief, "brief", false, "print only the briefing, on one screen")
 	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller and test, where there are many")
 	cmd.Flags().StringVar(&f.prePush, "pre-push", "", "as a git hook, check the commits that are being pushed to `REMOTE`")
 	addWithFlag(cmd)
@@ -89,7 +92,7 @@ func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
 	if *f.json {
 		err = printJSON(cmd, report.JSON())
 	} else {
-		impactPrinter{out: out, report: report, all: f.all}.print(session.Change.Title)
+		impactPrinter{out: out, report: report, all: f.all, brief: f.brief}.print(brief.Of(session.Change, report))
 		err = out.Flush()
 	}
 	if err != nil {
@@ -129,6 +132,6 @@ func (f impactFlags) gate(cmd *cobra.Command, report *impact.Report) error {
 	if len(tripped) == 0 {
 		return nil
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "--fail-on %s: %s.\n", f.failOn, tally(tripped))
+	fmt.Fprintf(cmd.ErrOrStderr(), "--fail-on %s: %s.\n", f.failOn, brief.Tally(tripped))
 	return errGate
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"ripple/internal/app/brief"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
@@ -29,6 +30,7 @@ type impactPrinter struct {
 	out    io.Writer
 	report *impact.Report
 	all    bool
+	brief  bool
 }
 
 func (p impactPrinter) line(depth int, format string, args ...any) {
@@ -37,27 +39,33 @@ func (p impactPrinter) line(depth int, format string, args ...any) {
 
 func (p impactPrinter) section(title string) { fmt.Fprintf(p.out, "\n%s\n", title) }
 
-func (p impactPrinter) print(title string) {
+// briefing prints one screen. Ahead of the details, it lists every check and every contract.
+func (p impactPrinter) briefing(b brief.Briefing) {
+	p.line(0, "%s", b.Figures)
+	p.line(0, "%s", b.Risk)
+	for _, s := range b.Sections {
+		if p.brief || !p.all && s.Title != brief.Checks && s.Title != brief.Contracts {
+			s = s.Short()
+		}
+		p.section(s.Title)
+		for _, item := range s.Items {
+			p.line(1, "%s", item)
+		}
+		if s.More > 0 {
+			p.line(1, "and %d more; `ripple impact --all` lists them", s.More)
+		}
+	}
+}
+
+func (p impactPrinter) print(b brief.Briefing) {
 	r := p.report
-	p.line(0, "%s", title)
+	p.line(0, "%s", b.Title)
 	if len(r.Files) == 0 {
 		p.line(0, "Nothing has changed.")
 		return
 	}
-	p.line(0, "%s, %s changed; %s", text.Count(len(r.Files), "file"), text.Count(len(r.Symbols), "symbol"), tally(r.Checks))
-	for _, reason := range r.Risk.Reasons {
-		p.line(1, "%s", reason)
-	}
-	if unscored := r.Unscored(); len(unscored) > 0 {
-		p.line(0, "Risk %d/10 or more; unscored: %s", r.Risk.Score, firstFew(unscored))
-	} else {
-		p.line(0, "Risk %d/10", r.Risk.Score)
-	}
-	if len(r.Checks) > 0 {
-		p.section("Checks")
-	}
-	for _, c := range r.Checks {
-		p.line(1, "%s:%d: %s: %s [%s]", symbol.PathIn(c.Repo, c.File), c.Line, c.Level, c.Message, c.Rule)
+	if p.briefing(b); p.brief {
+		return
 	}
 	p.section("Files")
 	for _, f := range r.Files {
@@ -244,15 +252,6 @@ func riskWords(r impact.Risk) string {
 		return fmt.Sprintf("risk %d/10", r.Score)
 	}
 	return fmt.Sprintf("%s: risk %d/10", strings.Join(r.Reasons, "; "), r.Score)
-}
-
-// tally counts checks by their level.
-func tally(checks []impact.Check) string {
-	levels := map[impact.Level]int{}
-	for _, c := range checks {
-		levels[c.Level]++
-	}
-	return text.Count(levels[impact.Break], "break") + ", " + text.Count(levels[impact.Warning], "warning")
 }
 
 // firstFew names the start of a list, and counts the rest.

@@ -18,7 +18,7 @@ const maxCandidates = 40
 func (s *Session) Analysis() *graph.Analysis {
 	return part(s, func() *graph.Analysis {
 		a := graph.Analyse(s.Change, graph.Cache{Dir: config.CacheDir(), Repository: s.Repo.CommonDir()})
-		a.History = s.Repo
+		a.History, a.Muting = s.Repo, mutingOf(s.Change)
 		return a
 	})
 }

@@ -6,9 +6,7 @@ package past
 import (
 	"context"
 	"slices"
-	"strings"
 
-	"ripple/diff/internal/index"
 	"ripple/diff/internal/linediff"
 	"ripple/diff/internal/rename"
 	"ripple/diff/internal/snapshot"
@@ -173,75 +171,4 @@ func (r Reader) Log(ctx context.Context, v Version, span Span, limit int) (commi
 		v, span = next, nextSpan
 	}
 	return commits, nil
-}
-
-// Churn lists, newest first, which of the last commits on the line of first parents changed each path.
-func (r Reader) Churn(ctx context.Context, start store.ID, paths []string, commits int) (map[string][]store.ID, error) {
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
-	var ids, roots []store.ID
-	for id := start; id != "" && len(ids) <= commits; {
-		c, err := r.History.Commit(id)
-		if err != nil {
-			return nil, err
-		}
-		ids, roots, id = append(ids, c.ID), append(roots, c.Tree), ""
-		if len(c.Parents) > 0 {
-			id = c.Parents[0]
-		}
-	}
-	var err error
-	if r.History.Partial() { // a clone without trees would otherwise fetch them one by one
-		err = r.History.Prefetch(ctx, roots)
-	}
-	churn, trees := map[string][]store.ID{}, treeCache{objects: r.History.Store}
-	for i := 1; i < len(roots) && err == nil; i++ {
-		if err = ctx.Err(); err == nil {
-			err = trees.changed(roots[i], roots[i-1], 0, paths, func(path string) { churn[path] = append(churn[path], ids[i-1]) })
-		}
-	}
-	return churn, err
-}
-
-// treeCache keeps a tree from being one commit's old side to being the next one's new side.
-type treeCache struct {
-	objects *store.Store
-	trees   map[store.ID][]change.Entry
-}
-
-// changed reports which of the sorted paths differ between two trees that lie depth bytes into each path.
-func (t *treeCache) changed(before, after store.ID, depth int, paths []string, report func(string)) error {
-	olds, err := t.objects.Tree(before)
-	news, cached := t.trees[after]
-	if !cached && err == nil {
-		news, err = t.objects.Tree(after)
-	}
-	if delete(t.trees, after); t.trees == nil {
-		t.trees = map[store.ID][]change.Entry{}
-	}
-	t.trees[before] = olds
-	for len(paths) > 0 && err == nil {
-		name, n := paths[0][depth:], 1
-		if slash := strings.IndexByte(name, '/'); slash >= 0 {
-			name = name[:slash+1]
-			for n < len(paths) && strings.HasPrefix(paths[n][depth:], name) {
-				n++
-			}
-		}
-		switch old, current := idOf(olds, name), idOf(news, name); {
-		case old == current:
-		case strings.HasSuffix(name, "/"):
-			err = t.changed(old, current, depth+len(name), paths[:n], report)
-		default:
-			report(paths[0])
-		}
-		paths = paths[n:]
-	}
-	return err
-}
-
-func idOf(entries []change.Entry, name string) store.ID {
-	if i, ok := index.Search(entries, name); ok {
-		return entries[i].ID
-	}
-	return ""
 }

@@ -86,6 +86,7 @@ func (s Symbol) LostVisibility() bool {
 // Describe returns the symbol as plain data.
 func (s Symbol) Describe() impact.Changed {
 	c := impact.Changed{Symbol: query.Symbol(s.Def()), Side: s.Side(), Change: s.How}
+	c.Compatible, c.BodyChanged, c.Published = s.Compatible(), s.BodyChanged(), IsPublished(s.Before)
 	if s.Before.Ok() {
 		c.Before = query.Symbol(s.Before)
 	}

@@ -266,6 +266,11 @@ func (t *Text) findOwners() [][]facts.DeclID {
 	return owners
 }
 
+// InSymbol reports whether a line belongs to a symbol, or to the comment above one.
+func (t *Text) InSymbol(line int) bool {
+	return t.Unit() != nil && line <= len(t.Lines) && len(t.owners()[line]) > 0
+}
+
 func (t *Text) owns(d eval.Def, line int) bool {
 	return d.Ok() && d.Unit == t.Unit() && line <= len(t.Lines) && slices.Contains(t.owners()[line], d.ID)
 }

@@ -2,6 +2,7 @@ package changed
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,3 +52,20 @@ func (s *Set) AddsDependency(language *eval.Language, module string) bool {
 			slices.ContainsFunc(f.On(change.New).Lines, namesIt) && !slices.ContainsFunc(f.On(change.Old).Lines, namesIt)
 	})
 }
+
+// IsMadeByTool reports whether the file is generated, vendored, minified or a lock file.
+func (f *File) IsMadeByTool() bool {
+	d, err := f.Diff()
+	return err == nil && d.Folded != ""
+}
+
+var (
+	migrationFile   = regexp.MustCompile(`(?i)(?:^|/)(?:migrations?|migrate|alembic/versions|db/changelog)/|(?:^|/)db/schema\.rb$`)
+	translationFile = regexp.MustCompile(`(?i)\.(?:pot?|mo|xlf|xliff|arb|resx)$|(?:^|/)(?:locales?|i18n|l10n|lang|translations|messages)/.*\.(?:json|ya?ml|properties|toml|xml)$|^(?:resources/)?lang/`)
+)
+
+// IsMigration reports whether a file is a step in the history of a database.
+func IsMigration(file string) bool { return migrationFile.MatchString(file) }
+
+// IsTranslation reports whether the file holds the texts of one human language.
+func (f *File) IsTranslation() bool { return translationFile.MatchString(f.Path) }

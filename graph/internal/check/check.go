@@ -136,9 +136,35 @@ func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, 
 		if err != nil {
 			return nil, err
 		}
+		found = slices.DeleteFunc(found, func(e evidence) bool { return p.isNoise(c, e) })
 		all = append(all, p.setLevels(c, found)...)
 	}
 	return Sort(withoutResolvedMentions(all)), ctx.Err()
+}
+
+// isNoise reports whether evidence asks nothing of the author. A build will make a file that git now ignores, and
+// nobody tests, tidies or renames by hand in generated code or in a migration.
+func (p *pass) isNoise(c check, e evidence) bool {
+	if c.canBreak {
+		return slices.Contains(e.doubts, doubtIgnoredFile)
+	}
+	return slices.ContainsFunc([]impact.Place{e.at, e.causeAt}, func(at impact.Place) bool {
+		f := p.File(at.File, at.Side)
+		return changed.IsMigration(at.File) || f != nil && f.IsMadeByTool()
+	})
+}
+
+// Rules lists the names of the checks.
+func Rules() (names []string) {
+	for _, c := range checks {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// WellRead returns the edited files whose links can be compared: those in which the head has no new error.
+func WellRead(ctx context.Context, scope Scope) []*changed.File {
+	return slices.DeleteFunc(slices.Clone(scope.Edited), newPass(ctx, scope).isMisread)
 }
 
 // Sort orders checks, breaks first, and keeps one of those that say the same of one line.

@@ -8,17 +8,18 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 )
 
 var removedPublicName = check{
-	name: "removed-public-name",
-	help: "code outside the repository may use it",
+	name: impact.RemovedPublicName,
+	help: "a library withdraws a name that code outside the repository may use",
 	run:  findRemovedPublic,
 }
 
 func findRemovedPublic(p *pass) (found []evidence, err error) {
 	for _, s := range p.Symbols {
-		if !s.Before.Ok() || s.Before.Is(facts.Override|facts.Overload|facts.Implicit) || !query.Symbol(s.Before).Public || !p.isWithdrawn(s) {
+		if !s.Before.Ok() || s.Before.Is(facts.Override|facts.Overload|facts.Implicit) || !changed.IsPublished(s.Before) || !p.isWithdrawn(s) {
 			continue
 		}
 		// A type's members go with it, and only the type is reported.

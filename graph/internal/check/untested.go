@@ -12,26 +12,29 @@ import (
 )
 
 var untestedChange = check{
-	name: "untested-change",
-	help: "no test reaches changed logic; never in a repository without tests",
+	name: impact.UntestedChange,
+	help: "no test reaches changed logic, though tests call most functions beside it; once a chapter",
 	run:  findUntested,
 }
 
-// findUntested stays quiet unless every chain of calls was followed to its end, and the language has tests in the repository.
+// findUntested stays quiet unless every chain of calls was followed to its end, and testing is the habit of the code around.
 func findUntested(p *pass) (found []evidence, err error) {
-	hasTests := map[*eval.Language]bool{}
+	tested, isHabit := map[eval.Key]bool{}, map[*eval.File]bool{}
+	for _, r := range p.Reach {
+		tested[r.Def().Key()] = r.Tested
+	}
 	mayBeRun := radius.Passing(p.mayRunImplicitly)
 	for _, r := range p.Reach {
 		d := r.After
 		isNewCode := r.How == impact.Added || r.BodyChanged()
-		if !isNewCode || r.Tested || !r.Complete || !isLogic(d) || p.isGenerated(d) {
+		if !isNewCode || r.Tested || !r.Complete || !isLogic(d) || mayBeRun(r) {
 			continue
 		}
-		if _, known := hasTests[d.Language()]; !known {
-			hasTests[d.Language()] = slices.ContainsFunc(p.Head.All(d.Language()), (*eval.File).IsTest)
+		if _, known := isHabit[d.Unit.Source]; !known {
+			isHabit[d.Unit.Source] = p.isTestedByHabit(d.Unit, tested)
 		}
-		if hasTests[d.Language()] && !mayBeRun(r) {
-			found = append(found, newEvidence(placeOf(d, change.New), r.Symbol, nil, "no test reaches %s", query.Name(d))...)
+		if isHabit[d.Unit.Source] {
+			found = append(found, newEvidence(placeOf(d, change.New), r.Symbol, nil, "no test reaches %s, unlike the code beside it", query.Name(d))...)
 		}
 	}
 	return found, nil
@@ -41,11 +44,6 @@ func findUntested(p *pass) (found []evidence, err error) {
 func isLogic(d eval.Def) bool {
 	hasBody := !d.Is(facts.Abstract|facts.Overload) && d.Decl().Body < d.Decl().End
 	return d.Kind() == facts.Function && hasBody && !query.IsTest(d) && !isLocal(d)
-}
-
-func (p *pass) isGenerated(d eval.Def) bool {
-	diff, err := p.File(d.Unit.Source.Path, change.New).Diff()
-	return err != nil || diff.Folded != ""
 }
 
 // mayRunImplicitly reports whether the language, a library or a framework may run a definition with no call in the graph.

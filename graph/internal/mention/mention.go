@@ -141,7 +141,7 @@ func mayUse(line string, d eval.Def, file string, isSource, qualified bool) bool
 	holdsTemplate := isTemplate(file) || strings.Contains(line, "{{ ."+name) || strings.Contains(line, "{{."+name)
 	switch {
 	case holdsTemplate && inPlaceholder(line, name): // {{ cart.total }}
-		return Distinctive(name) || strings.Contains(line, "."+name) || strings.Contains(line, name+"(")
+		return Distinctive(name) || isOnOwner(line, d) || !query.IsMember(d) && (strings.Contains(line, "."+name) || strings.Contains(line, name+"("))
 	case d.Kind() == facts.Field: // its name is also a key in every piece of data
 		return false
 	case isSource: // getattr(cart, "total")
@@ -154,6 +154,18 @@ func mayUse(line string, d eval.Def, file string, isSource, qualified bool) bool
 	isValue := !isTemplate(file) && strings.HasSuffix(strings.TrimRight(line, "\"', \r"), name)
 	return isValue && slices.ContainsFunc([]string{"handler", "callback", "function", "method", "class", "task", "entry"},
 		func(key string) bool { return strings.Contains(strings.ToLower(line), key) })
+}
+
+// isOnOwner reports whether a template asks for a member of what is named like its type, or of no name at all.
+// So {{ cart.total }} and {{ .Total }} may be Cart's, but <%= @invite.email %> is not Reader's.
+func isOnOwner(line string, d eval.Def) bool {
+	owner, _, _ := strings.Cut(strings.ToLower(query.Name(d)), ".")
+	before, _, found := strings.Cut(line, "."+d.Name())
+	if !found {
+		return strings.Contains(line, d.Name()+"(")
+	}
+	receiver := strings.ToLower(before[strings.LastIndexFunc(before, func(r rune) bool { return !unicode.IsLetter(r) })+1:])
+	return strings.Contains(owner, receiver) || strings.HasSuffix(receiver, owner)
 }
 
 func inPlaceholder(line, name string) bool {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/text"
 )
@@ -12,14 +11,12 @@ import (
 const (
 	// riskiest is how many symbols the change's own reasons name.
 	riskiest = 3
-	// wide is the number of changed symbols of the product from which a change gains a point for its size.
-	wide = 25
 	// least is the risk of logic that changed and that no symbol stands for. 0 would say that it cannot matter.
 	least = 1
 )
 
 // Assess fills in the risk of each symbol and file of a report, and of the whole.
-func Assess(report *impact.Report, churn map[string][]change.Commit) {
+func Assess(report *impact.Report) {
 	caused, byPath := map[impact.Place][]impact.Check{}, map[string]int{}
 	for _, c := range report.Checks {
 		caused[c.Cause] = append(caused[c.Cause], c)
@@ -27,8 +24,11 @@ func Assess(report *impact.Report, churn map[string][]change.Commit) {
 	}
 	for i := range report.Symbols {
 		s := &report.Symbols[i]
-		s.Risk = Evidence{caused[impact.Place{File: s.File, Line: s.Line, Side: s.Side}], churn}.Of(*s)
+		Score(s, caused[impact.Place{File: s.File, Line: s.Line, Side: s.Side}])
 		byPath[s.File] = max(byPath[s.File], s.Risk.Score)
+	}
+	for _, c := range report.Contracts {
+		byPath[c.File] = max(byPath[c.File], ofContract(c))
 	}
 	for i := range report.Files {
 		f := &report.Files[i]
@@ -37,10 +37,36 @@ func Assess(report *impact.Report, churn map[string][]change.Commit) {
 			f.Risk = max(f.Risk, least)
 		}
 	}
-	report.Risk = withBreaks(ofChange(report), report.Checks)
+	report.Risk = withBreaks(withContracts(ofChange(report), report.Contracts), report.Checks)
 }
 
-// ofChange returns the risk of a change, its breaks aside: that of its riskiest symbol, and a point for a wide one.
+func ofContract(c impact.Contract) int {
+	switch {
+	case c.Breaking && c.Kind == impact.SchemaContract && c.Change == impact.ContractRemoved: // a revert does not bring the data back
+		return brokenContract + 1
+	case c.Breaking:
+		return brokenContract
+	case c.Kind == impact.SchemaContract:
+		return 3
+	case c.Kind == impact.APIContract:
+		return least
+	}
+	return 2
+}
+
+// withContracts raises a risk to that of the weightiest contract.
+func withContracts(risk impact.Risk, contracts []impact.Contract) impact.Risk {
+	if len(contracts) == 0 {
+		return risk
+	}
+	worst := slices.MaxFunc(contracts, func(a, b impact.Contract) int { return ofContract(a) - ofContract(b) })
+	if ofContract(worst) > risk.Score {
+		risk.Score, risk.Reasons = ofContract(worst), append([]string{worst.String()}, risk.Reasons...)
+	}
+	return risk
+}
+
+// ofChange returns the risk of a change, its breaks and contracts aside: that of its riskiest symbol.
 func ofChange(report *impact.Report) (risk impact.Risk) {
 	symbols := slices.DeleteFunc(slices.Clone(report.Symbols), func(s impact.Radius) bool { return s.Risk.Score == 0 })
 	slices.SortStableFunc(symbols, func(a, b impact.Radius) int { return b.Risk.Score - a.Risk.Score })
@@ -50,8 +76,6 @@ func ofChange(report *impact.Report) (risk impact.Risk) {
 		risk.Reasons = append(risk.Reasons, s.Name+": "+strings.Join(s.Risk.Reasons[:min(len(s.Risk.Reasons), 2)], "; "))
 	}
 	switch {
-	case len(symbols) >= wide:
-		risk.Score, risk.Reasons = min(risk.Score+1, maxWithoutBreak), append(risk.Reasons, text.Count(len(symbols), "symbol")+" changed outside tests")
 	case len(symbols) > 0:
 	case slices.ContainsFunc(report.Symbols, func(s impact.Radius) bool { return s.Risk.Score > 0 }):
 		risk = impact.Risk{Score: 1, Reasons: []string{"the definitions that changed are all test code"}}

@@ -1,13 +1,12 @@
-// Package risk scores changed symbols, files and whole changes from 0 to 10.
+// Package risk scores changed symbols, files and whole changes from 0 to 10, by how much depends on them.
+// It does not say how likely a bug is.
 //
 // Invariant: every point has a reason in words, and only a break scores 10.
 package risk
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
@@ -15,18 +14,8 @@ import (
 	"ripple/internal/data/text"
 )
 
-// Window is how many past commits count as recent.
-const Window = 50
-
-// The scores of a break, of one that only a merge shows, and the most that anything else adds up to.
-const broken, brokenOnMerge, maxWithoutBreak = 10, 9, 8
-
-// Evidence is what bears on a risk besides the symbol's own radius.
-type Evidence struct {
-	Checks []impact.Check
-	// Churn lists the recent commits that changed each path of the base.
-	Churn map[string][]change.Commit
-}
+// The scores of a break, of one that only a merge shows, of a broken contract, and the most that anything else adds up to.
+const broken, brokenOnMerge, brokenContract, maxWithoutBreak = 10, 9, 7, 6
 
 // factor is one reason, with the points that it is worth.
 type factor struct {
@@ -43,20 +32,39 @@ func sum(factors []factor) (r impact.Risk) {
 	return r
 }
 
-// Of returns the risk of one symbol.
-func (e Evidence) Of(r impact.Radius) impact.Risk {
-	var risk impact.Risk
+// Score fills in the risk of one symbol, given some checks that it may have caused.
+func Score(r *impact.Radius, checks []impact.Check) {
+	checks = slices.DeleteFunc(slices.Clone(checks), func(c impact.Check) bool {
+		return c.Cause != impact.Place{File: r.File, Line: r.Line, Side: r.Side}
+	})
+	if slices.ContainsFunc(checks, func(c impact.Check) bool { return c.Level == impact.Break }) {
+		r.Compatible = false // a new method of an interface fits every call, and no implementation
+	}
+	r.Risk = withBreaks(unbroken(*r), checks)
+}
+
+func unbroken(r impact.Radius) impact.Risk {
 	switch {
 	case r.Change == impact.Cosmetic:
-		risk = sum([]factor{{0, "only comments or layout changed"}})
+		return sum([]factor{{0, "only comments or layout changed"}})
 	case r.Test:
-		risk = sum([]factor{{1, "test code"}})
-	default:
-		risk = sum([]factor{reach(r), unread(r), kind(r), tests(r), visibility(r), entries(r), subtypes(r), e.churn(r)})
+		return sum([]factor{{1, "test code"}})
 	}
-	return withBreaks(risk, slices.DeleteFunc(slices.Clone(e.Checks), func(c impact.Check) bool {
-		return c.Cause != impact.Place{File: r.File, Line: r.Line, Side: r.Side}
-	}))
+	dependants := []factor{reach(r), entries(r), unread(r), subtypes(r)}
+	var words []string
+	for i, f := range dependants {
+		if r.Compatible && !r.BodyChanged { // then nothing that uses it can tell
+			dependants[i].points = 0
+		}
+		if f.reason != "" {
+			words = append(words, f.reason)
+		}
+	}
+	risk := sum(slices.Concat([]factor{kind(r)}, dependants, []factor{tests(r)}))
+	if risk.Reach = words; r.Published && !r.Compatible && r.Change != impact.Moved {
+		risk.Score, risk.Reasons = brokenContract, append([]string{"published, so code outside the repository may depend on its old form"}, risk.Reasons...)
+	}
+	return risk
 }
 
 // withBreaks puts the breaks among some checks above all else in a risk.
@@ -70,10 +78,10 @@ func withBreaks(risk impact.Risk, checks []impact.Check) impact.Risk {
 		}
 	}
 	if onMerge > 0 {
-		risk = impact.Risk{Score: brokenOnMerge, Reasons: append([]string{"breaks " + text.Count(onMerge, "place") + " once merged"}, risk.Reasons...)}
+		risk.Score, risk.Reasons = brokenOnMerge, append([]string{"breaks " + text.Count(onMerge, "place") + " once merged"}, risk.Reasons...)
 	}
 	if breaks > 0 {
-		risk = impact.Risk{Score: broken, Reasons: append([]string{"breaks " + text.Count(breaks, "place")}, risk.Reasons...)}
+		risk.Score, risk.Reasons = broken, append([]string{"breaks " + text.Count(breaks, "place")}, risk.Reasons...)
 	}
 	return risk
 }
@@ -112,7 +120,10 @@ func reach(r impact.Radius) factor {
 	if indirect > 0 {
 		f.reason += fmt.Sprintf(", and %d further up", indirect)
 	}
-	for _, step := range []int{1, 4, 12, 40} {
+	if !r.BodyChanged { // a new name or signature stops at the direct callers
+		indirect = 0
+	}
+	for _, step := range []int{2, 10, 40} {
 		if notUpdated+indirect/4 >= step {
 			f.points++
 		}
@@ -122,41 +133,36 @@ func reach(r impact.Radius) factor {
 
 // unread weighs the places that may use a symbol's old form, and that no check could look at.
 func unread(r impact.Radius) factor {
-	if len(r.Unread) == 0 || r.Change == impact.Added || r.Change == impact.Body {
+	if len(r.Unread) == 0 || r.Compatible {
 		return factor{}
 	}
 	return factor{1, "named in " + text.Count(len(r.Unread), "unread place")}
 }
 
 func kind(r impact.Radius) factor {
-	switch r.Change {
-	case impact.Signature:
+	switch {
+	case r.Change == impact.Signature && !r.Compatible:
 		return factor{3, "signature changed"}
-	case impact.Deleted, impact.Renamed:
-		return factor{2, string(r.Change)}
-	case impact.Body:
-		return factor{1, "body changed"}
+	case r.Change == impact.Signature && r.BodyChanged:
+		return factor{2, "body changed, with a compatible signature"}
+	case r.Change == impact.Signature:
+		return factor{1, "signature changed, but every use still fits"}
+	case r.Change == impact.Body:
+		return factor{2, "body changed"}
+	case r.Compatible && !r.BodyChanged:
+		return factor{1, string(r.Change)}
 	}
-	return factor{1, string(r.Change)}
+	return factor{2, string(r.Change)}
 }
 
+// tests earns no points: a missing test does not widen what a fault would reach.
 func tests(r impact.Radius) factor {
 	switch {
 	case r.Kind != symbol.Function && r.Kind != symbol.Method, r.Change == impact.Deleted:
 	case len(r.Tests) > 0:
 		return factor{0, "reached by " + text.Count(len(r.Tests), "test")}
 	case !r.MoreTests && !r.Tested:
-		return factor{2, "no test is known to reach it"}
-	}
-	return factor{}
-}
-
-func visibility(r impact.Radius) factor {
-	switch {
-	case r.Before.Public && r.Change != impact.Body && r.Change != impact.Moved:
-		return factor{2, "public, so code outside the repository may depend on its old form"}
-	case r.Public:
-		return factor{1, "public"}
+		return factor{0, "no test is known to reach it"}
 	}
 	return factor{}
 }
@@ -177,28 +183,4 @@ func subtypes(r impact.Radius) factor {
 		return factor{}
 	}
 	return factor{1, "implemented or extended in " + text.Count(len(r.Hierarchy.Subs), "place")}
-}
-
-// churn weighs a file that keeps changing, and above all one that keeps being fixed.
-func (e Evidence) churn(r impact.Radius) factor {
-	const often, oftenFixed = 8, 3
-	commits, fixes := e.Churn[cmp.Or(r.Before.File, r.File)], 0
-	for _, c := range commits {
-		if isFix(c) {
-			fixes++
-		}
-	}
-	switch {
-	case fixes >= oftenFixed:
-		return factor{1, fmt.Sprintf("its file changed in %d recent commits, %d of them fixes", len(commits), fixes)}
-	case len(commits) >= often:
-		return factor{1, fmt.Sprintf("its file changed in %d recent commits", len(commits))}
-	}
-	return factor{}
-}
-
-// isFix knows "Fix the total", "hotfix: …" and "Revert …", and not "Add a prefix".
-func isFix(c change.Commit) bool {
-	subject := strings.ToLower(c.Subject)
-	return strings.Contains(strings.ReplaceAll(subject, "prefix", ""), "fix") || strings.HasPrefix(subject, "revert")
 }

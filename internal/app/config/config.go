@@ -33,6 +33,7 @@ type Config struct {
 	Files, Warnings []string
 
 	with   []string // see [With]
+	checks Checks   // see [ChecksIn]
 	places map[string]string
 }
 
@@ -115,6 +116,9 @@ func (c *Config) readUser(path string) error {
 		return err
 	}
 	for _, e := range entries {
+		if namesChecks(e.key) {
+			return fmt.Errorf("%s: %w", e.place, errChecksAreShared)
+		}
 		if err := c.apply(e); err != nil {
 			return err
 		}

@@ -41,6 +41,8 @@ func (c *Config) table() []setting {
 		{"split", "", boolean(&c.Split)},
 		{"wrap", "", boolean(&c.Wrap)},
 		{"mouse", "", boolean(&c.Mouse)},
+		{"checks.off", "", c.checks.turnOff},
+		{"checks.ignore", "", appendWords(&c.checks.Ignore)},
 	}
 }
 
@@ -79,7 +81,7 @@ func (c *Config) apply(e entry) error {
 // advise says what was probably meant by a key that names no setting.
 func advise(key string, names []string) string {
 	table, rest, nested := strings.Cut(key, ".")
-	if !nested {
+	if !nested || text.Nearest(table, []string{"checks"}) != "" {
 		if near := text.Nearest(key, names); near != "" {
 			return fmt.Sprintf("did you mean %q?", near)
 		}

@@ -18,7 +18,7 @@ const TeamFile = ".ripple.toml"
 
 // judgesTheChange reports whether a setting decides what a review sees or reports. A change must not set those for itself.
 func judgesTheChange(key string) bool {
-	return slices.Contains([]string{"context", "budget", "rules", "tools", "verify"}, settingName(key))
+	return slices.Contains([]string{"context", "budget", "rules", "tools", "verify"}, settingName(key)) || namesChecks(key)
 }
 
 // readTeam takes the settings that judge a change from its base, and the others from the checkout.

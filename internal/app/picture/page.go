@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
 	"ripple/internal/data/text"
 )
@@ -22,6 +23,8 @@ var (
 	canvasScript string
 	//go:embed page/page.js
 	pageScript string
+	//go:embed page/chapters.js
+	chaptersScript string
 )
 
 // A node shows at most maxLines of its code, each cut at maxColumns bytes.
@@ -39,12 +42,14 @@ type pageNode struct {
 }
 
 // Page returns the picture as one HTML page, with each node's code from its side of a change.
-func (p *Picture) Page(c *change.Change) (string, error) {
+// With a report, which may be nil, it opens on the chapters.
+func (p *Picture) Page(c *change.Change, report *impact.Report) (string, error) {
 	nodes, links := p.sorted()
 	data := struct {
 		Nodes []pageNode `json:"nodes"`
 		Links [][3]int   `json:"links"`
-	}{make([]pageNode, len(nodes)), make([][3]int, len(links))}
+		Story *story     `json:"story"`
+	}{make([]pageNode, len(nodes)), make([][3]int, len(links)), storyOf(c, report)}
 	var lines []string
 	for i, n := range nodes {
 		if i == 0 || n.File != nodes[i-1].File || n.side != nodes[i-1].side {
@@ -57,7 +62,7 @@ func (p *Picture) Page(c *change.Change) (string, error) {
 		data.Links[i] = [3]int{l.from, l.to, map[bool]int{true: 1}[l.dashed]}
 	}
 	encoded, err := json.Marshal(data) // it escapes <, so no text can end the element that holds it
-	script := "'use strict';\n" + layoutScript + canvasScript + pageScript
+	script := "'use strict';\n" + layoutScript + canvasScript + pageScript + chaptersScript
 	hash := sha256.Sum256([]byte(strings.ReplaceAll(script, "\r\n", "\n"))) // as a browser reads it
 	return strings.NewReplacer(
 		"{title}", html.EscapeString(text.Line(p.Title)), "{note}", html.EscapeString(p.Note), "{data}", string(encoded),

@@ -11,7 +11,9 @@ import (
 	"testing"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
+	"ripple/internal/testkit/testchange"
 )
 
 const markup = `</script><img src=x onerror="hit=1">{data}\N"]; end`
@@ -59,10 +61,10 @@ func TestGraphvizKeepsNamesAsText(t *testing.T) {
 	}
 }
 
-func TestPageInChromium(t *testing.T) {
+// drive has a script in testdata use a picture's page in Chromium, and returns its log.
+func drive(t *testing.T, script string, p *Picture, c *change.Change, report *impact.Report) string {
 	browser := installed(t, "chromium", "chromium-browser", "google-chrome")
-	p, c := chain(2000)
-	page, err := p.ForPage().Page(c)
+	page, err := p.ForPage().Page(c, report)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,12 +81,31 @@ func TestPageInChromium(t *testing.T) {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chromium will not start as root otherwise
 	}
-	dom, err := exec.CommandContext(t.Context(), browser, append(args, server.URL+"/drive.html")...).Output()
+	dom, err := exec.CommandContext(t.Context(), browser, append(args, server.URL+"/"+script)...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, got, _ := strings.Cut(string(dom), `<pre id="log">`)
 	got, _, _ = strings.Cut(got, "</pre>")
+	return got
+}
+
+func TestAChangeOpensOnItsChapters(t *testing.T) {
+	c := testchange.New(change.Memory{}, change.Memory{"a.js": markup + "\n"})
+	d, _ := c.Files[0].Diff()
+	report := &impact.Report{
+		Symbols:  []impact.Radius{{Changed: impact.Changed{Symbol: symbol.Symbol{Name: "f", File: "a.js"}, Change: impact.Added}}},
+		Chapters: []impact.Chapter{{Title: markup, Parts: []impact.Part{{Of: c.Files[0], Hunk: &d.Hunks[0]}}}},
+	}
+	want := fmt.Sprintf("open: summary\nchapter: summary,.added\ngraph: canvas\nback: summary,.added\nmarkup: %d,0,\n", len(markup)+1)
+	if got := drive(t, "chapters.html", OfRadius(report), c, report); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestPageInChromium(t *testing.T) {
+	p, c := chain(2000)
+	got := drive(t, "drive.html", p, c, nil)
 	want := fmt.Sprintf(`open: 2001 nodes, 2000 links
 search: fn1234 func fn1234() {}
 neighbours: fn1233,fn1235

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/impact"
 )
 
 const hunkHashLength = 16
@@ -27,17 +28,28 @@ func (r *Review) Viewed(file *change.File, hunk *change.Hunk) bool {
 
 // SetViewed marks or unmarks some hunks, or all of the file if none is given, as a step that can be undone.
 func (r *Review) SetViewed(file *change.File, viewed bool, hunks ...*change.Hunk) error {
-	var hashes []string
-	if len(hunks) == 0 {
-		hashes = r.hashes(file, nil)
+	parts := []impact.Part{{Of: file}}
+	if len(hunks) > 0 {
+		parts = nil
 	}
 	for _, hunk := range hunks {
-		hashes = append(hashes, r.hashes(file, hunk)...)
+		parts = append(parts, impact.Part{Of: file, Hunk: hunk})
 	}
-	var removed []mark
+	return r.SetPartsViewed(parts, viewed)
+}
+
+// SetPartsViewed is like [Review.SetViewed] for the hunks of any files.
+func (r *Review) SetPartsViewed(parts []impact.Part, viewed bool) error {
+	var marks, removed []mark
+	files := map[string][]*change.File{} // by the hash of a hunk
+	for _, p := range parts {
+		for _, hash := range r.hashes(p.Of, p.Hunk) {
+			marks, files[hash] = append(marks, mark{Path: p.Of.Path, Hunk: hash}), append(files[hash], p.Of)
+		}
+	}
 	unmark := func(doc *document) (gone []mark) {
 		doc.Viewed = slices.DeleteFunc(doc.Viewed, func(m mark) bool {
-			mine := slices.Contains(hashes, m.Hunk) && r.marks(m.Path, file)
+			mine := slices.ContainsFunc(files[m.Hunk], func(file *change.File) bool { return r.marks(m.Path, file) })
 			if mine {
 				gone = append(gone, m)
 			}
@@ -46,9 +58,8 @@ func (r *Review) SetViewed(file *change.File, viewed bool, hunks ...*change.Hunk
 		return gone
 	}
 	return r.undoable("viewed mark", func(doc *document) error {
-		removed = unmark(doc)
-		for i := 0; viewed && i < len(hashes); i++ {
-			doc.Viewed = append(doc.Viewed, mark{Path: file.Path, Hunk: hashes[i]})
+		if removed = unmark(doc); viewed {
+			doc.Viewed = append(doc.Viewed, marks...)
 		}
 		return nil
 	}, func(doc *document) {

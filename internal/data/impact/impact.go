@@ -34,6 +34,10 @@ type Changed struct {
 	Change Change
 	// Before is the definition in the base. It is zero for an added symbol.
 	Before symbol.Symbol
+	// Compatible is true when every use that fitted before still fits, and BodyChanged when it may do something else now.
+	Compatible, BodyChanged bool
+	// Published is true when it was part of a library's API.
+	Published bool
 }
 
 // Caller is a use that leads to a changed symbol. Its place is in the head unless Side is Old.
@@ -83,6 +87,8 @@ func (r Radius) IsCallback() bool {
 type Risk struct {
 	Score   int
 	Reasons []string
+	// Reach holds those of a symbol's reasons that say what depends on it.
+	Reach []string
 }
 
 // Entry is a place where a program starts to run: a main, an HTTP route, a CLI command or a handler.
@@ -131,6 +137,12 @@ type Place struct {
 	Side change.Side
 }
 
+// The rules whose checks a briefing treats apart.
+const (
+	UntestedChange    = "untested-change"
+	RemovedPublicName = "removed-public-name"
+)
+
 // Check is something that the graph found wrong with a change.
 type Check struct {
 	Rule  string
@@ -178,7 +190,13 @@ type Report struct {
 	Files   []File
 	Symbols []Radius
 	Checks  []Check
-	Risk    Risk
+	// Muted counts the checks that the team's settings left out.
+	Muted     int
+	Risk      Risk
+	Contracts []Contract
+	Chapters  []Chapter
+	// Start lists up to three places to begin reading.
+	Start []Start
 	// ReadingOrder lists the changed paths with definitions before their users.
 	ReadingOrder []string
 	// TestCommands run just the tests that reach the change.

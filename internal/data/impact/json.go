@@ -7,16 +7,19 @@ import (
 
 // ReportJSON is a report in the shape that scripts and agents rely on. No list in it is null.
 type ReportJSON struct {
-	Version      int          `json:"version"`
-	Partial      bool         `json:"partial"`
-	Risk         int          `json:"risk"`
-	Reasons      []string     `json:"reasons"`
-	Unscored     []string     `json:"unscored"`
-	Files        []fileJSON   `json:"files"`
-	Symbols      []symbolJSON `json:"symbols"`
-	Checks       []checkJSON  `json:"checks"`
-	ReadingOrder []string     `json:"reading_order"`
-	TestCommands []string     `json:"test_commands"`
+	Version      int            `json:"version"`
+	Partial      bool           `json:"partial"`
+	Risk         int            `json:"risk"`
+	Reasons      []string       `json:"reasons"`
+	Unscored     []string       `json:"unscored"`
+	Files        []fileJSON     `json:"files"`
+	Symbols      []symbolJSON   `json:"symbols"`
+	Checks       []checkJSON    `json:"checks"`
+	Contracts    []contractJSON `json:"contracts"`
+	Chapters     []chapterJSON  `json:"chapters"`
+	Start        []startJSON    `json:"start"`
+	ReadingOrder []string       `json:"reading_order"`
+	TestCommands []string       `json:"test_commands"`
 }
 
 type fileJSON struct {
@@ -40,20 +43,21 @@ type placeJSON struct {
 
 type symbolJSON struct {
 	placeJSON
-	Kind      symbol.Kind  `json:"kind"`
-	Side      change.Side  `json:"side"`
-	Change    Change       `json:"change"`
-	OldName   string       `json:"old_name"`
-	OldFile   string       `json:"old_file"`
-	Risk      int          `json:"risk"`
-	Reasons   []string     `json:"reasons"`
-	Callers   []callerJSON `json:"callers"`
-	Unread    []UnreadJSON `json:"unread"`
-	Supers    []placeJSON  `json:"supers"`
-	Subs      []placeJSON  `json:"subs"`
-	Tests     []placeJSON  `json:"tests"`
-	Entries   []entryJSON  `json:"entries"`
-	MoreTests bool         `json:"more_tests"`
+	Kind       symbol.Kind  `json:"kind"`
+	Side       change.Side  `json:"side"`
+	Change     Change       `json:"change"`
+	Compatible bool         `json:"compatible"`
+	OldName    string       `json:"old_name"`
+	OldFile    string       `json:"old_file"`
+	Risk       int          `json:"risk"`
+	Reasons    []string     `json:"reasons"`
+	Callers    []callerJSON `json:"callers"`
+	Unread     []UnreadJSON `json:"unread"`
+	Supers     []placeJSON  `json:"supers"`
+	Subs       []placeJSON  `json:"subs"`
+	Tests      []placeJSON  `json:"tests"`
+	Entries    []entryJSON  `json:"entries"`
+	MoreTests  bool         `json:"more_tests"`
 }
 
 type callerJSON struct {
@@ -106,6 +110,7 @@ func (r *Report) JSON() ReportJSON {
 	return ReportJSON{
 		Version: 1, Partial: r.Partial, Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Unscored: list(r.Unscored()),
 		Files: each(r.Files, File.json), Symbols: each(r.Symbols, Radius.json), Checks: each(r.Checks, Check.json),
+		Contracts: each(r.Contracts, Contract.json), Chapters: each(r.Chapters, Chapter.json), Start: each(r.Start, Start.json),
 		ReadingOrder: list(r.ReadingOrder), TestCommands: list(r.TestCommands),
 	}
 }
@@ -136,7 +141,7 @@ func (r Radius) json() symbolJSON {
 		placeJSON: placeOf(r.Symbol), Kind: r.Kind, Side: r.Side, Change: r.Change, OldName: r.Before.Name, OldFile: r.Before.File,
 		Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Callers: each(r.Callers, Caller.json), Unread: each(r.Unread, Unread.JSON),
 		Supers: each(r.Hierarchy.Supers, relatives), Subs: each(r.Hierarchy.Subs, relatives), Tests: each(r.Tests, placeOf), MoreTests: r.MoreTests,
-		Entries: each(r.Entries, Entry.json),
+		Entries: each(r.Entries, Entry.json), Compatible: r.Compatible,
 	}
 }
 

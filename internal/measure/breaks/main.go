@@ -1,6 +1,7 @@
 // Command breaks measures the checks on a real repository. It works in memory, and writes nothing there.
 //
 //	breaks -commits 200 DIR                        list every break in the last commits; there should be none
+//	breaks -commits 40 -warnings DIR               list the warnings too, and count them and the small changes with a high risk
 //	breaks -deleting 100 DIR                       the same for the commits that delete the most code
 //	breaks -functions 100 [-truth FILE] DIR        break functions that are used, and count what is caught
 //

@@ -35,11 +35,14 @@ func actions() []keymap.Group[*Model] {
 			{Name: "scroll.up", Keys: keys("ctrl+y"), Help: "scroll a line up", Run: func(m *Model) { m.scroll(-1) }, Repeats: true},
 			{Name: "top", Keys: keys("g g", "home"), Help: "go to the top", Run: func(m *Model) { m.move(-ui.Far) }},
 			{Name: "bottom", Keys: keys("G", "end"), Help: "go to the bottom", Run: func(m *Model) { m.move(ui.Far) }},
-			{Name: "hunk.next", Keys: keys("]"), Help: "next hunk", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepHunk, 1, "hunk") }, Hint: "hunk", Rank: 4, Hinted: inDiff, Repeats: true},
-			{Name: "hunk.previous", Keys: keys("["), Help: "previous hunk", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepHunk, -1, "hunk") }, Repeats: true},
+			{Name: "hunk.next", Keys: keys("]"), Help: "next hunk", Needs: someFiles, Run: func(m *Model) { m.stepHunk(1) }, Hint: "hunk", Rank: 4, Hinted: inDiff, Repeats: true},
+			{Name: "hunk.previous", Keys: keys("["), Help: "previous hunk", Needs: someFiles, Run: func(m *Model) { m.stepHunk(-1) }, Repeats: true},
 			{Name: "hunk.unviewed", Keys: keys("g ]"), Help: "next hunk that is not viewed", Needs: aChange, Run: func(m *Model) { m.findings.ToUnviewed() }},
-			{Name: "file.next", Keys: keys("}"), Help: "next file", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepFile, 1, "file") }, Hint: "file", Rank: 8, Hinted: inDiff, Repeats: true},
-			{Name: "file.previous", Keys: keys("{"), Help: "previous file", Needs: someFiles, Run: func(m *Model) { m.trail.StepDiff(m.diff.StepFile, -1, "file") }, Repeats: true},
+			{Name: "file.next", Keys: keys("}"), Help: "next file", Needs: someFiles, Run: func(m *Model) { m.stepFile(1) }, Hint: "file", Rank: 8, Hinted: inDiff, Repeats: true},
+			{Name: "file.previous", Keys: keys("{"), Help: "previous file", Needs: someFiles, Run: func(m *Model) { m.stepFile(-1) }, Repeats: true},
+			{Name: "chapter.next", Keys: keys("J"), Help: "next chapter", Needs: someChapters, Run: func(m *Model) { m.chapters.Step(1) }, Hint: "chapter", Rank: 11, Hinted: inDiff, Repeats: true},
+			{Name: "chapter.previous", Keys: keys("H"), Help: "previous chapter", Needs: someChapters, Run: func(m *Model) { m.chapters.Step(-1) }, Repeats: true},
+			{Name: "chapter.list", Keys: keys("#"), Help: "pick a chapter", Needs: someChapters, Run: func(m *Model) { m.chapters.List() }},
 			{Name: "pane.next", Keys: keys("tab"), Help: "next pane", Run: func(m *Model) { m.trail.CycleFocus(1) }, Hint: "pane", Rank: 5},
 			{Name: "pane.previous", Keys: keys("shift+tab"), Help: "previous pane", Run: func(m *Model) { m.trail.CycleFocus(-1) }},
 			{Name: "open", Keys: keys("enter"), Help: "open what is under the cursor", Run: (*Model).openSelected, Hint: "open", Rank: 1, Hinted: canOpen},
@@ -106,6 +109,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "comment", Keys: keys("c"), Help: "comment on this line, range or file", Needs: someCode, Run: (*Model).comment, Hint: "comment", Rank: 4},
 			{Name: "suggest", Keys: keys("I", "ctrl+g"), Help: "suggest other code for these lines", Needs: someCode, Run: func(m *Model) { m.findings.Suggest() }, Hint: "suggest", Rank: 2, Hinted: isSelecting},
 			{Name: "select", Keys: keys("v", "V"), Help: "select a range of lines", Needs: someCode, Run: func(m *Model) { m.trail.View().Select(!m.trail.View().Selecting()) }},
+			{Name: "chapter.viewed", Keys: keys("*"), Help: "mark this whole chapter as viewed", Needs: aChapter, Run: func(m *Model) { m.chapters.ToggleChapter() }, Hint: "chapter viewed", Rank: 3, Hinted: onMechanical},
 			{Name: "viewed", Keys: keys("space"), Help: "mark as viewed, and go on", Needs: aFile, Run: (*Model).markViewed, Hint: "viewed", Rank: 3, Hinted: func(m *Model) bool { return offPage(m) && !isVisiting(m) }},
 		}},
 		{Title: "Answer", Actions: []action{
@@ -143,9 +147,12 @@ func worksOnPages(name string) bool {
 
 // markViewed marks what is under the cursor. On a page, which hides that, the key turns the page.
 func (m *Model) markViewed() {
-	if m.screen.Page() != nil {
+	switch {
+	case m.screen.Page() != nil:
 		m.turnPage(2)
-	} else {
+	case m.chapters.Following() && inDiff(m) && !m.diff.Spot().OnFile:
+		m.chapters.ToggleHunk()
+	default:
 		m.findings.ToggleViewed()
 	}
 }

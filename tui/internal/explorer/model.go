@@ -19,6 +19,7 @@ import (
 	"ripple/internal/data/impact"
 	"ripple/themes"
 	"ripple/tui/internal/analysis"
+	"ripple/tui/internal/chapters"
 	"ripple/tui/internal/chrome"
 	"ripple/tui/internal/diffpane"
 	"ripple/tui/internal/document"
@@ -98,6 +99,7 @@ type Model struct {
 	sizes    *sizes.Model
 	lookup   *lookup.Model
 	findings *findings.Model
+	chapters *chapters.Model
 	analysis *analysis.Model
 	reviewer *reviewer.Model
 	share    *share.Model
@@ -139,6 +141,7 @@ func New(ctx context.Context, session *app.Session, options Options) (*Model, er
 	m.findings = findings.New(m.screen, m.change, m.trail, m.drafts, m.diff, m.filePane)
 	m.analysis = analysis.New(m.screen, m.change, m.trail, m.findings, m.diff, m.impactPane, analysis.Options{Depth: options.Depth, With: options.With, Coverage: options.Coverage})
 	m.reviewer = reviewer.New(m.screen, m.change, m.trail, m.findings, m.drafts, m.diff, settings)
+	m.chapters = chapters.New(m.screen, m.change, m.trail, m.findings, m.analysis, m.diff)
 	m.share = share.New(m.screen, m.change, m.trail, m.findings, m.drafts, options.Terminal)
 
 	m.arrange()

@@ -51,6 +51,8 @@ func (m *Model) route(asked intent.Intent) {
 		m.trail.JumpToFile(asked.Path)
 	case intent.JumpToLine:
 		m.trail.JumpToLine(asked.Place)
+	case intent.OpenChapter:
+		m.chapters.Open(asked.Index)
 	case intent.GoToLine:
 		m.trail.GoToLine(asked.Line)
 	case intent.PlaceCards:

@@ -94,6 +94,11 @@ type JumpToFile struct{ Path string }
 // JumpToLine is like [JumpToFile] for the hunk nearest to a line.
 type JumpToLine struct{ Place impact.Place }
 
+// OpenChapter asks for the start of a chapter, counted from 0.
+type OpenChapter struct{ Index int }
+
+func (OpenChapter) intent() {}
+
 // GoToLine asks for a line of the file in view.
 type GoToLine struct{ Line int }
 

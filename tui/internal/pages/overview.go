@@ -58,6 +58,7 @@ func (o *Overview) Page(width int) []pager.Row {
 	} else {
 		o.risk(s)
 		o.checks(s)
+		s.briefing(o.Report)
 		o.radius(s)
 		o.symbols(s)
 		o.entries(s)
@@ -87,16 +88,13 @@ func (o *Overview) risk(s *sheet) {
 	risk := o.Report.Risk
 	tone := ui.Risk(risk.Score)
 	s.heading("Risk", tone.Repeat("■", risk.Score), ui.Faint.Repeat("□", 10-risk.Score), tone.Textf(" %d/10", risk.Score))
-	for _, reason := range risk.Reasons {
+	for _, reason := range risk.Reasons[:min(len(risk.Reasons), 1)] {
 		s.add(ui.Indent(ui.Paragraphs(ui.Plain, reason, s.width-2), ui.Faint.Text("• "), ui.Space(2))...)
 	}
 	if n := o.Totals.Uncovered; n > 0 {
 		s.text(ui.Warning, fmt.Sprintf("No test ran %s; the diff marks them with %s.", text.Count(n, "added line"), ui.NotRun))
 	}
 	s.text(ui.Warning, strings.Join(o.Report.Notes, "\n"))
-	if o.Report.Partial {
-		s.text(ui.Warning, "The search was cut short, so there may be more callers and breaks.")
-	}
 }
 
 func (o *Overview) checks(s *sheet) {

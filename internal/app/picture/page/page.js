@@ -3,7 +3,8 @@
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-const graph = layOut(JSON.parse(byId('data').textContent ?? ''));
+const data = JSON.parse(byId('data').textContent ?? '');
+const graph = layOut(data);
 const canvas = /** @type {HTMLCanvasElement} */ (byId('map'));
 const search = /** @type {HTMLInputElement} */ (byId('search'));
 const panel = byId('panel');
@@ -127,6 +128,7 @@ const keys = {
   ArrowLeft: () => view.pan(80, 0), ArrowRight: () => view.pan(-80, 0), ArrowUp: () => view.pan(0, 80), ArrowDown: () => view.pan(0, -80),
 };
 window.onkeydown = (event) => {
+  if (document.body.classList.contains('story')) return;
   if (event.key === 'Escape') {
     search.value = '';
     search.blur();
