@@ -140,6 +140,8 @@ func mayUse(line string, d eval.Def, file string, isSource, qualified bool) bool
 	name := d.Name()
 	holdsTemplate := isTemplate(file) || strings.Contains(line, "{{ ."+name) || strings.Contains(line, "{{."+name)
 	switch {
+	case holdsTemplate && namesTemplate(line, name):
+		return false
 	case holdsTemplate && inPlaceholder(line, name): // {{ cart.total }}
 		return Distinctive(name) || isOnOwner(line, d) || !query.IsMember(d) && (strings.Contains(line, "."+name) || strings.Contains(line, name+"("))
 	case d.Kind() == facts.Field: // its name is also a key in every piece of data
@@ -154,6 +156,13 @@ func mayUse(line string, d eval.Def, file string, isSource, qualified bool) bool
 	isValue := !isTemplate(file) && strings.HasSuffix(strings.TrimRight(line, "\"', \r"), name)
 	return isValue && slices.ContainsFunc([]string{"handler", "callback", "function", "method", "class", "task", "entry"},
 		func(key string) bool { return strings.Contains(strings.ToLower(line), key) })
+}
+
+// namesTemplate reports whether a line spells a name only as that of a template's file: {% include "parts/cart_total.html" %}.
+func namesTemplate(line, name string) bool {
+	_, after, _ := strings.Cut(line, name)
+	rest, _, _ := strings.Cut(strings.ReplaceAll(after, "'", `"`), `"`)
+	return strings.HasPrefix(rest, ".") && isTemplate(name+rest) && !strings.Contains(after, name)
 }
 
 // isOnOwner reports whether a template asks for a member of what is named like its type, or of no name at all.
