@@ -55,6 +55,7 @@ var frameworks = slices.Concat([]*link.Framework{
 	django.Framework,
 	fileroutes.Framework,
 	fileroutes.Pages,
+	fileroutes.Remix,
 	flask.Framework,
 	grpc.Framework,
 	jaxrs.Framework,

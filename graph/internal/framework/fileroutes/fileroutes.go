@@ -1,4 +1,4 @@
-// Package fileroutes describes the routes that Next.js, SvelteKit and Nuxt make of a file's place.
+// Package fileroutes describes the routes that Next.js, SvelteKit, Nuxt and Remix make of a file's place.
 package fileroutes
 
 import (

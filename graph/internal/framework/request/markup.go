@@ -10,7 +10,7 @@ import (
 
 var (
 	// attribute matches href="/a", action='/a', hx-post="/a", Thymeleaf's th:href="@{/a}" and JSX's href={`/a`}.
-	attribute = regexp.MustCompile("\\b(href|action|hx-(?:get|post|put|patch|delete))=\\{?(?:\"((?:@\\{|~|\\{base\\})?/[^\"\n]*)\"|'(/[^'\n]*)'|`(/[^`\n]*)`)")
+	attribute = regexp.MustCompile("\\b(href|to|action|hx-(?:get|post|put|patch|delete))=\\{?(?:\"((?:@\\{|~|\\{base\\})?/[^\"\n]*)\"|'(/[^'\n]*)'|`(/[^`\n]*)`)")
 	// expression matches what a template puts into an attribute.
 	expression = regexp.MustCompile(`\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|<\?.*?\?>|__\$\{.*?\}__|\$?\{.*?\}|@[\w.]+`)
 	// comment matches what a page does not show.
@@ -32,6 +32,9 @@ func InMarkup(m link.Match) (found []link.Found) {
 			continue
 		}
 		name := string(content[at[2]:at[3]])
+		if name == "to" { // <Link to="/carts">
+			name = "href"
+		}
 		method := map[string]string{"href": link.Visit, "action": ""}[name]
 		if verb, isHtmx := strings.CutPrefix(name, "hx-"); isHtmx {
 			method = verb

@@ -4,6 +4,7 @@ package trpc
 import (
 	"strings"
 
+	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/link"
 	"ripple/internal/data/impact"
@@ -20,10 +21,12 @@ var Framework = &link.Framework{
 	Languages: []string{"TypeScript"},
 	When:      "trpc",
 	// const cartsRouter = router({ list: procedure.query(…) })
-	Declares: []link.Rule{{Call: "router createTRPCRouter createRouter", As: Procedure, Finds: procedures}},
+	Declares: []link.Rule{{Call: routers, As: Procedure, Finds: procedures}},
 	// trpc.carts.list.useQuery()
 	Uses: []link.Rule{{Call: hooks, As: Procedure, Finds: called}},
 }
+
+const routers link.Words = "router createTRPCRouter createRouter"
 
 const hooks link.Words = "useQuery useSuspenseQuery useInfiniteQuery useMutation useSubscription query mutate queryOptions mutationOptions " +
 	"infiniteQueryOptions invalidate prefetch fetch"
@@ -32,12 +35,18 @@ func procedures(m link.Match) (found []link.Found) {
 	if len(m.Args()) != 1 {
 		return nil
 	}
-	router := strings.TrimSuffix(m.Def.Name(), "Router")
-	for _, pair := range m.Items(m.Args()[0]) {
-		if pair.Expr().Op != facts.OpPair {
-			continue
-		}
-		if made := m.MadeWith(pair.X()); !link.Words("router createTRPCRouter createRouter").Has(made.Name()) {
+	return proceduresIn(m, strings.TrimSuffix(m.Def.Name(), "Router"), m.Args()[0], 0)
+}
+
+// proceduresIn reads the keys of a router. A plain object among them is a router too: router({ settings: { update: … } }).
+func proceduresIn(m link.Match, router string, object eval.Site, depth int) (found []link.Found) {
+	const maxDepth = 8
+	for _, pair := range m.Items(object) {
+		switch {
+		case pair.Expr().Op != facts.OpPair || depth > maxDepth || routers.Has(m.MadeWith(pair.X()).Name()):
+		case len(m.Items(pair.X())) > 0:
+			found = append(found, proceduresIn(m, pair.Name(), pair.X(), depth+1)...)
+		default:
 			found = append(found, link.Found{Text: router + "." + pair.Name(), Site: pair, Runs: m.Handlers(pair.X())})
 		}
 	}
