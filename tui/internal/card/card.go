@@ -67,11 +67,12 @@ func ForFinding(f finding.Finding, at impact.Place) *Card {
 	if f.Since.Differs() {
 		c.since = smallDiff(f.File, f.Since.Before, f.Since.Now)
 	}
-	if len(f.Others) > 0 {
+	switch {
+	case len(f.Others) > 0:
 		c.title = c.title.Then(ui.Faint.Text(" · "), ui.Muted.Text(Where(&f)))
-	} else if f.File != at.File || onOtherLine {
-		c.title = c.title.Then(ui.Faint.Text(" · at "), ui.Muted.Text(ui.Place(f.File, f.Line)))
-	} else if f.EndLine > f.Line {
+	case f.File != at.File || onOtherLine:
+		c.title = c.title.Then(ui.Faint.Text(" · at "), ui.Muted.Text(ui.Place(withOneFolder(f.File), f.Line)))
+	case f.EndLine > f.Line:
 		c.title = c.title.Then(ui.Faint.Textf(" · lines %d–%d", f.Line, f.EndLine))
 	}
 	if f.RunOn {
@@ -260,4 +261,12 @@ func (c *Card) content(width int) []ui.Line {
 		rows = append(rows, ui.Paragraphs(ui.Style{Fg: themes.Muted, Italic: true}, "Checked: "+c.Finding.Reason, width)...)
 	}
 	return rows
+}
+
+// withOneFolder shortens a path for a title, whose end would be cut.
+func withOneFolder(file string) string {
+	if parts := strings.Split(file, "/"); len(parts) > 2 {
+		return "…/" + strings.Join(parts[len(parts)-2:], "/")
+	}
+	return file
 }

@@ -28,8 +28,8 @@ func (u user) onlyFinding(source finding.Source) (found finding.Finding) {
 
 func TestOneKeyMakesASuggestionThatKeepsItsTabs(t *testing.T) {
 	repo := shop(t)
-	u := explore(t, repo, 120, 40).press("I").sees("replaces lines of the new code")
-	u.press("j", "I", "enter").sees("nothing is saved")
+	u := explore(t, repo, 120, 40) // on a deleted line, so the suggestion goes on the line that replaces it
+	u.press("I", "enter").sees("nothing is saved")
 	u.press("I", " * 2", "tab", "enter").sees("Suggested change", "major · comment")
 	if f := u.onlyFinding(finding.User); f.Suggestion != "\t\t"+overflow.Quote+" * 2" || f.Severity != finding.Major {
 		t.Fatalf("saved %+v", f)

@@ -23,7 +23,27 @@ import (
 func (m *Model) Comment() { m.write(false) }
 
 // Suggest is like [Model.Comment], with the selected lines in the box as a suggestion to edit.
-func (m *Model) Suggest() { m.write(true) }
+// On a deleted line, where a hunk often starts, it takes the line that replaces it.
+func (m *Model) Suggest() {
+	view := m.trail.View()
+	if spot := view.Spot(); spot.Side == change.Old && spot.Line > 0 && spot.Hunk >= 0 && !view.Selecting() {
+		if line := replacement(spot.File.Doc.Hunks[spot.Hunk].Source.Lines, spot.Line); line > 0 {
+			view.ToLine(spot.File.Path, change.New, line)
+		}
+	}
+	m.write(true)
+}
+
+// replacement returns the first added line that follows a deleted one with no kept line between, or 0.
+func replacement(lines []change.Line, deleted int) int {
+	at := slices.IndexFunc(lines, func(l change.Line) bool { return l.Op == change.Delete && l.Old == deleted })
+	for ; at >= 0 && at < len(lines) && lines[at].Op != change.Keep; at++ {
+		if lines[at].Op == change.Add {
+			return lines[at].New
+		}
+	}
+	return 0
+}
 
 func (m *Model) write(suggest bool) {
 	view := m.trail.View()
