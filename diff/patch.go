@@ -67,14 +67,15 @@ func WritePatch(ctx context.Context, w io.Writer, c *change.Change) error {
 		return err
 	}
 	const batch = 32 << 20 // bytes of files that are compared at once, and held in memory
-	for start, end := 0, 0; start < len(c.Files); start = end {
-		total := sizes[start]
-		for end = start + 1; end < len(c.Files) && total+sizes[end] <= batch; end++ {
+	for start := 0; start < len(c.Files); {
+		total, end := sizes[start], start+1
+		for ; end < len(c.Files) && total+sizes[end] <= batch; end++ {
 			total += sizes[end]
 		}
 		if err := writeFiles(ctx, w, c, c.Files[start:end]); err != nil {
 			return err
 		}
+		start = end
 	}
 	return nil
 }

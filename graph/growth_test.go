@@ -20,11 +20,11 @@ func repeat(n int, text string) string {
 	return all.String()
 }
 
-// modules returns n Python files in a folder, with ten functions each. A prefix starts every name.
-func modules(n int, folder, prefix string) change.Memory {
+// modules returns n Python files in a folder, with ten functions each.
+func modules(n int, folder string) change.Memory {
 	files := change.Memory{}
 	for i := range n {
-		files[fmt.Sprintf("%s/m%d.py", folder, i)] = repeat(10, fmt.Sprintf("def %s%d_{i}(a):\n    return a + {i}\n", prefix, i))
+		files[fmt.Sprintf("%s/m%d.py", folder, i)] = repeat(10, fmt.Sprintf("def f%d_{i}(a):\n    return a + {i}\n", i))
 	}
 	return files
 }
@@ -47,14 +47,14 @@ func BenchmarkGrowth(b *testing.B) {
 			calls := "from a import fee\n" + repeat(n, "def use{i}():\n    return fee({i})\n")
 			return testchange.New(change.Memory{"a.py": "def fee(a): pass\n", "b.py": calls}, change.Memory{"a.py": "def fee(a, b): pass\n", "b.py": calls})
 		},
-		"deleted files": func(n int) *change.Change { return testchange.New(modules(n, "a", "f"), change.Memory{}) },
-		"moved files":   func(n int) *change.Change { return testchange.New(modules(n, "a", "f"), modules(n, "b", "f")) },
+		"deleted files": func(n int) *change.Change { return testchange.New(modules(n, "a"), change.Memory{}) },
+		"moved files":   func(n int) *change.Change { return testchange.New(modules(n, "a"), modules(n, "b")) },
 		"renamed files": func(n int) *change.Change {
 			var renames []string
 			for i := range n {
 				renames = append(renames, fmt.Sprintf("a/m%d.py", i), fmt.Sprintf("b/m%d.py", i))
 			}
-			return testchange.New(modules(n, "a", "f"), modules(n, "b", "f"), renames...)
+			return testchange.New(modules(n, "a"), modules(n, "b"), renames...)
 		},
 	} {
 		for _, n := range []int{200, 2000} {
@@ -94,7 +94,7 @@ func TestChangedFunctionsShareWhatLiesAboveThem(t *testing.T) {
 
 func TestMovesAreFoundAmongManyFiles(t *testing.T) {
 	const n = 60 // enough for the leftovers to be indexed
-	report := must(Analyse(testchange.New(modules(n, "a", "f"), modules(n, "b", "f")), Cache{}).Report(t.Context(), 1))
+	report := must(Analyse(testchange.New(modules(n, "a"), modules(n, "b")), Cache{}).Report(t.Context(), 1))
 	if len(report.Symbols) != 10*n || slices.ContainsFunc(report.Symbols, func(s impact.Radius) bool { return s.Change != impact.Moved }) {
 		t.Errorf("%d symbols, not %d that moved", len(report.Symbols), 10*n)
 	}

@@ -177,7 +177,7 @@ func (m Match) CallsAnywhere(name string) (calls []Match) {
 	language := m.Def.Language()
 	sites := eval.Memo(m.World, callsKey{language, name}, func() (sites []eval.Site) {
 		words := []source.Word{source.NewWord(name)}
-		for _, f := range m.World.All(language) {
+		for _, f := range m.All(language) {
 			if f.IsTest() || len(f.MayHold(words)) == 0 || f.Whole() == nil {
 				continue
 			}

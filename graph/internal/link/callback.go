@@ -76,7 +76,7 @@ const maxEvidence = 80
 // FewFiles returns the files of the place's language that may hold all of some words, tests aside, and none if they are many.
 func (m Match) FewFiles(words ...string) (files []*eval.File) {
 	wanted := prepare(words)
-	for _, f := range m.World.All(m.Def.Language()) {
+	for _, f := range m.All(m.Def.Language()) {
 		if f.IsTest() || len(f.MayHold(wanted)) < len(wanted) {
 			continue
 		}

@@ -94,7 +94,8 @@ func (w Word) index(src []byte, from int) int {
 // Offsets yields each place where the word stands on its own in src.
 func (w Word) Offsets(src []byte) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for at := w.index(src, 0); at >= 0 && yield(at); at = w.index(src, at+len(w.text)) {
+		for at := w.index(src, 0); at >= 0 && yield(at); {
+			at = w.index(src, at+len(w.text))
 		}
 	}
 }

@@ -31,8 +31,8 @@ func (c *Config) SaveModel(name string) error {
 
 // saveSetting writes a setting on the file's first line, which is above any [table].
 func saveSetting(path, name, value string) error {
-	if real, err := filepath.EvalSymlinks(path); err == nil { // the file may be a link into a repository of dotfiles
-		path = real
+	if target, err := filepath.EvalSymlinks(path); err == nil { // the file may be a link into a repository of dotfiles
+		path = target
 	}
 	before, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

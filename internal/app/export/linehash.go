@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -35,7 +36,7 @@ func hashLines(content string) (hashes []string) {
 	const window, base, endOfFile = 100, 37, 0xffff
 	content = strings.NewReplacer("\r\n", "\n", "\r", "\n", " ", "", "\t", "").Replace(content)
 	units := append(utf16.Encode([]rune(content)), endOfFile)
-	padded, seen := append(units, make([]uint16, window)...), map[uint64]int{}
+	padded, seen := slices.Concat(units, make([]uint16, window)), map[uint64]int{}
 	for start := range units {
 		if start > 0 && units[start-1] != '\n' {
 			continue

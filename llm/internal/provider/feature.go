@@ -63,7 +63,7 @@ func (c *wire) sendWithout(attempt func() (chat.Reply, []*feature, error)) (chat
 			reply.Notices = notices
 			return reply, err
 		}
-		if _, known := c.refusals.features.LoadOrStore(used[i], true); !known && used[i].loss != "" {
+		if _, known := c.features.LoadOrStore(used[i], true); !known && used[i].loss != "" {
 			notices = append(notices, c.Model+" "+used[i].loss)
 		}
 	}

@@ -71,7 +71,8 @@ func defaultExport(m link.Match) []link.Found {
 
 // exported gives the route that a file's default export serves.
 func exported(m link.Match, method string) []link.Found {
-	for _, d := range m.Def.Unit.Top("default") {
+	if defaults := m.Def.Unit.Top("default"); len(defaults) > 0 {
+		d := defaults[0]
 		found := link.Found{Text: link.RouteText(method, folder(m)), Pos: d.Decl().Pos, Marks: true}
 		if found.Runs = m.Handlers(d.Site(d.Decl().Value)); d.Kind() == facts.Function || len(found.Runs) == 0 {
 			found.Runs = append(found.Runs[:0], d)

@@ -150,7 +150,7 @@ var php = &link.Framework{
 		of("*Rule CastsAttributes Scope", "passes message validate get set apply"),
 		of("AbstractType *Extension Voter *Authenticator Constraint* Fixture *Bundle EventSubscriberInterface", "build* configureOptions getFilters getFunctions "+
 			"supports* vote* authenticate on[A-Z]* validate load getSubscribedEvents getBlockPrefix getParent"),
-		of("Countable IteratorAggregate Iterator ArrayAccess JsonSerializable Arrayable Responsable Htmlable", "count getIterator current key next rewind valid offset* jsonSerialize toArray toResponse toHtml"),
+		of("Countable IteratorAggregate Iterator ArrayAccess JsonSerializable Arrayable Responsable Htmlable", "count getIterator current key next rewind valid offset* jsonSerialize toArray toResponse toHtml"), //nolint:misspell // Laravel's own name
 		of("*Users *Passwords *Emails", "credentials rules username validator create guard redirectTo authenticated registered loggedOut send*Response show*Form"),
 		in(`/Livewire/`, "Livewire, for its view", "[a-z]*"),
 		in(`/Middleware/`, "Laravel", "handle terminate redirectTo hosts share version"),

@@ -38,7 +38,7 @@ func mayBeSupplied(m link.Match, name string) bool {
 	fromGem := slices.ContainsFunc(m.Lineage(m.Def), func(v *eval.Value) bool {
 		return v.Kind == eval.KindExternal && !strings.HasPrefix(v.Name, "Acti") && v.Name != "" && v.Name != "Object"
 	})
-	return fromGem || strings.HasSuffix(name, "?") || slices.ContainsFunc(m.World.All(m.Def.Language()), func(f *eval.File) bool {
+	return fromGem || strings.HasSuffix(name, "?") || slices.ContainsFunc(m.All(m.Def.Language()), func(f *eval.File) bool {
 		return slices.ContainsFunc(f.Declared(name), func(d eval.Def) bool {
 			owner := m.Owner(d)
 			return owner.Ok() && m.IsSubtype(owner, m.Def)
