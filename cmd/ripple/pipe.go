@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -62,7 +63,7 @@ func (t *targetFlags) readPipe(cmd *cobra.Command, args []string) (err error) {
 // stdinKind returns the type of standard input, and whether a patch could come through it.
 func stdinKind() (kind fs.FileMode, piped bool) {
 	info, err := os.Stdin.Stat()
-	if err != nil {
+	if err != nil || isatty.IsCygwinTerminal(os.Stdin.Fd()) { // in Git Bash's window, the keyboard may be a pipe
 		return 0, false
 	}
 	kind = info.Mode().Type()

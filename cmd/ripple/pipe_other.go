@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bufio"
 	"io/fs"
 	"os"
 	"time"
@@ -13,17 +12,7 @@ import (
 
 // peekStream reads the start of a pipe, as only Linux can look into one, and keeps it for the command.
 func peekStream(cmd *cobra.Command, _ fs.FileMode, patience time.Duration) (start []byte, ended bool) {
-	in, peeked := bufio.NewReaderSize(os.Stdin, peekSize), make(chan []byte, 1)
-	go func() {
-		start, _ := in.Peek(peekSize) // a later read meets any error again
-		peeked <- start
-	}()
-	select {
-	case start = <-peeked:
-		cmd.SetIn(in)
-		return start, true
-	case <-cmd.Context().Done():
-	case <-time.After(patience):
-	}
-	return nil, false
+	in := &lookahead{source: os.Stdin}
+	cmd.SetIn(in)
+	return in.peek(cmd.Context(), patience)
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -34,11 +36,21 @@ func openPack(stem string, d *disk) (*pack, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.file, err = os.Open(stem + ".pack"); err != nil {
+	if p.file, err = openRemovable(stem + ".pack"); err != nil {
 		return nil, errors.Join(err, p.index.file.Close())
 	}
 	p.scanners.New = func() any { return packfile.NewScanner(io.NewSectionReader(p.file, 0, math.MaxInt64)) }
 	return p, nil
+}
+
+// openRemovable opens a file that stays open for the whole run. On Windows, os.Open would keep `git gc` from deleting it.
+func openRemovable(path string) (*os.File, error) {
+	if runtime.GOOS == "windows" {
+		if file, err := os.OpenInRoot(filepath.Split(path)); err == nil { // fails for a link that leaves the folder
+			return file, nil
+		}
+	}
+	return os.Open(path)
 }
 
 // entry reads what the pack holds at offset. It inflates the content only if want says so.

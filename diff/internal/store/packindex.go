@@ -31,7 +31,7 @@ type packIndex struct {
 type bucket struct{ ids, offsets []byte }
 
 func (x *packIndex) open(path string) (err error) {
-	if x.file, err = os.Open(path); err != nil {
+	if x.file, err = openRemovable(path); err != nil {
 		return err
 	}
 	head := x.readAt(0, indexIDs)

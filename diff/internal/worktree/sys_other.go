@@ -48,6 +48,10 @@ func lstat(path string) status {
 		s.mode = change.Symlink
 	case info.Mode().IsRegular():
 		s.mode = change.Regular
+	case info.Mode()&fs.ModeIrregular != 0: // a junction, or else a file that a service such as OneDrive manages
+		if _, err := os.Readlink(path); err != nil {
+			s.mode = change.Regular
+		}
 	}
 	return s
 }

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 	"sort"
 	"strings"
@@ -46,7 +47,7 @@ type segment struct {
 
 // openSegment returns nil for a file that is no segment.
 func openSegment(path string) *segment {
-	file, err := os.Open(path)
+	file, err := os.OpenInRoot(filepath.Split(path)) // on Windows, os.Open would keep a merge from deleting the file
 	if err != nil {
 		return nil
 	}

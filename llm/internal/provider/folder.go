@@ -12,7 +12,7 @@ var (
 	shellWord = regexp.MustCompile(`[|&;(\n]|(?:"[^"]*"|'[^']*'|\\.|[^\s|&;<>()"'])+`)
 	// optionName matches what stands before the path in --config=./m.toml and CONFIG=./m.toml.
 	optionName  = regexp.MustCompile(`^[\w-]+=`)
-	interpreter = regexp.MustCompile(`(?:^|/)(?:(?:ba|da|z)?sh|python[\d.]*|node|ruby|perl|php)$`)
+	interpreter = regexp.MustCompile(`(?:^|[/\\])(?:(?:ba|da|z)?sh|python[\d.]*|node|ruby|perl|php)(?:\.exe)?$`)
 	unquote     = strings.NewReplacer(`"`, "", `'`, "", `\ `, " ")
 )
 
@@ -30,8 +30,8 @@ func withAbsolutePaths(line, dir string) string {
 		path := unquote.Replace(word[len(option):])
 		if isPathFrom(dir, path, previous) {
 			start := at[0] + len(option)
-			out.WriteString(line[done:start] + quote(dir) + string(filepath.Separator))
-			done = start
+			out.WriteString(line[done:start] + quote(dir+string(filepath.Separator)+filepath.FromSlash(path)))
+			done = at[1]
 		}
 		if previous == "cd" { // later paths count from there
 			break

@@ -3,6 +3,8 @@ package provider
 import (
 	"context"
 	"os/exec"
+	"path/filepath"
+	"strconv"
 	"syscall"
 )
 
@@ -10,7 +12,14 @@ import (
 func shell(ctx context.Context, line string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "cmd.exe")
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
+	cmd.Cancel = func() error { // ending cmd.exe alone would leave the model's program running
+		if exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run() == nil {
+			return nil
+		}
+		return cmd.Process.Kill()
+	}
 	return cmd
 }
 
-func quote(word string) string { return `"` + word + `"` }
+// quote drops a folder's last backslash, with which a program would read the closing quote as escaped.
+func quote(path string) string { return `"` + filepath.Clean(path) + `"` }

@@ -30,6 +30,8 @@ func Depth(getenv func(string) string) themes.Depth {
 	case colour == "truecolor" || colour == "24bit" || getenv("WT_SESSION") != "" ||
 		has("direct", "truecolor", "kitty", "ghostty", "alacritty", "wezterm", "foot"):
 		return themes.TrueColor
+	case term == "" && getenv("OS") == "Windows_NT": // its console sets no TERM
+		return themes.TrueColor
 	case has("256"):
 		return themes.Colors256
 	}
