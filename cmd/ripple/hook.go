@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +26,11 @@ func newHook() *cobra.Command {
 	}
 	cmd.AddCommand(
 		hookCommand("install", "Write the pre-push hook, unless there is one already", func(dir string) (string, error) {
-			return hook.Path(dir) + " now checks each push; `git push --no-verify` skips it.", hook.Install(dir, ownProgram())
+			program, err := ownProgram()
+			if err != nil {
+				return "", err
+			}
+			return hook.Path(dir) + " now checks each push; `git push --no-verify` skips it.", hook.Install(dir, program)
 		}),
 		hookCommand("uninstall", "Remove the pre-push hook, if ripple wrote it", func(dir string) (string, error) {
 			removed, err := hook.Uninstall(dir)
@@ -51,12 +58,14 @@ func hookCommand(name, about string, act func(dir string) (outcome string, err e
 	}}
 }
 
-// ownProgram returns "ripple" if the PATH has one, since that outlasts an upgrade, and else this program's path.
-func ownProgram() string {
-	if _, err := exec.LookPath("ripple"); err != nil {
-		if path, err := os.Executable(); err == nil {
-			return path
-		}
+// ownProgram returns the path of a ripple that will still be there at the next push.
+func ownProgram() (string, error) {
+	if path, err := exec.LookPath("ripple"); err == nil {
+		return path, nil
 	}
-	return "ripple"
+	path, err := os.Executable()
+	if err != nil || strings.Contains(filepath.ToSlash(path), "/go-build") { // `go run` deletes what it builds there
+		return "", errors.New("the hook would not find ripple, which is not on the PATH; run `go install ./cmd/ripple` first")
+	}
+	return path, nil
 }

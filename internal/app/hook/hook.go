@@ -24,7 +24,7 @@ const (
 // Path returns the place of the hook in a folder of hooks.
 func Path(dir string) string { return filepath.Join(dir, "pre-push") }
 
-// Install writes the hook into dir. program is the name or the path that starts ripple.
+// Install writes the hook into dir. program is the path of ripple.
 func Install(dir, program string) error {
 	switch script, exists := read(dir); {
 	case isOurs(script):
@@ -43,7 +43,7 @@ func Install(dir, program string) error {
 	if err != nil {
 		return unwritable(err)
 	}
-	_, err = file.WriteString(opening + quote(program) + arguments + "\n")
+	_, err = file.WriteString(opening + locate(program) + arguments + "\n")
 	if err = errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(Path(dir)) // half a script would fail every push
 		return unwritable(err)
@@ -87,11 +87,11 @@ func runsRipple(script string) bool {
 	return false
 }
 
-func quote(program string) string {
-	if program == "ripple" {
-		return program
-	}
-	return "'" + strings.ReplaceAll(filepath.ToSlash(program), "'", `'\''`) + "'"
+// locate returns the shell's word for ripple. The PATH comes first, since it outlasts an upgrade. But a git client
+// that is started from the Dock or the Start menu often has a shorter PATH than the user's shell.
+func locate(program string) string {
+	quoted := "'" + strings.ReplaceAll(filepath.ToSlash(program), "'", `'\''`) + "'"
+	return `"$(command -v ripple || printf %s ` + quoted + `)"`
 }
 
 func unwritable(err error) error {
