@@ -5,8 +5,14 @@ import (
 	"strings"
 )
 
-// version returns the module's version as the Go toolchain recorded it, else the commit that was built.
+// release is the version that .goreleaser.yaml has the linker fill in.
+var release string
+
+// version returns the release's version, else the module's as the Go toolchain recorded it, else the commit that was built.
 func version(info *debug.BuildInfo) string {
+	if release != "" {
+		return release
+	}
 	if info == nil {
 		return "devel"
 	}
