@@ -12,16 +12,14 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"gopkg.in/yaml.v3"
 )
 
-// Three commands let a script run what the manual tells its readers to:
+// Two commands let a script run what the manual tells its readers to:
 //
 //	examples             runs each ripple command in the code blocks of the README and docs/
 //	snippet HEADING FILE saves the first code block under a heading of docs/sharing.md as a program
-//	job HEADING FILE     is like snippet for a CI job, and saves its shell commands, less the installation
 func init() {
-	scriptCommands["examples"], scriptCommands["snippet"], scriptCommands["job"] = scriptExamples, scriptSnippet, scriptJob
+	scriptCommands["examples"], scriptCommands["snippet"] = scriptExamples, scriptSnippet
 }
 
 var (
@@ -113,21 +111,6 @@ func blockUnder(ts *testscript.TestScript, heading string) string {
 
 func scriptSnippet(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(blockUnder(ts, args[0])), 0o777))
-}
-
-func scriptJob(ts *testscript.TestScript, _ bool, args []string) {
-	var pipeline struct {
-		Ripple struct{ Script []string }
-		Jobs   map[string]struct{ Steps []struct{ Name, Run string } }
-	}
-	ts.Check(yaml.Unmarshal([]byte(blockUnder(ts, args[0])), &pipeline))
-	lines := append([]string{"#!/bin/sh", "set -e"}, pipeline.Ripple.Script...)
-	for _, step := range pipeline.Jobs["ripple"].Steps {
-		if step.Name != "Install" {
-			lines = append(lines, step.Run)
-		}
-	}
-	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(strings.Join(lines, "\n")+"\n"), 0o777))
 }
 
 // A command that stands in a sentence is often only part of one, so it is not run.
