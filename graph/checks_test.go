@@ -29,6 +29,9 @@ func TestChecks(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		for _, note := range report.Notes {
+			t.Errorf("a note: %s", note)
+		}
 		want := map[string]string{}
 		for _, side := range []change.Side{change.New, change.Old} {
 			for path, text := range c.Snapshot(side).(change.Memory) {

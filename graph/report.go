@@ -81,6 +81,20 @@ func (a *Analysis) Breaks(ctx context.Context) ([]impact.Check, error) {
 	return a.Muting.without(breaks), err
 }
 
+// Checks returns a report with only what some rules find. It spares the work for the blast radius, which only untested-change needs.
+func (a *Analysis) Checks(ctx context.Context, rules []string) (*impact.Report, error) {
+	defer a.Head.store.Flush()
+	scope, err := a.scope(ctx)
+	if err != nil {
+		return nil, err
+	}
+	scope.Depth = 2
+	found, err := check.Only(ctx, scope, rules)
+	report := &impact.Report{Checks: a.Muting.without(found)}
+	a.noteFaults(report)
+	return report, err
+}
+
 func (a *Analysis) scope(ctx context.Context) (check.Scope, error) {
 	symbols, err := a.set().Symbols(ctx)
 	return check.Scope{Set: a.set(), Symbols: symbols, Edited: a.set().Files()}, err

@@ -18,6 +18,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/radius"
+	"ripple/graph/internal/shape"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 )
@@ -27,6 +28,15 @@ var checks = []check{
 	danglingReference,
 	callMismatch,
 	missingMethod,
+	changedKind,
+	shiftedArgument,
+	missingAwait,
+	missingImport,
+	reboundCall,
+	unwrittenField,
+	missingCase,
+	lostGuard,
+	ignoredParameter,
 	stringMention,
 	untestedChange,
 	removedPublicName,
@@ -39,7 +49,9 @@ type check struct {
 	name, help string
 	// canBreak is true if evidence with no doubt is a break. Such a check must not read Scope.Reach.
 	canBreak bool
-	run      func(*pass) ([]evidence, error)
+	// yields is true if it keeps quiet about a line that an earlier check has reported.
+	yields bool
+	run    func(*pass) ([]evidence, error)
 }
 
 // evidence is one fault that a check found.
@@ -91,10 +103,13 @@ type pass struct {
 	unreadStrings func() []string
 	// confirmed tells, by its place, whether a cause is known to break something.
 	confirmed map[impact.Place]bool
+	// parsed holds the files whose syntax has been asked for.
+	parsed map[*eval.File]*shape.File
 }
 
 func newPass(ctx context.Context, scope Scope) *pass {
 	p := &pass{Scope: scope, ctx: ctx, base: scope.Base.NewEval(), head: scope.Head.NewEval(), confirmed: map[impact.Place]bool{}}
+	p.parsed = map[*eval.File]*shape.File{}
 	p.newReflection = sync.OnceValue(p.findNewReflection)
 	p.unreadStrings = sync.OnceValue(p.findUnreadStrings)
 	return p
@@ -107,6 +122,11 @@ func All(ctx context.Context, scope Scope) ([]impact.Check, error) { return run(
 func Breaks(ctx context.Context, scope Scope) ([]impact.Check, error) {
 	found, err := run(ctx, scope, slices.DeleteFunc(slices.Clone(checks), func(c check) bool { return !c.canBreak }))
 	return slices.DeleteFunc(found, func(c impact.Check) bool { return c.Level != impact.Break }), err
+}
+
+// Only runs the checks that have some names. untested-change finds nothing without Scope.Reach.
+func Only(ctx context.Context, scope Scope, rules []string) ([]impact.Check, error) {
+	return run(ctx, scope, slices.DeleteFunc(slices.Clone(checks), func(c check) bool { return !slices.Contains(rules, c.name) }))
 }
 
 // OfUses runs the checks that can prove a break, for the sake of another repository's code. It leaves out the evidence
@@ -136,7 +156,10 @@ func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, 
 		if err != nil {
 			return nil, err
 		}
-		found = slices.DeleteFunc(found, func(e evidence) bool { return p.isNoise(c, e) })
+		found = slices.DeleteFunc(found, func(e evidence) bool {
+			isReported := c.yields && slices.ContainsFunc(all, func(earlier impact.Check) bool { return earlier.Place == e.at })
+			return isReported || p.isNoise(c, e)
+		})
 		all = append(all, p.setLevels(c, found)...)
 	}
 	return Sort(withoutResolvedMentions(all)), ctx.Err()

@@ -92,6 +92,9 @@ func (p *pass) danglingUse(s changed.Symbol, at eval.Site, confidence symbol.Con
 	if p.isGuarded(at) {
 		return nil
 	}
+	if owner := p.typeInHead(s); s.Before.Is(facts.Assigned) && owner.Ok() && hasGeneratedSetter(owner, s.Before.Name()) { // attr_accessor sets @size
+		return nil
+	}
 	d, fails := p.failsInHead(s, at, confidence)
 	if !fails {
 		return p.danglingInTemplate(s, at, confidence)

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/shape"
+	"ripple/graph/internal/source"
 )
 
 // Checks is what the checks must know of a language, beyond its facts. Every field may be left out.
@@ -37,6 +39,21 @@ type Checks struct {
 	// GeneratesMethods means that a delegate or a generator may give an open class the methods of its interfaces.
 	GeneratesMethods bool
 
+	// Futures lists the types whose value comes later, as Promise, and Settlers has patterns for the members of those.
+	Futures, Settlers string
+	// LazyFutures means that the body of an async function runs only once its result is awaited.
+	LazyFutures bool
+	// FlattensFutures means that an async function which returns a future gives that future's value.
+	FlattensFutures bool
+	// DropsFutures means that it is usual to start an async function and not wait for it.
+	DropsFutures bool
+	// Suspends is the modifier of a function that only another with that modifier may call.
+	Suspends string
+	// Autoloads means that code may use a name from another file with no import that ripple could check.
+	Autoloads bool
+
+	// Form says in words how the uses of a declaration must be written, as "a tuple variant", or returns "".
+	Form func(d Def) string
 	// CalledImplicitly reports whether the runtime or the standard library calls a function because of its name.
 	CalledImplicitly func(fn Def) bool
 	// IsUniversal reports whether any object may have a member of a name, whatever its type declares.
@@ -59,6 +76,15 @@ func (f *File) ModuleName() string {
 		return path.Base(f.Dir())
 	}
 	return stem
+}
+
+// Shapes parses the file anew, for what its facts do not tell. It returns nil if the file is no code that a grammar reads.
+func (f *File) Shapes() *shape.File {
+	content, ok := f.Read(nil)
+	if !ok || f.dialect.Parse == nil {
+		return nil
+	}
+	return shape.New(f.Language.Shapes, f.dialect.Parse(source.WithLineFeeds(content)))
 }
 
 // Overridable reports whether a subtype can replace the methods of a type.

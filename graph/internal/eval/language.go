@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/shape"
 	"ripple/graph/internal/source"
 )
 
@@ -26,6 +27,8 @@ type Language struct {
 	Rules Rules
 	// Checks is what the checks must know of it.
 	Checks Checks
+	// Shapes names its syntax, for the checks that ask how code is written.
+	Shapes *shape.Kinds
 	// Manifests lists the kinds of file without which an import of the repository's own code looks like that of a library.
 	Manifests []*Manifest
 	// IsTest reports whether a path is test code.

@@ -82,12 +82,24 @@ func (h Host) dialect(language *eval.Language, usual *source.Dialect) *source.Di
 	if usual.Skim != nil { // it declares nothing that other files look up by a key
 		d.Skim, d.KeysOnly = func([]byte) source.Outline { return source.Outline{} }, true
 	}
-	d.Extract = func(src []byte, _ []syntax.Span) *facts.File {
+	translate := func(src []byte) (*Code, *source.Dialect) {
 		code, chosen := &Code{Source: string(src)}, usual
 		h.Translate(code)
 		if _, asked := eval.Recognise([]*eval.Language{language}, code.As); asked != nil && !asked.Hosted {
 			chosen = asked
 		}
+		return code, chosen
+	}
+	d.Parse = func(src []byte) *syntax.Tree {
+		code, chosen := translate(src)
+		tree := chosen.Parse(code.text)
+		if tree != nil {
+			tree.Move(src, code.place)
+		}
+		return tree
+	}
+	d.Extract = func(src []byte, _ []syntax.Span) *facts.File {
+		code, chosen := translate(src)
 		f := chosen.Extract(code.text, nil)
 		if f == nil {
 			return nil

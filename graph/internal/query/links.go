@@ -64,6 +64,15 @@ func (q *Query) linkedUses(e *eval.Eval, d eval.Def, references []Hit) (hits []H
 	return hits
 }
 
+// Running returns the links that run a definition.
+func (q *Query) Running(ctx context.Context, e *eval.Eval, d eval.Def) ([]*link.Link, error) {
+	uses, err := q.Uses(ctx, []eval.Def{d}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return q.running(e, d, uses[0]), nil
+}
+
 // running returns the links that run a definition, given the places that name it.
 func (q *Query) running(e *eval.Eval, d eval.Def, naming []Hit) []*link.Link {
 	links := q.Links.Own(e, d)

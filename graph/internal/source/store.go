@@ -24,6 +24,8 @@ type Dialect struct {
 	Extensions []string
 	// Extract lowers a file to facts, as if the spans in skip were not there. It returns nil if it cannot.
 	Extract func(src []byte, skip []syntax.Span) *facts.File
+	// Parse, if set, returns the syntax that Extract reads, or nil.
+	Parse func(src []byte) *syntax.Tree
 	// Skim, if set, looks a file over far faster than a parser could.
 	Skim func(src []byte) Outline
 	// KeysOnly says that Skim lists no plain names, so that a file may declare any word that it holds.

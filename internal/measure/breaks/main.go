@@ -2,6 +2,7 @@
 //
 //	breaks -commits 200 DIR                        list every break in the last commits; there should be none
 //	breaks -commits 40 -warnings DIR               list the warnings too, and count them and the small changes with a high risk
+//	breaks -commits 500 -rules missing-case DIR    list what some rules find
 //	breaks -deleting 100 DIR                       the same for the commits that delete the most code
 //	breaks -functions 100 [-truth FILE] DIR        break functions that are used, and count what is caught
 //
@@ -40,6 +41,7 @@ func run(ctx context.Context) error {
 	commits := flag.Int("commits", 0, "replay this many commits, by first parent")
 	deleting := flag.Int("deleting", 0, "replay the commits that delete the most lines of code, this many")
 	warnings := flag.Bool("warnings", false, "list the warnings of each commit too, which takes longer")
+	rules := flag.String("rules", "", "list what these rules find, such as missing-case,lost-guard; this is quicker than -warnings")
 	var m mutator
 	flag.IntVar(&m.count, "functions", 0, "break this many functions, each in three ways")
 	flag.Uint64Var(&m.seed, "seed", 1, "what chooses them")
@@ -61,11 +63,15 @@ func run(ctx context.Context) error {
 	b := bench{repo, graph.Analyse(last, graph.Cache{}), last.HeadCommit}
 	chosen, err := b.chooseCommits(ctx, *commits, *deleting)
 	if len(chosen) > 0 {
-		b.replay(ctx, chosen, *warnings)
+		b.replay(ctx, chosen, *warnings, items(*rules))
 	}
 	if m.count > 0 && err == nil {
-		m.bench, m.snapshot, m.extensions = b, last.Head, strings.FieldsFunc(*extensions, func(r rune) bool { return r == ',' })
+		m.bench, m.snapshot, m.extensions = b, last.Head, items(*extensions)
 		err = m.run(ctx)
 	}
 	return err
+}
+
+func items(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 }

@@ -61,6 +61,7 @@ func Language() *eval.Language {
 		return &source.Dialect{
 			Name: name, Extensions: strings.Fields(extensions),
 			Extract: func(src []byte, skip []syntax.Span) *facts.File { return extract(src, skip, kind, grammars) },
+			Parse:   func(src []byte) *syntax.Tree { return parse(src, nil, newPrescan(src, kind, true), grammars) },
 			Skim:    func(src []byte) source.Outline { return newPrescan(src, kind, false).Outline },
 		}
 	}
@@ -74,7 +75,8 @@ func Language() *eval.Language {
 		Stubs:        stubs,
 		Names:        eval.Names{String: "_literal", Sequence: pointer, Call: "operator()"},
 		Rules:        eval.Rules{Macros: true, ImplicitSelf: true, CallConstructs: true, Overloading: true, Nominal: true, AbstractUnsaid: true},
-		Checks:       eval.Checks{SiblingsVisible: true, GeneratesMethods: true},
+		Shapes:       shapes,
+		Checks:       eval.Checks{Autoloads: true, SiblingsVisible: true, GeneratesMethods: true},
 		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,
@@ -112,10 +114,8 @@ func kindOf(f *eval.File) fileKind {
 	return cppSource
 }
 
-// extract lowers a file with the first grammar that reads it without errors, or else with the one that meets fewest.
-func extract(src []byte, skip []syntax.Span, kind fileKind, grammars []*syntax.Grammar) *facts.File {
-	s := newPrescan(src, kind, true)
-	var best *syntax.Tree
+// parse reads a file with the first grammar that meets no errors, or else with the one that meets fewest.
+func parse(src []byte, skip []syntax.Span, s *prescan, grammars []*syntax.Grammar) (best *syntax.Tree) {
 	for _, g := range grammars {
 		if tree := g.Parse(s.draft, skip); best == nil || tree != nil && tree.Errors < best.Errors {
 			best = tree
@@ -124,11 +124,19 @@ func extract(src []byte, skip []syntax.Span, kind fileKind, grammars []*syntax.G
 			break
 		}
 	}
-	if best == nil {
+	if best != nil {
+		best.Source = src
+	}
+	return best
+}
+
+func extract(src []byte, skip []syntax.Span, kind fileKind, grammars []*syntax.Grammar) *facts.File {
+	s := newPrescan(src, kind, true)
+	tree := parse(src, skip, s, grammars)
+	if tree == nil {
 		return nil
 	}
-	best.Source = src
-	return lower.Tree(best, func(b *lower.Builder, root syntax.Node) {
+	return lower.Tree(tree, func(b *lower.Builder, root syntax.Node) {
 		(&extractor{Builder: b, prescan: s, root: root, excerpts: root.Excerpts()}).file()
 	})
 }

@@ -43,12 +43,16 @@ func Language() *eval.Language {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) { (&extractor{Builder: b}).members(root.First()) })
 	}
 	return &eval.Language{
-		Name:         "C#",
-		Dialects:     []*source.Dialect{{Name: "csharp", Extensions: []string{".cs"}, Extract: extract, Skim: skim, KeysOnly: true}},
-		Stubs:        stubs,
-		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object"},
-		Rules:        eval.Rules{OverridesSaid: true, ImplicitSelf: true, Overloading: true, Nominal: true, Reified: true},
-		Checks:       eval.Checks{SiblingsVisible: true, GeneratesMethods: true, PlainBases: []string{"Object", "Enum"}, CalledImplicitly: calledImplicitly},
+		Name:     "C#",
+		Dialects: []*source.Dialect{{Name: "csharp", Extensions: []string{".cs"}, Extract: extract, Parse: g.Whole, Skim: skim, KeysOnly: true}},
+		Stubs:    stubs,
+		Names:    eval.Names{String: "String", Sequence: arrayType, Object: "Object"},
+		Rules:    eval.Rules{OverridesSaid: true, ImplicitSelf: true, Overloading: true, Nominal: true, Reified: true},
+		Shapes:   shapes,
+		Checks: eval.Checks{
+			SiblingsVisible: true, GeneratesMethods: true, PlainBases: []string{"Object", "Enum"}, CalledImplicitly: calledImplicitly,
+			Futures: "Task ValueTask", Settlers: "Result Wait* GetAwaiter ConfigureAwait ContinueWith AsTask Is* Status Exception",
+		},
 		TestCommands: testCommands,
 		IsTest:       isTest,
 		Global:       global,

@@ -43,10 +43,11 @@ func Language() *eval.Language {
 	}
 	return &eval.Language{
 		Name:         "Go",
-		Dialects:     []*source.Dialect{{Name: "go", Extensions: []string{".go"}, Extract: extract, Skim: skim}},
+		Dialects:     []*source.Dialect{{Name: "go", Extensions: []string{".go"}, Extract: extract, Parse: g.Whole, Skim: skim}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "string", Sequence: "slice", Index: indexMember},
 		Rules:        eval.Rules{Embedding: true, Nominal: true},
+		Shapes:       shapes,
 		Checks:       checks(),
 		TestCommands: testCommands,
 		Manifests:    []*eval.Manifest{{Patterns: []string{"go.mod"}, Readable: namesModule}},

@@ -41,10 +41,11 @@ func Language() *eval.Language {
 	l := &eval.Language{
 		Name:         Name,
 		Family:       Family,
-		Dialects:     []*source.Dialect{{Name: "java", Extensions: []string{".java"}, Extract: extract, Skim: skim, KeysOnly: true}},
+		Dialects:     []*source.Dialect{{Name: "java", Extensions: []string{".java"}, Extract: extract, Parse: g.Whole, Skim: skim, KeysOnly: true}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object"},
 		Rules:        eval.Rules{ImplicitSelf: true, Overloading: true, Nominal: true, Lambdas: true, PackagePrivate: true},
+		Shapes:       shapes,
 		Checks:       checks(),
 		TestCommands: testCommands,
 		IsTest:       IsTest,
@@ -86,6 +87,8 @@ func checks() eval.Checks {
 		PlainBases:            []string{"Object", "Any", "Enum", "Record"},
 		SiblingsVisible:       true,
 		PrivateNeverOverrides: true,
+		Futures:               "CompletableFuture CompletionStage Future",
+		Settlers:              "get join then* when* handle* exceptionally* toCompletableFuture",
 		FieldsHide:            true,
 		MarksOverrides:        true,
 		CalledImplicitly: func(fn eval.Def) bool {

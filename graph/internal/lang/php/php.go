@@ -42,10 +42,11 @@ func Language() *eval.Language {
 	}
 	return &eval.Language{
 		Name:         "PHP",
-		Dialects:     []*source.Dialect{{Name: "php", Extensions: []string{".php", ".phtml"}, Interpreters: []string{"php"}, Extract: extract, Skim: skim, FoldsCase: true}},
+		Dialects:     []*source.Dialect{{Name: "php", Extensions: []string{".php", ".phtml"}, Interpreters: []string{"php"}, Extract: extract, Parse: g.Whole, Skim: skim, FoldsCase: true}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "string", Sequence: arrayType, Constructor: constructorName, Call: "__invoke"},
 		Rules:        eval.Rules{Macros: true, DropsSurplus: true, Dynamic: true},
+		Shapes:       shapes,
 		Checks:       checks(),
 		TestCommands: testCommands,
 		IsTest:       isTest,

@@ -19,6 +19,9 @@ func checks() eval.Checks {
 		Manifests:        []string{"requirements*", "pyproject.toml", "setup.cfg", "setup.py"},
 		IndexFile:        "__init__",
 		CalledImplicitly: func(fn eval.Def) bool { return isDunder(fn.Name()) },
+		LazyFutures:      true,
+		Futures:          "Awaitable Coroutine Future Task",
+		Settlers:         "add_done_callback close send",
 		IsUniversal:      isDunder,
 	}
 }

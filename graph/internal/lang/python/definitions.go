@@ -237,22 +237,40 @@ func (x *extractor) base(class *lower.Decl, n syntax.Node) {
 	}
 }
 
-// dataclass adds the constructor that the decorator writes. With bases or options, its parameters cannot all be listed.
+// dataclass adds the constructor that the decorator writes. With bases or init=, its parameters cannot all be listed.
 func (x *extractor) dataclass(class *lower.Decl, n, whole syntax.Node) {
 	if strings.Contains(n.Field("body").Text(), "def __init__") {
 		return
 	}
 	d := x.Define(facts.Function, n.Field("name"), n.Field("name"))
 	d.Name, d.Flags = x.Str("__init__"), facts.Constructor|facts.Implicit
-	d.Mark(facts.Open, len(class.Extends) > 0 || strings.Contains(whole.Text(), "init=") || strings.Contains(strings.ToLower(whole.Text()), "kw_only"))
+	d.Mark(facts.Open, len(class.Extends) > 0 || strings.Contains(whole.Text(), "init="))
+	byKeyword := keywordOnlyOption(whole.Text()[:n.Start()-whole.Start()]) == "True"
+	var positional, keywords []syntax.Node // the second come last, wherever they are written
+	for statement := range n.Field("body").Children() {
+		field := statement.First()
+		switch typ, option := field.Field("type"), keywordOnlyOption(field.Field("right").Text()); {
+		case !typ.Ok(), strings.Contains(typ.Text(), "ClassVar"):
+		case strings.HasSuffix(typ.Text(), "KW_ONLY"): // _: KW_ONLY
+			byKeyword = true
+		case option == "True", option == "" && byKeyword:
+			keywords = append(keywords, field)
+		default:
+			positional = append(positional, field)
+		}
+	}
 	x.For(d, func() {
-		for statement := range n.Field("body").Children() {
-			field := statement.First()
-			if name := field.Field("left"); field.Field("type").Ok() && !strings.Contains(field.Field("type").Text(), "ClassVar") {
-				p := x.Define(facts.Param, name, field)
-				p.Type = x.annotated[name.Text()]
-				p.Mark(facts.Optional, field.Field("right").Ok())
-			}
+		for i, field := range append(positional, keywords...) {
+			p := x.Define(facts.Param, field.Field("left"), field)
+			p.Type = x.annotated[field.Field("left").Text()]
+			p.Mark(facts.Optional, field.Field("right").Ok())
+			p.Mark(facts.KeywordOnly, i >= len(positional))
 		}
 	})
+}
+
+// keywordOnlyOption returns the first word of what some arguments give for kw_only, or "".
+func keywordOnlyOption(arguments string) string {
+	_, value, _ := strings.Cut(strings.Join(strings.Fields(arguments), ""), "kw_only=")
+	return value[:strings.IndexAny(value+",", ",)")]
 }

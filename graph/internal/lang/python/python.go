@@ -39,12 +39,13 @@ func Language() *eval.Language {
 	}
 	return &eval.Language{
 		Name:     "Python",
-		Dialects: []*source.Dialect{{Name: "python", Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python", "uv", "pypy"}, Extract: extract}},
+		Dialects: []*source.Dialect{{Name: "python", Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python", "uv", "pypy"}, Extract: extract, Parse: g.Whole}},
 		Stubs:    stubs,
 		Names: eval.Names{
 			String: "str", Sequence: "tuple", Mapping: "dict", Object: "object", Constructor: "__init__", Call: "__call__", Index: "__getitem__",
 		},
 		Rules:        eval.Rules{CallConstructs: true, Dynamic: true},
+		Shapes:       shapes,
 		Checks:       checks(),
 		TestCommands: testCommands,
 		IsTest:       isTest,

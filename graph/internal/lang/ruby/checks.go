@@ -13,6 +13,7 @@ import (
 func checks() eval.Checks {
 	return eval.Checks{
 		PlainBases:       []string{"Object"},
+		Autoloads:        true,
 		Manifests:        []string{"Gemfile"},
 		CalledImplicitly: func(fn eval.Def) bool { return lower.OneOf(fn.Name(), " to_s inspect each [] []= ") },
 	}

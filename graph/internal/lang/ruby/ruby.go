@@ -35,9 +35,10 @@ func Language() *eval.Language {
 	}
 	return &eval.Language{
 		Name:         "Ruby",
-		Dialects:     []*source.Dialect{{Name: "ruby", Extensions: []string{".rb", ".rake"}, Interpreters: []string{"ruby"}, Extract: extract, Skim: skim, KeysOnly: true}},
+		Dialects:     []*source.Dialect{{Name: "ruby", Extensions: []string{".rb", ".rake"}, Interpreters: []string{"ruby"}, Extract: extract, Parse: g.Whole, Skim: skim, KeysOnly: true}},
 		Names:        eval.Names{String: "String", Sequence: arrayType, Constructor: constructorName},
 		Rules:        eval.Rules{Macros: true, Dynamic: true, SeparateStatics: true, KeywordsAsHash: true},
+		Shapes:       shapes,
 		Checks:       checks(),
 		TestCommands: testCommands,
 		IsTest:       isTest,

@@ -48,12 +48,16 @@ func Language() *eval.Language {
 		})
 	}
 	return &eval.Language{
-		Name:         "Rust",
-		Dialects:     []*source.Dialect{{Name: "rust", Extensions: []string{".rs"}, Extract: extract, Skim: skim}},
-		Stubs:        stubs,
-		Names:        eval.Names{String: "str", Sequence: "slice", Call: "deref"},
-		Rules:        eval.Rules{OverridesSaid: true, CallConstructs: true},
-		Checks:       eval.Checks{SeesPrivate: seesPrivate, SiblingsVisible: true, IndexFile: "mod", PlainBases: []string{"Any"}, CalledImplicitly: calledImplicitly},
+		Name:     "Rust",
+		Dialects: []*source.Dialect{{Name: "rust", Extensions: []string{".rs"}, Extract: extract, Parse: g.Whole, Skim: skim}},
+		Stubs:    stubs,
+		Names:    eval.Names{String: "str", Sequence: "slice", Call: "deref"},
+		Rules:    eval.Rules{OverridesSaid: true, CallConstructs: true},
+		Shapes:   shapes,
+		Checks: eval.Checks{
+			SeesPrivate: seesPrivate, SiblingsVisible: true, IndexFile: "mod", PlainBases: []string{"Any"}, CalledImplicitly: calledImplicitly,
+			LazyFutures: true, Futures: "Future BoxFuture", Settlers: "boxed* then instrument fuse", Form: form,
+		},
 		TestCommands: testCommands,
 		Manifests:    []*eval.Manifest{{Patterns: []string{"Cargo.toml"}, Readable: isTOML}},
 		IsTest:       isTest,

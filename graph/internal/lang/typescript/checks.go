@@ -15,6 +15,10 @@ func checks() eval.Checks {
 		CatchAll:              []string{anyMember},
 		PlainBases:            []string{"Object", "Record"},
 		Manifests:             []string{"package.json"},
+		Futures:               "Promise PromiseLike",
+		FlattensFutures:       true,
+		DropsFutures:          true,
+		Settlers:              "then catch finally",
 		IndexFile:             "index",
 		PrivateNeverOverrides: true,
 		CalledImplicitly: func(fn eval.Def) bool {

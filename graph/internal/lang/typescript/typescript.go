@@ -60,6 +60,7 @@ func Language() *eval.Language {
 			Constructor: "constructor", Call: callMember, New: newMember, Any: anyMember,
 		},
 		Rules:        eval.Rules{Dynamic: true},
+		Shapes:       shapes,
 		Checks:       checks(),
 		TestCommands: testCommands,
 		Manifests:    manifests(),
@@ -78,7 +79,7 @@ func Language() *eval.Language {
 func dialect(name string, language func() *sitter.Language, extensions ...string) *source.Dialect {
 	g := &syntax.Grammar{Language: language, Strings: []string{"string", "string_fragment", "regex"}, Rewrite: rewriteNewer}
 	interpreters := map[string][]string{"js": {"node", "zx"}, "ts": {"deno", "bun", "tsx", "ts-node"}}[name]
-	return &source.Dialect{Name: name, Extensions: extensions, Interpreters: interpreters, Extract: func(src []byte, skip []syntax.Span) *facts.File {
+	return &source.Dialect{Name: name, Extensions: extensions, Interpreters: interpreters, Parse: g.Whole, Extract: func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
 			x := &extractor{Builder: b, untyped: name == "js", top: map[string][]*lower.Decl{}, holders: map[string]*lower.Decl{}}
 			b.Header().Interpreted = x.untyped
