@@ -150,6 +150,12 @@ func (p *pass) familiesOf(d eval.Def, text *changed.Text) (all []family) {
 		add(owner, enumeration, alike)
 		return all
 	}
+	isPlain := func(m eval.Def) bool { // and no new byte[SIZE]
+		return !slices.ContainsFunc(query.References(m.Unit, m.Decl().Pos+1, m.Decl().End), func(at eval.Site) bool { return at.Expr().Role != facts.Read })
+	}
+	if !isPlain(d) {
+		return nil
+	}
 	add(owner, constants, alike)
 	add(owner, constants, paragraphOf(d, alike, text))
 	if prefix, _, has := strings.Cut(d.Name(), "_"); has {

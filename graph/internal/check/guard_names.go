@@ -52,7 +52,7 @@ func (p *pass) isGuard(e *eval.Eval, at eval.Site) bool {
 		return false
 	case fn.Ok() && x.Pos >= fn.Decl().Body && !p.isRegistering(at):
 		return p.isGuardInBody(e, at, fn)
-	case x.Role == facts.Annotation && at.Unit.Compiled(): // the type of a parameter or of the result
+	case x.Role == facts.Annotation && at.Unit.Compiled() && !isDeclarative(at): // the type of a parameter or of the result
 		return false
 	case guardsAccess.MatchString(words):
 		return true
