@@ -95,9 +95,11 @@ func (p *pass) guardLostBy(f *changed.File, e endpoint, all []endpoint) []eviden
 
 // isDeclarative reports whether a guard is a decorator or a supertype, which marks an endpoint even of a framework that ripple does not know.
 func isDeclarative(guard eval.Site) bool {
-	in := query.Around(guard)
-	marks := slices.Concat(in.Unit.ExprList(in.Decl().Decorators), in.Unit.ExprList(in.Decl().Supers))
-	return isGuardName(guard.Name()) && slices.ContainsFunc(marks, func(id facts.ExprID) bool { return in.Site(id).Expr().Pos == guard.Expr().Pos })
+	u, pos := guard.Unit, guard.Expr().Pos
+	return isGuardName(guard.Name()) && slices.ContainsFunc(u.Decls, func(d facts.Decl) bool {
+		isGuard := func(id facts.ExprID) bool { return eval.Site{Unit: u, ID: id}.Head().Expr().Pos == pos }
+		return slices.ContainsFunc(u.ExprList(d.Decorators), isGuard) || slices.ContainsFunc(u.ExprList(d.Supers), isGuard)
+	})
 }
 
 // guardsIn returns those of some references and strings that are guards, in the order of the source.
