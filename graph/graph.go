@@ -31,6 +31,7 @@ type Cache struct {
 
 // Graph answers questions about one snapshot. It is safe for concurrent use.
 type Graph struct {
+	snapshot change.Snapshot
 	query    *query.Query
 	store    *source.Store
 	outlines sync.Map // a path to its outline
@@ -42,7 +43,7 @@ func New(snapshot change.Snapshot, cache Cache) *Graph {
 }
 
 func newGraph(snapshot change.Snapshot, store *source.Store) *Graph {
-	return &Graph{query: query.New(eval.NewWorld(snapshot, store, languages()), frameworks), store: store}
+	return &Graph{snapshot: snapshot, query: query.New(eval.NewWorld(snapshot, store, languages()), frameworks), store: store}
 }
 
 // Parses reports whether src has no syntax errors, and whether the graph knows the language of its path at all.

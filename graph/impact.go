@@ -88,6 +88,15 @@ func (a *Analysis) Siblings(ctx context.Context, file *change.File, hunk *change
 	return sibling.Find(ctx, a.set(), f, hunk)
 }
 
+// Twins returns those of a hunk's [Analysis.Siblings] that are unchanged copies of the lines that it replaces.
+func (a *Analysis) Twins(ctx context.Context, file *change.File, hunk *change.Hunk) ([]impact.Sibling, error) {
+	f := a.file(file)
+	if f == nil || !f.Analysed() {
+		return nil, nil
+	}
+	return sibling.Twins(ctx, a.set(), f, hunk)
+}
+
 // Flows returns the entry points of the head, each with its calls to a depth and on to whatever the change alters.
 func (a *Analysis) Flows(ctx context.Context, depth int) ([]impact.Flow, error) {
 	defer a.Head.store.Flush()

@@ -45,12 +45,12 @@ func (r *Reviewer) Ask(ctx context.Context, job Job, q Question) (string, Usage,
 	if q.Finding != nil && run.files.Conceals(*q.Finding) {
 		return "", Usage{}, cmp.Or(r.files.Err(), errors.New("this finding speaks of a file that is withheld from models; ask about another"))
 	}
-	unit, err := run.subject(q.Finding)
+	batch, err := run.subject(ctx, q.Finding)
 	if err != nil {
 		return "", Usage{}, err
 	}
 	run.warnIfRemote(ctx, m)
-	p, err := run.prompts.Ask(ctx, run.request(unit, q.Finding))
+	p, err := run.prompts.Ask(ctx, run.request(batch, q.Finding))
 	if err != nil {
 		return "", Usage{}, err
 	}
@@ -60,8 +60,8 @@ func (r *Reviewer) Ask(ctx context.Context, job Job, q Question) (string, Usage,
 	for _, message := range t.request.Messages { // with their line numbers, which an answer in prose cites
 		t.key = cache.Key(t.key, message.Text)
 	}
-	text, _, err := t.answer(ctx)
-	return answer.WithoutThoughts(text), run.total(), err
+	reply, err := t.answer(ctx)
+	return answer.WithoutThoughts(reply.Message.Text), run.total(), err
 }
 
 func notEmpty(reply string) error {
@@ -71,8 +71,8 @@ func notEmpty(reply string) error {
 	return nil
 }
 
-// subject returns the unit that shows a finding or its cause, and else the job's first.
-func (r *run) subject(f *finding.Finding) (prompt.Unit, error) {
+// subject returns the batch that shows a finding or its cause, and else the job's first.
+func (r *run) subject(ctx context.Context, f *finding.Finding) (prompt.Batch, error) {
 	var places []finding.Evidence
 	if f != nil {
 		places = append([]finding.Evidence{{File: f.File, Line: f.Line, Side: f.Side}}, f.Evidence...)
@@ -82,18 +82,18 @@ func (r *run) subject(f *finding.Finding) (prompt.Unit, error) {
 			r.job.File = r.files.Changed(place.Side, place.File)
 		}
 	}
-	units, _, err := r.units()
+	batches, _, err := r.batches(ctx)
 	if err != nil {
-		return prompt.Unit{}, err
-	} else if len(units) == 0 {
-		return prompt.Unit{}, errors.New("there is no hunk to ask about; choose one")
+		return prompt.Batch{}, err
+	} else if len(batches) == 0 {
+		return prompt.Batch{}, errors.New("there is no hunk to ask about; choose one")
 	}
 	for _, place := range places {
-		if i := slices.IndexFunc(units, func(u prompt.Unit) bool { return u.Covers(place.Side, place.File, place.Line) }); i >= 0 {
-			return units[i], nil
+		if i := slices.IndexFunc(batches, func(b prompt.Batch) bool { return b.Covers(place.Side, place.File, place.Line) }); i >= 0 {
+			return batches[i], nil
 		}
 	}
-	return units[0], nil
+	return batches[0], nil
 }
 
 func (r *Reviewer) dialogue(context string, q Question) []chat.Message {

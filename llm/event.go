@@ -21,7 +21,7 @@ const (
 	ToolCall
 	// Spent follows each request, when Usage has grown.
 	Spent
-	// Found carries the Findings of one hunk, checked and final. Done of Total hunks are over.
+	// Found carries the Findings of one request, checked and final. Done of Total requests are over.
 	Found
 	// Warning says, in Text, what was skipped or failed while the work goes on.
 	Warning
@@ -30,7 +30,7 @@ const (
 // Event is news of work in progress. All its text is untrusted.
 type Event struct {
 	Kind EventKind
-	// File and Line place the hunk that it concerns, if it concerns one.
+	// File and Line place the first hunk of the request that it concerns, if any.
 	File string
 	Line int
 	Text string

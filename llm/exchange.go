@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 
 	"ripple/llm/internal/cache"
@@ -22,8 +23,7 @@ type exchange struct {
 	key string
 	// accept says what is wrong with an answer, if anything.
 	accept func(text string) error
-	// anchor is the hunk's line, by which a kept answer's lines are shifted when the hunk has moved.
-	anchor int
+	starts []int
 
 	rounds, toolRoom int
 	repaired         bool
@@ -32,31 +32,44 @@ type exchange struct {
 // cachedReply is a reply in the cache.
 type cachedReply struct {
 	Message chat.Message
-	Anchor  int
+	// Starts holds the line of each hunk when the reply was given.
+	Starts []int
+}
+
+// shift returns how far a line that the reply names has moved since: as far as the nearest hunk of its file.
+func (c cachedReply) shift(now prompt.Batch, path string, line int) (shift int) {
+	nearest := math.MaxInt
+	for i, unit := range now.Units[:min(len(now.Units), len(c.Starts))] {
+		then := c.Starts[i]
+		if distance := max(then-line, line-then-unit.Hunk.NewLines, 0); unit.File.Path == path && distance < nearest {
+			nearest, shift = distance, unit.Hunk.NewStart-then
+		}
+	}
+	return shift
 }
 
 func (r *run) newExchange(m *model, p prompt.Prompt, schema string, accept func(string) error) *exchange {
 	t := &exchange{
-		run: r, model: m, emit: r.about(p.Unit), accept: accept, toolRoom: toolBudget(r.settings),
+		run: r, model: m, emit: r.about(p.Batch), accept: accept, toolRoom: toolBudget(r.settings),
 		request: chat.Request{System: p.System, Messages: []chat.Message{{Role: chat.User, Text: p.User}}},
 		key:     cache.Key(m.target.Provider, m.target.Model, m.target.Address, p.Fingerprint),
 	}
 	if schema != "" {
 		t.request.Schema = json.RawMessage(schema)
 	}
-	if p.Hunk != nil {
-		t.anchor = p.Hunk.NewStart
+	for _, unit := range p.Units {
+		t.starts = append(t.starts, unit.Hunk.NewStart)
 	}
 	return t
 }
 
-// answer runs the exchange. shift is how far the hunk has moved since the answer was given.
-func (t *exchange) answer(ctx context.Context) (text string, shift int, err error) {
+// answer runs the exchange.
+func (t *exchange) answer(ctx context.Context) (cachedReply, error) {
 	for {
 		reply, cached := t.fromCache()
 		var err error
 		if !cached {
-			reply.Anchor = t.anchor
+			reply.Starts = t.starts
 			reply.Message, err = t.send(ctx)
 		}
 		wantsTools := len(reply.Message.Calls) > 0 && len(t.request.Tools) > 0 && !t.request.Final
@@ -65,7 +78,7 @@ func (t *exchange) answer(ctx context.Context) (text string, shift int, err erro
 		}
 		if err != nil {
 			if !t.repair(reply.Message, err) {
-				return "", 0, err
+				return cachedReply{}, err
 			}
 			continue
 		}
@@ -73,7 +86,7 @@ func (t *exchange) answer(ctx context.Context) (text string, shift int, err erro
 			t.answers.Put(t.key, data)
 		}
 		if !wantsTools {
-			return reply.Message.Text, t.anchor - reply.Anchor, nil
+			return reply, nil
 		}
 		t.useTools(ctx, reply.Message)
 	}

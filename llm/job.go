@@ -10,6 +10,7 @@ import (
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
+	"ripple/internal/data/impact"
 	"ripple/internal/data/text"
 	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/prompt"
@@ -72,7 +73,7 @@ func (r *Reviewer) start(job Job) *run {
 	return &run{Reviewer: r, events: &events{listen: job.OnEvent}, job: job}
 }
 
-// Prompts returns the first request of each of a job's hunks, exactly as [Reviewer.Review] would send it.
+// Prompts returns the first request about each of a job's chapters, exactly as [Reviewer.Review] would send it.
 // It needs no model, and unless the job allows it, sends nothing to any.
 func (r *Reviewer) Prompts(ctx context.Context, job Job) ([]Prompt, error) {
 	run := r.start(job)
@@ -81,13 +82,13 @@ func (r *Reviewer) Prompts(ctx context.Context, job Job) ([]Prompt, error) {
 			run.emit(Event{Kind: Warning, Text: "Similar code is ranked by words here, as its embeddings are not stored yet; a review makes them."})
 		})
 	}
-	units, _, err := run.units()
+	batches, _, err := run.batches(ctx)
 	if err != nil {
 		return nil, err
 	}
-	prompts := make([]Prompt, len(units))
-	for i, unit := range units {
-		if prompts[i], err = run.reviewPrompt(ctx, unit); err != nil {
+	prompts := make([]Prompt, len(batches))
+	for i, batch := range batches {
+		if prompts[i], err = run.reviewPrompt(ctx, batch); err != nil {
 			return nil, err
 		}
 	}
@@ -112,30 +113,49 @@ func (s Size) String() string {
 }
 
 // Size measures a job. It sends nothing.
-func (r *Reviewer) Size(job Job) (Size, error) {
+func (r *Reviewer) Size(ctx context.Context, job Job) (Size, error) {
 	job.OnEvent = nil
-	units, _, err := r.start(job).units()
-	files := slices.CompactFunc(slices.Clone(units), func(a, b prompt.Unit) bool { return a.File == b.File })
-	return Size{Requests: len(units), Files: len(files), Tokens: len(units) * r.settings.Budget}, err
+	batches, _, err := r.start(job).batches(ctx)
+	files := map[*change.File]bool{}
+	for _, batch := range batches {
+		for _, unit := range batch.Units {
+			files[unit.File] = true
+		}
+	}
+	return Size{Requests: len(batches), Files: len(files), Tokens: len(batches) * r.settings.Budget}, err
 }
 
-func (r *run) reviewPrompt(ctx context.Context, unit prompt.Unit) (Prompt, error) {
-	p, err := r.prompts.Review(ctx, r.request(unit, nil))
+func (r *run) reviewPrompt(ctx context.Context, batch prompt.Batch) (Prompt, error) {
+	p, err := r.prompts.Review(ctx, r.request(batch, nil))
 	for _, tool := range r.offeredTools() {
 		p.Tools = append(p.Tools, tool.Name)
 	}
 	return p, err
 }
 
-func (r *run) request(unit prompt.Unit, about *finding.Finding) prompt.Request {
-	return prompt.Request{Unit: unit, Mode: r.job.Mode, Finding: about, Search: retrieve.Options{Progress: r.embedded, Offline: r.offline}}
+func (r *run) request(batch prompt.Batch, about *finding.Finding) prompt.Request {
+	return prompt.Request{Batch: batch, Mode: r.job.Mode, Finding: about, Search: retrieve.Options{Progress: r.embedded, Offline: r.offline}}
 }
 
 func (r *run) embedded(done, total int) {
 	r.emit(Event{Kind: Progress, Text: "embedding the repository", Done: done, Total: total})
 }
 
-// units lists the job's requests. A file that the user asked for by name is never skipped in silence.
+// batches lists the job's requests: one a chapter, or for a file or a hunk that the user named, as few as hold it.
+func (r *run) batches(ctx context.Context) ([]prompt.Batch, []Skipped, error) {
+	units, skipped, err := r.units()
+	if err != nil {
+		return nil, nil, err
+	}
+	var chapters []impact.Chapter
+	if r.job.File == nil && len(units) > 1 {
+		chapters = r.prompts.Chapters(ctx)
+	}
+	batches, err := r.prompts.Batches(chapters, units)
+	return batches, skipped, err
+}
+
+// units lists the job's hunks. A file that the user asked for by name is never skipped in silence.
 func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
 	if !slices.Contains(Modes(), r.job.Mode) {
 		return nil, nil, fmt.Errorf("no context mode named %q; choose one of %v", r.job.Mode, Modes())
@@ -164,11 +184,7 @@ func (r *run) units() (units []prompt.Unit, skipped []Skipped, err error) {
 			r.emit(Event{Kind: Warning, File: file.Path, Text: file.Path + " is sent: a change cannot list its own files in never_send; merge that line first"})
 		}
 		for _, hunk := range hunks {
-			parts, err := r.prompts.Split(file, hunk)
-			if err != nil {
-				return nil, nil, err
-			}
-			units = append(units, parts...)
+			units = append(units, prompt.Unit{File: file, Hunk: hunk})
 		}
 	}
 	return units, skipped, nil
@@ -206,19 +222,25 @@ func (r *run) hunks(file *change.File) (hunks []*change.Hunk, why string, err er
 	return hunks, "", nil
 }
 
-// about returns a function that emits events about one unit. The zero unit stands for the whole change.
-func (r *run) about(unit prompt.Unit) func(Event) {
-	if unit.File == nil {
+// about returns a function that emits events about one batch. The zero batch stands for the whole change.
+func (r *run) about(batch prompt.Batch) func(Event) {
+	if len(batch.Units) == 0 {
 		return r.emit
 	}
-	_, line := unit.Place()
+	first := batch.Units[0]
+	_, line := first.Place()
 	return func(event Event) {
-		event.File, event.Line = unit.File.Path, line
+		event.File, event.Line = first.File.Path, line
 		r.emit(event)
 	}
 }
 
-func where(unit prompt.Unit) string {
-	_, line := unit.Place()
-	return fmt.Sprintf("%s:%d", unit.File.Path, line)
+// where names a batch by its first hunk.
+func where(batch prompt.Batch) string {
+	_, line := batch.Units[0].Place()
+	place := fmt.Sprintf("%s:%d", batch.Units[0].File.Path, line)
+	if batch.Size() > 1 {
+		place += " and " + text.Count(batch.Size()-1, "related hunk")
+	}
+	return place
 }

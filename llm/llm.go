@@ -1,4 +1,4 @@
-// Package llm reviews a change with a language model: it builds each hunk's context, lets the model fetch more,
+// Package llm reviews a change with a language model: it builds each chapter's context, lets the model fetch more,
 // holds the findings to the code and has them checked a second time.
 //
 // Invariant: nothing is sent until the user has named a model, all code passes the privacy policy first,
@@ -15,6 +15,7 @@ import (
 	"ripple/internal/data/symbol"
 	"ripple/llm/internal/cache"
 	"ripple/llm/internal/chat"
+	"ripple/llm/internal/evidence"
 	"ripple/llm/internal/privacy"
 	"ripple/llm/internal/prompt"
 	"ripple/llm/internal/provider"
@@ -78,6 +79,7 @@ func (r Reviewer) reading(files *source.Files) *Reviewer {
 	r.files, r.tools.Files = files, files
 	r.prompts = &prompt.Builder{
 		Change: r.change, Files: files, Analysis: r.tools.Analysis, Index: r.tools.Index, Budget: r.settings.Budget, RulesFile: r.settings.Rules,
+		Evidence: &evidence.Finder{Files: files, Analysis: r.tools.Analysis},
 	}
 	return &r
 }

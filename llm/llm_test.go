@@ -10,6 +10,7 @@ import (
 	"ripple/diff"
 	"ripple/graph"
 	"ripple/internal/app/config"
+	"ripple/internal/data/change"
 	"ripple/internal/testkit/modeltest"
 	"ripple/internal/testkit/testrepo"
 	"ripple/llm"
@@ -68,8 +69,8 @@ func (f *fixture) serve(respond func(modeltest.Request) modeltest.Reply) *modelt
 	return server
 }
 
-// reviewer loads the change as it is now.
-func (f *fixture) reviewer() *llm.Reviewer {
+// load returns the change as it is now.
+func (f *fixture) load() *change.Change {
 	f.Helper()
 	repo, err := diff.Open(f.repo.Dir)
 	if err != nil {
@@ -80,6 +81,11 @@ func (f *fixture) reviewer() *llm.Reviewer {
 	if err != nil {
 		f.Fatal(err)
 	}
+	return c
+}
+
+func (f *fixture) reviewer() *llm.Reviewer {
+	c := f.load()
 	return llm.New(c, sync.OnceValue(func() *graph.Analysis { return graph.Analyse(c, graph.Cache{}) }), &f.settings.Review, f.cache)
 }
 

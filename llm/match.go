@@ -17,7 +17,7 @@ func (r *Reviewer) Match(ctx context.Context, expected, made []string) (matches 
 	}
 	text := r.files.Prose(numbered("## Known statements", expected) + "\n" + numbered("## New statements", made))
 	p := prompt.Prompt{System: prompt.MatchInstructions, User: text, Fingerprint: prompt.MatchInstructions + text}
-	_, _, err = r.start(Job{}).newExchange(m, p, answer.MatchSchema, func(reply string) (err error) {
+	_, err = r.start(Job{}).newExchange(m, p, answer.MatchSchema, func(reply string) (err error) {
 		matches, err = answer.ParseMatches(reply, len(expected), len(made))
 		return err
 	}).answer(ctx)

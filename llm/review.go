@@ -15,7 +15,7 @@ import (
 	"ripple/llm/internal/prompt"
 )
 
-// mostFailures is the number of hunks in a row that may fail before the rest are given up.
+// mostFailures is the number of requests in a row that may fail before the rest are given up.
 const mostFailures = 5
 
 // Result is what a review came to.
@@ -45,9 +45,9 @@ func (r Result) Unscored() (paths []string) {
 	return paths
 }
 
-// task is one unit's way through a review.
+// task is one batch's way through a review.
 type task struct {
-	unit prompt.Unit
+	batch prompt.Batch
 	// answered is closed once the fields below are set.
 	answered chan struct{}
 	prompt   prompt.Prompt
@@ -55,21 +55,21 @@ type task struct {
 	err      error
 }
 
-// Review has a job's hunks reviewed, several at a time. With an error, the result still holds the findings so far.
+// Review has a job's hunks reviewed, a chapter a request and several requests at a time. With an error, the result still holds the findings so far.
 func (r *Reviewer) Review(ctx context.Context, job Job) (Result, error) {
 	m, err := r.model()
 	if err != nil {
 		return Result{}, err
 	}
 	run := r.start(job)
-	units, skipped, err := run.units()
+	batches, skipped, err := run.batches(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	run.warnIfRemote(ctx, m)
-	tasks := make([]*task, len(units))
-	for i, unit := range units {
-		tasks[i] = &task{unit: unit, answered: make(chan struct{})}
+	tasks := make([]*task, len(batches))
+	for i, batch := range batches {
+		tasks[i] = &task{batch: batch, answered: make(chan struct{})}
 	}
 	go run.requestAll(ctx, m, tasks)
 	run.checkAll(ctx, m, tasks)
@@ -98,7 +98,7 @@ func (r *run) requestAll(ctx context.Context, m *model, tasks []*task) {
 	for i, t := range tasks {
 		running <- struct{}{}
 		if t.err = r.stopped(); t.err == nil {
-			t.prompt, t.err = r.reviewPrompt(ctx, t.unit)
+			t.prompt, t.err = r.reviewPrompt(ctx, t.batch)
 		}
 		if t.err != nil {
 			r.stop(t.err)
@@ -106,7 +106,7 @@ func (r *run) requestAll(ctx context.Context, m *model, tasks []*task) {
 			<-running
 			continue
 		}
-		r.about(t.unit)(Event{Kind: Progress, Text: "reviewing " + where(t.unit), Done: i + 1, Total: len(tasks)})
+		r.about(t.batch)(Event{Kind: Progress, Text: "reviewing " + where(t.batch), Done: i + 1, Total: len(tasks)})
 		go func() {
 			defer func() { close(t.answered); <-running }()
 			if t.err = r.requestReview(ctx, m, t); t.err == nil {
@@ -130,13 +130,15 @@ func (r *run) requestReview(ctx context.Context, m *model, t *task) error {
 		return err
 	})
 	exchange.offerTools()
-	_, shift, err := exchange.answer(ctx)
+	reply, err := exchange.answer(ctx)
 	for i := range t.review.Findings {
-		if f := &t.review.Findings[i]; f.File == t.prompt.File.Path && f.Line > 0 {
+		f := &t.review.Findings[i]
+		shift := reply.shift(t.batch, f.File, f.Line)
+		if f.Line > 0 {
 			f.Line += shift
-			if f.EndLine > 0 {
-				f.EndLine += shift
-			}
+		}
+		if f.EndLine > 0 {
+			f.EndLine += shift
 		}
 	}
 	return err
@@ -158,7 +160,7 @@ func (r *run) checkAll(ctx context.Context, m *model, tasks []*task) {
 		seen = append(seen, t.review.Findings...)
 		verifying.Go(func() {
 			r.verifyAll(ctx, m, t, tasks)
-			r.about(t.unit)(Event{Kind: Found, Findings: slices.Clone(t.review.Findings), Done: int(done.Add(1)), Total: len(tasks)})
+			r.about(t.batch)(Event{Kind: Found, Findings: slices.Clone(t.review.Findings), Done: int(done.Add(1)), Total: len(tasks)})
 		})
 	}
 	verifying.Wait()
@@ -166,11 +168,11 @@ func (r *run) checkAll(ctx context.Context, m *model, tasks []*task) {
 
 // gather collects the findings, and the error that best explains the tasks without an answer.
 func gather(tasks []*task) (Result, error) {
-	result := Result{Total: len(tasks)}
+	result := Result{}
 	var failed *task
 	for _, t := range tasks {
-		if t.err == nil {
-			result.Reviewed++
+		if result.Total += t.batch.Size(); t.err == nil {
+			result.Reviewed += t.batch.Size()
 			result.Findings = append(result.Findings, t.review.Findings...)
 		} else if failed == nil || chat.KindOf(t.err) == chat.Fatal && chat.KindOf(failed.err) != chat.Fatal {
 			failed = t
@@ -183,5 +185,5 @@ func gather(tasks []*task) (Result, error) {
 		return result, failed.err
 	}
 	return result, fmt.Errorf("%d of %d hunks are not reviewed, and the others' findings are kept; at %s: %w",
-		result.Total-result.Reviewed, result.Total, where(failed.unit), failed.err)
+		result.Total-result.Reviewed, result.Total, where(failed.batch), failed.err)
 }

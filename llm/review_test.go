@@ -106,18 +106,19 @@ func TestFaults(t *testing.T) {
 	}
 }
 
-// manyFiles is a change of n new files, 00.txt and on, each of one line that is "text" and its number.
+// manyFiles is a change of n chapters: edits to 00.py and on, each of which returns "text" and its number.
 func manyFiles(t *testing.T, n int) *fixture {
-	edits := testrepo.Files{}
+	base, edits := testrepo.Files{}, testrepo.Files{}
 	for i := range n {
-		edits[fmt.Sprintf("%02d.lua", i)] = fmt.Sprintf("text %02d\n", i)
+		name := fmt.Sprintf("%02d.py", i)
+		base[name], edits[name] = fmt.Sprintf("def f%d(): pass\n", i), fmt.Sprintf("def f%d(): return 'text %02d'\n", i, i)
 	}
-	f := newFixture(t, shop, edits)
+	f := newFixture(t, base, edits)
 	f.settings.Verify = false
 	return f
 }
 
-var onFirstFile = modeltest.Finding{File: "00.lua", Line: 1, Quote: "text 00", Title: "First"}
+var onFirstFile = modeltest.Finding{File: "00.py", Line: 1, Quote: "text 00", Title: "First"}
 
 func TestAFaultKeepsTheFindingsSoFarAndAFatalOneStopsTheRest(t *testing.T) {
 	f := manyFiles(t, 8)
@@ -207,13 +208,15 @@ func TestAnAnswerIsKeptUntilItsHunkOrContextChanges(t *testing.T) {
 	if again := f.review(llm.Job{}); again.Usage != (llm.Usage{Cached: 2}) || len(server.Requests()) != 2 {
 		t.Errorf("a second run cost %+v", again.Usage)
 	}
+	f.repo.Commit("Move", padded("// One more line.\n", ""))
+	f.repo.Git("branch", "-f", "main")
 	f.repo.Write(padded("// One more line.\n", "\treturn share(total, guests)\n"))
-	if moved := f.review(llm.Job{}); moved.Usage.Requests != 1 || moved.Findings[0].Line != 14 {
-		t.Errorf("only the new hunk should be paid for, and the finding should move: got %+v", moved)
+	if moved := f.review(llm.Job{}); moved.Usage.Requests != 0 || moved.Findings[0].Line != 14 {
+		t.Errorf("nothing should be paid for, and the finding should move: got %+v", moved)
 	}
 	f.repo.Write(testrepo.Files{"split.go": strings.Replace(shop["split.go"], "n - 1", "n", 1)})
-	if changed := f.review(llm.Job{}); changed.Usage.Requests != 2 {
-		t.Errorf("the helper's hunk and its caller's should be paid for: got %+v", changed.Usage)
+	if changed := f.review(llm.Job{}); changed.Usage.Requests != 1 {
+		t.Errorf("the helper's hunk and its caller's should be paid for, together: got %+v", changed.Usage)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"ripple/llm/tokens"
 )
 
-// summarise gives the verdict on the whole job. When the model cannot, the riskiest hunk's verdict stands in.
+// summarise gives the verdict on the whole job. When the model cannot, the riskiest chapter's verdict stands in.
 func (r *run) summarise(ctx context.Context, m *model, tasks []*task) (summary string, score int) {
 	if len(tasks) == 0 {
 		return "There is nothing for a model to review.", 0
@@ -25,11 +25,11 @@ func (r *run) summarise(ctx context.Context, m *model, tasks []*task) (summary s
 	r.emit(Event{Kind: Progress, Text: "summing up"})
 	parts := make([]string, len(tasks))
 	for i, t := range tasks {
-		parts[i] = account(t.unit.File.Path, t.review)
+		parts[i] = account(t.batch.Units[0].File.Path, t.review)
 	}
 	whole, err := r.reduce(ctx, m, parts)
 	if err != nil {
-		r.emit(Event{Kind: Warning, Text: "the summary is that of the riskiest hunk alone: " + err.Error()})
+		r.emit(Event{Kind: Warning, Text: "the summary is that of the riskiest chapter alone: " + err.Error()})
 		r.minorErr.CompareAndSwap(nil, &err)
 		whole = riskiest
 	}
@@ -44,7 +44,7 @@ func (r *run) reduce(ctx context.Context, m *model, parts []string) (answer.Revi
 		text := r.files.Prose(strings.Join(parts[:n], "\n"))
 		p := prompt.Prompt{System: prompt.SummaryInstructions, User: text, Fingerprint: prompt.SummaryInstructions + text}
 		var whole answer.Review
-		_, _, err := r.newExchange(m, p, answer.ReviewSchema, func(text string) (err error) {
+		_, err := r.newExchange(m, p, answer.ReviewSchema, func(text string) (err error) {
 			if whole, err = answer.ParseReview(text); err == nil && whole.Summary == "" {
 				return errors.New(`its "summary" is empty`)
 			}

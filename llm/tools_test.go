@@ -59,6 +59,7 @@ func TestTools(t *testing.T) {
 
 func TestToolsStopAtTheirBudget(t *testing.T) {
 	f := newFixture(t, with(shop, longFile), shareTheBill)
+	f.settings.Budget = 4000
 	read := modeltest.Call{Name: "file_lines", Arguments: `{"path":"long.txt"}`}
 	server := f.serve(modeltest.Always(modeltest.Reply{Calls: []modeltest.Call{read, read, read, read, read, read}}, modeltest.Review("", 0)))
 	f.review(llm.Job{})

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
 
+	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
 	"ripple/llm/internal/answer"
 	"ripple/llm/internal/ground"
@@ -15,7 +18,7 @@ import (
 // ground holds a task's findings to the code, and drops those that an earlier task has made.
 func (r *run) ground(t *task, seen []finding.Finding) []finding.Finding {
 	checker := ground.Checker{Files: r.files, Changed: r.change.Files}
-	shown := []string{t.unit.File.Path}
+	shown := []string{t.batch.Units[0].File.Path}
 	for _, piece := range t.prompt.Pieces {
 		shown = append(shown, piece.File)
 	}
@@ -46,28 +49,44 @@ func (r *run) verifyAll(ctx context.Context, m *model, t *task, tasks []*task) {
 		if f.State != finding.Open {
 			continue
 		}
-		unit := t.unit
-		if home := slices.IndexFunc(tasks, func(t *task) bool { return t.unit.Covers(f.Side, f.File, f.Line) }); home >= 0 {
-			unit = tasks[home].unit
+		r.noteMissingImports(ctx, f)
+		batch := t.batch
+		if home := slices.IndexFunc(tasks, func(t *task) bool { return t.batch.Covers(f.Side, f.File, f.Line) }); home >= 0 {
+			batch = tasks[home].batch
 		} else {
-			side, line := unit.Place()
-			f.Evidence = []finding.Evidence{{File: unit.File.PathOn(side), Line: line, Side: side, Note: "the change that leads here"}}
+			f.Evidence = []finding.Evidence{causeOf(*f, batch)}
 		}
 		if r.settings.Verify {
-			verifying.Go(func() { r.verify(ctx, m, unit, f) })
+			verifying.Go(func() { r.verify(ctx, m, batch, f) })
 		}
 	}
 	verifying.Wait()
 }
 
+// causeOf returns the hunk that most likely leads to a finding outside the change: the one that has most of its words.
+func causeOf(f finding.Finding, batch prompt.Batch) finding.Evidence {
+	words := strings.FieldsFunc(f.Quote+" "+f.Title, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) })
+	shared := func(u prompt.Unit) (letters int) {
+		for _, word := range words {
+			if slices.ContainsFunc(u.Hunk.Lines, func(l change.Line) bool { return strings.Contains(l.Text, word) }) {
+				letters += len(word)
+			}
+		}
+		return letters
+	}
+	unit := slices.MaxFunc(batch.Units, func(a, b prompt.Unit) int { return shared(a) - shared(b) })
+	side, line := unit.Place()
+	return finding.Evidence{File: unit.File.PathOn(side), Line: line, Side: side, Note: "the change that leads here"}
+}
+
 // verify confirms or dismisses a finding. Whatever goes wrong, the finding stays, unverified.
-func (r *run) verify(ctx context.Context, m *model, unit prompt.Unit, f *finding.Finding) {
-	reply, err := r.askVerdict(ctx, m, unit, *f)
+func (r *run) verify(ctx context.Context, m *model, batch prompt.Batch, f *finding.Finding) {
+	reply, err := r.askVerdict(ctx, m, batch, *f)
 	if err != nil {
 		f.Reason = "The second pass failed."
 		r.minorErr.CompareAndSwap(nil, &err)
 		if ctx.Err() == nil {
-			r.about(unit)(Event{Kind: Warning, Text: "a finding stays unverified: " + err.Error()})
+			r.about(batch)(Event{Kind: Warning, Text: "a finding stays unverified: " + err.Error()})
 		}
 		return
 	}
@@ -82,13 +101,13 @@ func (r *run) verify(ctx context.Context, m *model, unit prompt.Unit, f *finding
 	}
 }
 
-func (r *run) askVerdict(ctx context.Context, m *model, unit prompt.Unit, f finding.Finding) (string, error) {
+func (r *run) askVerdict(ctx context.Context, m *model, batch prompt.Batch, f finding.Finding) (string, error) {
 	rejected := slices.DeleteFunc(slices.Clone(r.job.Rejected), func(other finding.Finding) bool { return !ground.Overlap(f, other) })
-	p, err := r.prompts.Verify(ctx, r.request(unit, &f), rejected)
+	p, err := r.prompts.Verify(ctx, r.request(batch, &f), rejected)
 	if err != nil {
 		return "", err
 	}
-	r.about(unit)(Event{Kind: Progress, Text: "verifying: " + f.Title})
-	reply, _, err := r.newExchange(m, p, answer.VerdictSchema, func(string) error { return nil }).answer(ctx)
-	return reply, err
+	r.about(batch)(Event{Kind: Progress, Text: "verifying: " + f.Title})
+	reply, err := r.newExchange(m, p, answer.VerdictSchema, func(string) error { return nil }).answer(ctx)
+	return reply.Message.Text, err
 }

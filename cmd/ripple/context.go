@@ -16,7 +16,7 @@ func newContext() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "context [TARGET] [-- PATH...]",
 		Short: "Print exactly what a model would be sent",
-		Long: "Print exactly what a model would be sent: the instructions, which open every request, and then each hunk's context.\n" +
+		Long: "Print exactly what a model would be sent: the instructions, which open every request, and then each chapter's hunks and context.\n" +
 			"It needs no model, and sends nothing anywhere.",
 	}
 	flags, asJSON := addJobFlags(cmd), addJSONFlag(cmd)
@@ -83,9 +83,10 @@ type pieceJSON struct {
 func requestsJSON(prompts []llm.Prompt) []requestJSON {
 	requests := make([]requestJSON, len(prompts))
 	for i, p := range prompts {
-		side, line := p.Place()
+		first := p.Units[0]
+		side, line := first.Place()
 		requests[i] = requestJSON{
-			File: p.File.PathOn(side), Line: line, Side: side, Tokens: p.Tokens,
+			File: first.File.PathOn(side), Line: line, Side: side, Tokens: p.Tokens,
 			System: p.System, User: p.User, Tools: append([]string{}, p.Tools...), Omitted: p.Omitted,
 		}
 		for _, piece := range p.Pieces {

@@ -25,6 +25,7 @@ type evalFlags struct {
 	all, report, noVerify bool
 	repos                 []string
 	config, compiler      string
+	regressions, clones   string
 	asJSON                *bool
 }
 
@@ -47,10 +48,12 @@ func newEval() *cobra.Command {
 	flags.BoolVar(&f.plan.Fresh, "fresh", false, "measure again what is saved already")
 	flags.StringVar(&f.compiler, "compiler", "", "where the config names none, judge by the compiler of `LANGUAGE`: "+strings.Join(truth.Languages(), ", "))
 	flags.StringSliceVar(&f.plan.Cases, "cases", nil, "review the cases in the file or folder `PATH`, not the built-in ones")
+	flags.StringVar(&f.regressions, "regressions", "", "measure the context, or a model's review, on the regressions in `FILE`, or on those called "+eval.BuiltinRegressions)
+	flags.StringVar(&f.clones, "clones", "", "find the regressions' repositories at `PATH`, with {owner} and {name} in it (default: clone them)")
 	flags.StringVar(&f.plan.Judge, "judge", "", "have `PROVIDER/NAME` match findings with issues (default: by location)")
 	flags.BoolVar(&f.noVerify, "no-verify", false, "review only without the second pass")
 	addModelFlags(cmd)
-	flags.Lookup("context").Usage = "count tokens and review only in the context `MODE`"
+	flags.Lookup("context").Usage = "count tokens, measure regressions and review only in the context `MODE`"
 	cmd.AddCommand(newEvalSave(), newEvalTruth(), newEvalScore())
 	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, f.run
 	return cmd
@@ -106,6 +109,9 @@ func (f *evalFlags) choose(cmd *cobra.Command) (err error) {
 			return errors.New("nothing is chosen; pass --all, --repo, --benchmark or --report")
 		}
 	}
+	if err := f.chooseRegressions(cmd); err != nil {
+		return err
+	}
 	for i, place := range plan.Cases {
 		plan.Cases[i] = fromDirectory(cmd, place)
 	}
@@ -123,11 +129,29 @@ func (f *evalFlags) choose(cmd *cobra.Command) (err error) {
 	return nil
 }
 
+func (f *evalFlags) chooseRegressions(cmd *cobra.Command) (err error) {
+	file := eval.BuiltinRegressions
+	switch {
+	case f.regressions != "" && len(f.plan.Cases) > 0:
+		return errors.New("--regressions and --cases each say what to review; give one of them")
+	case f.regressions == "" && !slices.Contains(f.plan.Benchmarks, eval.Regressions):
+		return nil
+	case f.regressions != "" && f.regressions != file:
+		file = fromDirectory(cmd, f.regressions)
+	}
+	f.plan.ReviewRegressions = f.regressions != ""
+	f.plan.Regressions, err = eval.LoadRegressions(file, fromDirectory(cmd, f.clones))
+	return err
+}
+
 // impliedBenchmarks returns what the other flags ask for, when none is named. A review costs money, so --repo alone starts none.
 func (f *evalFlags) impliedBenchmarks(configHasCases bool) (names []string) {
 	wholeConfig := f.config != "" && len(f.repos) == 0 && !f.report
 	if f.all || wholeConfig || len(f.repos) > 0 {
-		names = slices.DeleteFunc(eval.Names(), func(name string) bool { return name == eval.Review })
+		names = slices.DeleteFunc(eval.Names(), func(name string) bool { return name == eval.Review || name == eval.Regressions })
+	}
+	if wholeSuite := f.all && f.config == "" && len(f.repos) == 0; wholeSuite || f.regressions != "" {
+		names = append(names, eval.Regressions)
 	}
 	if f.all && f.plan.Settings.Model.Name != "" || wholeConfig && configHasCases || len(f.plan.Cases) > 0 {
 		names = append(names, eval.Review)

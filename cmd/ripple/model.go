@@ -19,7 +19,7 @@ var modelFlags = [...]struct{ name, help string }{
 	{"model", "review with `PROVIDER/NAME` (openai, anthropic, gemini, openrouter, azure, ollama or command)"},
 	{"base-url", "reach the model at `URL`"},
 	{"context", "the context `MODE`: diff, graph, rag or graph+rag (default graph)"},
-	{"budget", "send at most `TOKENS` for each hunk (default 4000)"},
+	{"budget", "send at most `TOKENS` in each request (default 6000)"},
 	{"timeout", "give up on a model that is silent for `SECONDS` (default 120)"},
 }
 

@@ -81,7 +81,7 @@ func (f *reviewFlags) agreeToSize(cmd *cobra.Command, reviewer app.Reviewer, job
 	if err := reviewer.Ready(); err != nil {
 		return false, err
 	}
-	size, err := reviewer.Size(job)
+	size, err := reviewer.Size(cmd.Context(), job)
 	if err != nil || !size.Large() {
 		return err == nil, err
 	}

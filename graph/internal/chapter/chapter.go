@@ -34,9 +34,11 @@ type part struct {
 
 // draft is a chapter in the making.
 type draft struct {
-	title           string
-	mechanical, odd bool
-	parts           []*part
+	title      string
+	mechanical bool
+	// exceptionTo is the title of the pattern that it nearly follows, if it is an odd chapter.
+	exceptionTo string
+	parts       []*part
 	// isRepeat is true if it is mechanical only because one edit is made many times. That edit still needs a reader.
 	isRepeat bool
 	// why is the reason to start at an odd chapter.
@@ -82,7 +84,7 @@ func Divide(set *changed.Set, report *impact.Report) {
 	b.groupTheRest()
 	b.sort()
 	for _, d := range b.drafts {
-		c := impact.Chapter{Title: d.title, Mechanical: d.mechanical, Odd: d.odd}
+		c := impact.Chapter{Title: d.title, Mechanical: d.mechanical, Repeated: d.isRepeat, ExceptionTo: d.exceptionTo}
 		for _, p := range d.parts {
 			c.Parts = append(c.Parts, p.Part)
 		}
@@ -196,7 +198,7 @@ func (b *book) sort() {
 		switch {
 		case slices.ContainsFunc(d.parts, func(p *part) bool { return p.isAlarming }):
 			w.tier = -2
-		case d.odd:
+		case d.exceptionTo != "":
 			w.tier = -1
 		case d.mechanical:
 			w = weight{tier: len(topics), size: len(d.parts)}

@@ -282,7 +282,7 @@ func (b *book) foldPatterns(renames []*pattern) {
 		if len(odd) > 0 && len(odd)*2 <= len(parts) { // more would be no exceptions
 			stray := pattern.strayIn(odd[0])
 			why := fmt.Sprintf("%d other hunks only %s", len(parts), pattern.edits[0])
-			b.newDraft(&draft{title: "Differs from its pattern: " + stray.String(), odd: true, why: why}, odd)
+			b.newDraft(&draft{title: "Differs from its pattern: " + stray.String(), exceptionTo: pattern.title, why: why}, odd)
 		}
 	}
 }

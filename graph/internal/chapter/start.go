@@ -38,7 +38,7 @@ func (b *book) starts() (all []impact.Start) {
 		}
 	}
 	for _, d := range b.drafts {
-		if d.odd {
+		if d.exceptionTo != "" {
 			add(d.parts[0].Place, d.why)
 		}
 	}

@@ -26,7 +26,7 @@ const (
 
 // Find returns the siblings of a hunk, in the head: twins first, then writers.
 func Find(ctx context.Context, set *changed.Set, f *changed.File, hunk *change.Hunk) ([]impact.Sibling, error) {
-	twins, err := findTwins(ctx, set, f, hunk)
+	twins, err := Twins(ctx, set, f, hunk)
 	if err != nil {
 		return nil, err
 	}

@@ -34,8 +34,8 @@ type original struct {
 	line int
 }
 
-// findTwins returns the unchanged copies of the lines that a hunk replaces, where the same fix may be due.
-func findTwins(ctx context.Context, set *changed.Set, f *changed.File, hunk *change.Hunk) (found []impact.Sibling, err error) {
+// Twins returns the unchanged copies of the lines that a hunk replaces, where the same fix may be due.
+func Twins(ctx context.Context, set *changed.Set, f *changed.File, hunk *change.Hunk) (found []impact.Sibling, err error) {
 	originals, u := originalsOf(hunk), f.New().Unit()
 	if len(originals) == 0 || u == nil {
 		return nil, nil

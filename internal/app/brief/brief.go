@@ -190,7 +190,7 @@ func contractItem(alike ...impact.Contract) Item {
 func chapters(r *impact.Report) Section {
 	s := Section{Title: Chapters}
 	for i, c := range r.Chapters {
-		s.Items = append(s.Items, Item{Place: c.Parts[0].Place, Text: fmt.Sprintf("%d. %s (%s)", i+1, c.Title, Extent(c)), Urgent: c.Odd, Quiet: c.Mechanical})
+		s.Items = append(s.Items, Item{Place: c.Parts[0].Place, Text: fmt.Sprintf("%d. %s (%s)", i+1, c.Title, Extent(c)), Urgent: c.ExceptionTo != "", Quiet: c.Mechanical})
 	}
 	return s
 }

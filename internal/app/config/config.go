@@ -41,7 +41,7 @@ type Config struct {
 func Default() *Config {
 	return &Config{
 		Review: settings.Review{
-			Context: "graph", Budget: 4000, Verify: true, Tools: true, Parallel: 4, Timeout: 2 * time.Minute,
+			Context: "graph", Budget: 6000, Verify: true, Tools: true, Parallel: 4, Timeout: 2 * time.Minute,
 			Rules: ".ripple/rules.md", TeamLists: teamLists,
 		},
 		Mouse:  true,

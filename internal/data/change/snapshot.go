@@ -87,3 +87,32 @@ func (m Memory) Lookup(path string) (Entry, bool) {
 func (m Memory) Read(e Entry, buf []byte) ([]byte, error) {
 	return append(buf[:0], m[e.Path]...), nil
 }
+
+// WithFile returns a snapshot in which one of its files has other content.
+func WithFile(s Snapshot, path, content string) Snapshot { return withFile{s, Memory{path: content}} }
+
+type withFile struct {
+	under Snapshot
+	over  Memory
+}
+
+func (w withFile) holder(path string) Snapshot {
+	if _, ok := w.over[path]; ok {
+		return w.over
+	}
+	return w.under
+}
+
+func (w withFile) Entries() ([]Entry, error) {
+	entries, err := w.under.Entries()
+	entries = slices.Clone(entries)
+	for i, e := range entries {
+		if edited, ok := w.over.Lookup(e.Path); ok {
+			entries[i] = edited
+		}
+	}
+	return entries, err
+}
+
+func (w withFile) Lookup(path string) (Entry, bool)         { return w.holder(path).Lookup(path) }
+func (w withFile) Read(e Entry, buf []byte) ([]byte, error) { return w.holder(e.Path).Read(e, buf) }

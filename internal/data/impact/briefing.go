@@ -59,9 +59,11 @@ type Chapter struct {
 	Title string
 	// Mechanical is true when reading one hunk is as good as reading all, as in a rename.
 	Mechanical bool
-	// Odd is true when its hunks nearly follow the pattern of a mechanical chapter, but not quite.
-	Odd   bool
-	Parts []Part
+	// Repeated is true when it is mechanical only because one edit is made many times. That edit may still be wrong.
+	Repeated bool
+	// ExceptionTo is the title of the mechanical chapter whose pattern its hunks nearly follow, but not quite, or "".
+	ExceptionTo string
+	Parts       []Part
 }
 
 // Part is one hunk, or the whole of a file that has none, such as a picture or one that only moved.

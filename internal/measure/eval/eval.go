@@ -29,7 +29,7 @@ type benchmark struct {
 
 // benchmarks lists those that need no model.
 func benchmarks() []benchmark {
-	return []benchmark{tokenEfficiency, impactAccuracy, evidenceRecall, searchQuality, flowCompleteness, wiring, reached, buildPerformance}
+	return []benchmark{tokenEfficiency, impactAccuracy, evidenceRecall, regressionEvidence, searchQuality, flowCompleteness, wiring, reached, buildPerformance}
 }
 
 // Names lists the benchmarks. Only the last, [Review], needs a model.
@@ -75,6 +75,9 @@ type Plan struct {
 	// Benchmarks holds some of [Names].
 	Benchmarks   []string
 	Repositories []Repository
+	// Regressions holds what [LoadRegressions] returns. With ReviewRegressions, the review benchmark runs on them and not on cases.
+	Regressions       []Repository
+	ReviewRegressions bool
 	// Cases, Modes and Verify say what the review benchmark runs. Judge, if not "", is the model that matches its findings.
 	Cases    []string
 	Modes    []llm.Mode
@@ -120,7 +123,7 @@ func Run(ctx context.Context, plan Plan) (outcome Outcome, err error) {
 		return outcome, err
 	}
 	defer r.saved.close()
-	for _, repository := range plan.Repositories {
+	for _, repository := range slices.Concat(plan.Repositories, plan.Regressions) {
 		if err := r.measure(ctx, repository); err != nil {
 			return outcome, err
 		}
@@ -141,7 +144,7 @@ func Run(ctx context.Context, plan Plan) (outcome Outcome, err error) {
 // measure runs the plan's benchmarks on one repository. Only an interruption or a failure to save is an error.
 func (r *runner) measure(ctx context.Context, repository Repository) error {
 	chosen := slices.DeleteFunc(benchmarks(), func(b benchmark) bool {
-		return !slices.Contains(r.Benchmarks, b.Name) || repository.Benchmarks != nil && !slices.Contains(repository.Benchmarks, b.Name)
+		return !slices.Contains(r.Benchmarks, b.Name) || !repository.takesPartIn(b.Name)
 	})
 	if len(chosen) == 0 {
 		return nil
@@ -150,6 +153,7 @@ func (r *runner) measure(ctx context.Context, repository Repository) error {
 	inputs := []any{repository.Group, r.Settings.Budget, r.Settings.Embedding.Name, r.Settings.NeverSend}
 	if unopened == nil {
 		defer p.repo.Close() //nolint:errcheck // only read
+		p.modes = r.Modes
 		inputs = append(inputs, p.Repository, stamp(p.Answers))
 	}
 	for _, b := range chosen {

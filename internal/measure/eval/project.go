@@ -25,6 +25,8 @@ type project struct {
 	Repository
 	settings *config.Config
 	repo     *diff.Repo
+	// modes are the context modes that a benchmark of regressions compares.
+	modes []llm.Mode
 }
 
 // openProject clones or fetches whatever is missing. A repository that is given by its path is only read.

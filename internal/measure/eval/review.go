@@ -24,7 +24,8 @@ const Review = "review"
 var reviewQuality = report.Table{
 	Name: Review, Title: "Review quality", Source: "model",
 	Method: "A row is a case. Coverage is the share of the known issues that are found, and `summary` that of the expected points that " +
-		"the summary makes, which takes a judge. Precision is the share of the findings that are a known issue, each once. Location is " +
+		"the summary makes, which takes a judge. Precision is the share of the findings that are a known issue, each once. False alarms are the " +
+		"findings on one clean change. Location is " +
 		"the share of those that lie on an expected line. Calibration is the share of the scores in their fair range, and validity " +
 		"that of the reviews with a summary, no repaired reply and no invented quote. With no judge, a finding within three lines " +
 		"of an issue's place counts as that issue. Tokens and seconds are for one case, without the judge's.",
@@ -32,6 +33,7 @@ var reviewQuality = report.Table{
 		{Name: "coverage", Of: report.Ratio("found", "issues"), Key: true},
 		{Name: "summary", Of: report.Ratio("points_made", "points")},
 		{Name: "precision", Of: report.Ratio("found", "findings"), Key: true},
+		{Name: "false alarms", Format: report.Decimal, Of: report.Ratio("false_alarms", "clean"), Key: true},
 		{Name: "location", Of: report.Ratio("placed", "found"), Key: true},
 		{Name: "calibration", Of: report.Ratio("calibrated", report.Count), Key: true},
 		{Name: "validity", Of: report.Ratio("valid", report.Count), Key: true},
@@ -54,9 +56,29 @@ func (r *runner) reviewInputs() any {
 	return []any{s.Model.BaseURL, s.Embedding.Name, s.Budget, s.Tools, s.Rules, s.NeverSend}
 }
 
+// trial is a change to review, with what a good review of it says.
+type trial struct {
+	cases.Case
+	// Commit is set if the change is a commit of a real repository, and not the case's files.
+	Commit string
+	// open loads the change, for as long as use runs.
+	open func(ctx context.Context, use func(*change.Change) error) error
+}
+
+func (r *runner) trials(ctx context.Context) (trials []trial, err error) {
+	if r.ReviewRegressions {
+		return r.regressionTrials(ctx)
+	}
+	all, err := cases.Load(r.Cases...)
+	for _, c := range all {
+		trials = append(trials, trial{Case: c, open: func(ctx context.Context, use func(*change.Change) error) error { return openCase(ctx, c, use) }})
+	}
+	return trials, err
+}
+
 // planReviews returns a step for each case in each variant, once it knows that the models answer.
 func (r *runner) planReviews(ctx context.Context) (steps []step, err error) {
-	all, err := cases.Load(r.Cases...)
+	all, err := r.trials(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +111,7 @@ func (r *runner) asker(model string) *llm.Reviewer {
 	return llm.New(&change.Change{Base: change.Memory{}, Head: change.Memory{}}, nil, &own, config.CacheDir())
 }
 
-func (r *runner) grade(ctx context.Context, c cases.Case, mode llm.Mode, verify bool) ([]row, error) {
+func (r *runner) grade(ctx context.Context, c trial, mode llm.Mode, verify bool) ([]row, error) {
 	settings := *r.Settings
 	settings.Verify = verify
 	result, took, err := reviewCase(ctx, c, &settings, mode)
@@ -111,6 +133,7 @@ func (r *runner) grade(ctx context.Context, c cases.Case, mode llm.Mode, verify 
 	for name, n := range map[string]int{
 		"issues": g.Issues, "findings": g.Findings, "found": g.Found, "placed": g.Placed, "known_false": g.Repeated,
 		"points": g.Points, "points_made": g.Made, "score": result.Score, "score_error": g.ScoreError,
+		"clean": oneIf(g.Issues == 0), "false_alarms": oneIf(g.Issues == 0) * g.Findings,
 		"calibrated": oneIf(g.ScoreError == 0), "valid": oneIf(g.Valid),
 		"input_tokens": result.Usage.Input, "output_tokens": result.Usage.Output,
 	} {
@@ -124,8 +147,21 @@ func (r *runner) grade(ctx context.Context, c cases.Case, mode llm.Mode, verify 
 }
 
 // reviewCase uses no kept answer, so that its tokens and its time are those of a first review.
-func reviewCase(ctx context.Context, c cases.Case, settings *config.Config, mode llm.Mode) (result llm.Result, took time.Duration, err error) {
-	err = inScratch("", func(dir string) error {
+func reviewCase(ctx context.Context, c trial, settings *config.Config, mode llm.Mode) (result llm.Result, took time.Duration, err error) {
+	err = c.open(ctx, func(loaded *change.Change) (err error) {
+		analysis, start := graph.Analyse(loaded, graph.Cache{}), time.Now()
+		result, err = llm.New(loaded, func() *graph.Analysis { return analysis }, &settings.Review, config.CacheDir()).Review(ctx, llm.Job{Mode: mode, Fresh: true})
+		if took = time.Since(start); err == nil && result.Total == 0 {
+			return errors.New("none of the case's change can be sent to a model")
+		}
+		return err
+	})
+	return result, took, err
+}
+
+// openCase commits a case's files in a scratch repository, and loads that change.
+func openCase(ctx context.Context, c cases.Case, use func(*change.Change) error) error {
+	return inScratch("", func(dir string) error {
 		if err := c.Commit(ctx, dir); err != nil {
 			return err
 		}
@@ -150,14 +186,8 @@ func reviewCase(ctx context.Context, c cases.Case, settings *config.Config, mode
 			}
 			loaded.Origins = atBase.Origins
 		}
-		analysis, start := graph.Analyse(loaded, graph.Cache{}), time.Now()
-		result, err = llm.New(loaded, func() *graph.Analysis { return analysis }, &settings.Review, config.CacheDir()).Review(ctx, llm.Job{Mode: mode, Fresh: true})
-		if took = time.Since(start); err == nil && result.Total == 0 {
-			return errors.New("none of the case's change can be sent to a model")
-		}
-		return err
+		return use(loaded)
 	})
-	return result, took, err
 }
 
 func oneIf(holds bool) int {

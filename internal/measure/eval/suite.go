@@ -54,6 +54,8 @@ type Repository struct {
 	// Edits are names whose renaming breaks wiring, and CalledByFramework the functions that nothing else calls.
 	Edits             []Name `toml:"edits"`
 	CalledByFramework []Name `toml:"called_by_framework"`
+
+	regressions []Regression
 }
 
 // Search is a query with the symbol that it should find.
@@ -119,6 +121,13 @@ func (r Repository) check(doc config.Document) error {
 		return doc.Errorf(r.URL+r.Path, "%w", err)
 	}
 	return nil
+}
+
+func (r Repository) takesPartIn(benchmark string) bool {
+	if benchmark == Regressions {
+		return len(r.regressions) > 0
+	}
+	return r.Benchmarks == nil || slices.Contains(r.Benchmarks, benchmark)
 }
 
 func (r *Repository) complete() {

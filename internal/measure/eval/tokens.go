@@ -45,8 +45,10 @@ func countTokens(ctx context.Context, s subject) ([]row, error) {
 	for _, p := range prompts {
 		v["context"] += float64(tokens.Count(p.User))
 		v["sent"] += float64(p.Tokens)
-		if !slices.Contains(reviewed.Files, p.File) {
-			reviewed.Files = append(reviewed.Files, p.File)
+		for _, unit := range slices.Concat(p.Units, p.Alike) {
+			if !slices.Contains(reviewed.Files, unit.File) {
+				reviewed.Files = append(reviewed.Files, unit.File)
+			}
 		}
 	}
 	for _, file := range reviewed.Files {

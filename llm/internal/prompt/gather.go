@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,12 +10,12 @@ import (
 	"ripple/internal/data/finding"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
+	"ripple/llm/internal/evidence"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
-	"ripple/llm/tokens"
 )
 
-// How many chunks of similar code are offered: ahead of the graph's lesser pieces, and in all.
+// How many chunks of similar code are offered: ahead of the ranked evidence, and in all.
 const (
 	firstSimilar = 3
 	mostSimilar  = 8
@@ -27,57 +26,54 @@ type gatherer struct {
 	*Builder
 	*page
 	ctx      context.Context
-	unit     Unit
+	batch    Batch
 	analysis *graph.Analysis
 	// failed is true once a query of the graph has failed. The steps go on without its answer.
 	failed bool
 
-	// enclosing are the definitions around the lines in question, and uses is what those lines name.
-	enclosing []definition
-	uses      []use
-	locals    []definition
-	radii     []impact.Radius
-	similar   []retrieve.Chunk
+	found   evidence.Found
+	radii   []impact.Radius
+	similar []retrieve.Chunk
 }
 
-// definition is a symbol on one side of the change.
-type definition struct {
-	symbol.Symbol
-	side change.Side
-}
-
-// fill offers the page all that bears on the unit. This list is the ranking.
+// fill offers the page all that bears on the batch, in the order of this list.
 func (g *gatherer) fill(request Request) error {
-	if request.Mode.Retrieves() {
+	g.offerAlike()
+	needsEvidence := !g.batch.isHarmless || request.Finding != nil
+	if request.Mode.Retrieves() && needsEvidence {
 		if err := g.retrieve(request.Search); err != nil {
 			return err
 		}
 	}
 	if request.Mode.UsesGraph() {
 		g.analysis = g.Analysis()
-		g.survey(request.Finding)
+		g.surveyChanged()
+		if needsEvidence {
+			g.findEvidence(request.Finding)
+		}
 		g.offerHeads()
 		g.offerChecks()
-		g.offerCallSites(firstSites, 0)
-		g.offerCallees()
-		g.offerCallSites(firstSites, nearLines)
-		g.offerEnclosing()
-		g.offerUnread()
+		if needsEvidence {
+			g.limited(0.25, g.offerCallSites)
+			g.limited(0.5, g.offerCallees)
+		}
+		g.limited(0.1, g.offerUnread)
 		g.offerCommits()
+		g.offerRestOfChange()
 		g.offerSimilar(firstSimilar)
-		g.offerLikelyCallees()
-		g.offerValues()
-		g.offerOverrides()
-		g.offerSiblings()
-		g.offerTypes()
-		g.offerTests()
-		g.offerDeeperCallees()
-		g.offerCallSites(mostSites, nearLines)
-		g.offerGuards()
-		g.offerComments()
+		g.offerEvidence()
+		g.missUses()
 	}
 	g.offerSimilar(mostSimilar)
 	return g.ctx.Err()
+}
+
+// limited lets a step use only a share of the room that is left.
+func (g *gatherer) limited(share float64, step func()) {
+	kept := int(float64(max(g.page.room, 0)) * (1 - share))
+	g.page.room -= kept
+	step()
+	g.page.room += kept
 }
 
 func (g *gatherer) check(err error) {
@@ -87,132 +83,114 @@ func (g *gatherer) check(err error) {
 	}
 }
 
-// survey asks the graph about the finding's lines, if there is one, and then about the unit's changed lines.
-func (g *gatherer) survey(f *finding.Finding) {
-	if f != nil && f.Line > 0 {
-		var lines []int
-		for n := f.Line; n <= f.EndLine; n++ {
-			lines = append(lines, n)
+// surveyChanged asks the graph for the callers of what the batch alters.
+func (g *gatherer) surveyChanged() {
+	var unread []string
+	for _, u := range g.batch.Units {
+		changed, analysed := g.analysis.Changed(u.File, u.Hunk)
+		if !analysed && u.File.MayHoldLogic() && !slices.Contains(unread, u.File.Path) {
+			unread = append(unread, u.File.Path)
 		}
-		g.surveyLines(f.Side, f.File, lines)
-		for _, d := range g.enclosing {
-			g.surveyRadius(impact.Changed{Symbol: d.Symbol, Side: d.side, Change: impact.Body})
+		for _, c := range changed {
+			g.surveyRadius(c)
 		}
 	}
-	for _, side := range []change.Side{change.New, change.Old} {
-		g.surveyLines(side, g.unit.File.PathOn(side), g.unit.changed(side))
-	}
-	changed, analysed := g.analysis.Changed(g.unit.File, g.unit.Hunk)
-	if !analysed {
-		g.note("The graph cannot read this file, so its callers are unknown.")
-	}
-	for _, c := range changed {
-		g.surveyRadius(c)
-	}
-	for _, c := range changed {
-		for _, outer := range g.outerFunctions(definition{c.Symbol, c.Side}) {
-			g.surveyRadius(impact.Changed{Symbol: outer.Symbol, Side: outer.side, Change: impact.Body})
-		}
+	if len(unread) > 0 {
+		g.note("The graph cannot read " + some(unread) + ", so its callers are unknown.")
 	}
 }
 
-// outerFunctions returns the functions that a definition is nested in. A change to a closure is one to its maker too.
-func (g *gatherer) outerFunctions(d definition) []definition {
-	var outer []definition
-	outline, _ := g.analysis.Side(d.side).Outline(d.File)
-	for _, s := range slices.Backward(outline) {
-		if s.Kind != symbol.Type && !s.TestCase && s.Offset < d.Offset && s.Start <= d.Start && d.End <= s.End && s.Start < s.End {
-			outer = append(outer, definition{s, d.side})
+// findEvidence ranks the lines that bear on the batch's changed lines, and above all on the finding's, if there is one.
+func (g *gatherer) findEvidence(f *finding.Finding) {
+	var subjects []evidence.Subject
+	weight := 1.0
+	if f != nil && f.Line > 0 {
+		subjects, weight = append(subjects, g.subjectOf(*f)), 0.5
+	}
+	for _, u := range g.batch.Units {
+		subjects = append(subjects, evidence.Subject{File: u.File, Hunk: u.Hunk, Weight: weight})
+	}
+	var err error
+	g.found, err = g.Evidence.Find(g.ctx, subjects)
+	g.check(err)
+}
+
+// subjectOf presents a finding's lines as if they had been changed.
+func (g *gatherer) subjectOf(f finding.Finding) evidence.Subject {
+	s := evidence.Subject{File: g.Files.Changed(f.Side, f.File), Hunk: new(change.Hunk), Weight: 1}
+	if s.File == nil {
+		s.File = &change.File{Path: f.File}
+	}
+	lines, _ := g.Files.Lines(f.Side, f.File) // with no lines there is no evidence
+	for n := f.Line; n <= min(f.EndLine, len(lines)); n++ {
+		if f.Side == change.Old {
+			s.Hunk.OldStart, s.Hunk.OldLines = f.Line, n-f.Line+1
+			s.Hunk.Lines = append(s.Hunk.Lines, change.Line{Op: change.Delete, Old: n, Text: lines[n-1]})
+		} else {
+			s.Hunk.NewStart, s.Hunk.NewLines = f.Line, n-f.Line+1
+			s.Hunk.Lines = append(s.Hunk.Lines, change.Line{Op: change.Add, New: n, Text: lines[n-1]})
 		}
 	}
-	return outer
+	return s
 }
 
 // offer shows a definition whole, or notes that it was left out.
-func (g *gatherer) offer(role Role, d definition, why string) {
-	e, whole := excerpt{role, d.side, d.File, d.Name + ", " + why}, span{d.Start, d.End}
+func (g *gatherer) offer(role Role, d evidence.Definition, why string) {
+	e, whole := excerpt{role, d.Side, d.File, d.Name + " " + why}, span{d.Start, d.End}
 	if !g.add(e, whole) {
 		g.miss(d.Name, e, whole)
 	}
 }
 
-// offerShort shows a definition whole if it has at most the given lines, and else as many from its start.
-func (g *gatherer) offerShort(role Role, d definition, why string, lines int) {
-	if d.End-d.Start >= lines {
-		g.miss("the rest of "+d.Name, excerpt{side: d.side, file: d.File}, span{d.Start, d.End})
-		d.End, why = d.Start+lines-1, why+" (its start)"
-	}
-	g.offer(role, d, why)
-}
-
-// offerComments adds the comments that document the enclosing definitions and the callees: their contracts.
-func (g *gatherer) offerComments() {
-	const longest = 12 // lines
-	for _, d := range slices.Concat(g.enclosing, g.callees(true)) {
-		lines, _ := g.Files.Lines(d.side, d.File) // with no lines there is no comment
-		if start := source.CommentStart(lines, d.Start); d.Start-start <= longest && g.shows(d.side, d.File, span{d.Start, d.Start}) {
-			g.add(excerpt{Comment, d.side, d.File, d.Name}, span{start, d.Start})
+// offerHeads adds the first line of each enclosing definition, so that no hunk stands nameless.
+// Whatever else is shown of that definition then joins the hunk.
+func (g *gatherer) offerHeads() {
+	for _, d := range g.found.Enclosing {
+		if d.Side == change.New {
+			g.addToHunks(d.File, span{d.Line, d.Line})
 		}
 	}
 }
 
-// offerCommits adds the newest messages: all their subjects, and their bodies as far as a small share of the budget goes.
-func (g *gatherer) offerCommits() {
-	const most, share = 8, 16
-	if g.Change.Commits == nil {
-		return
-	}
-	commits, _ := g.Change.Commits() // a history that cannot be read is no reason to stop a review
-	commits = commits[max(len(commits)-most, 0):]
-	var lines []string
-	for _, commit := range commits {
-		lines = append(lines, "- "+commit.Subject)
-		body := source.Split(g.Files.Prose(strings.TrimSpace(commit.Body)))
-		lines = append(lines, body[:tokens.Fit(body, g.Budget/share/len(commits))]...)
-	}
-	if len(lines) > 0 && !g.note("## Commit messages\n"+strings.Join(lines, "\n")) {
-		g.miss("the commit messages", excerpt{}, span{})
+// offerCallees adds the bodies of what the changed lines call, the shortest first. The bug that a diff hides is most
+// often in one of them. Of those that do not fit, the ranked evidence has the lines that matter.
+func (g *gatherer) offerCallees() {
+	callees := slices.Clone(g.found.Callees)
+	slices.SortStableFunc(callees, func(a, b evidence.Definition) int { return (a.End - a.Start) - (b.End - b.Start) })
+	for _, d := range callees {
+		g.offer(evidence.Callee, d, "is called")
 	}
 }
 
-// offerChecks adds what the graph found wrong with these lines, and the places that it found broken.
-func (g *gatherer) offerChecks() {
-	const most = 6
-	all, err := g.whole(g.ctx)
-	g.check(err)
-	var lines []string
-	var checks []impact.Check
-	for _, c := range all.checks {
-		here := g.unit.Covers(c.Cause.Side, c.Cause.File, c.Cause.Line) || g.unit.Covers(c.Side, c.File, c.Line)
-		if here && !g.Files.Withheld(c.File, c.Cause.File) {
-			checks = append(checks, c)
+// offerEvidence adds the ranked lines for as long as there is room.
+func (g *gatherer) offerEvidence() {
+	const leastRoom = 12 // tokens, about a line's
+	for _, line := range g.found.Lines {
+		if g.page.room < leastRoom {
+			return
 		}
-	}
-	for _, c := range checks[:min(len(checks), most)] {
-		lines = append(lines, fmt.Sprintf("- %s in %s: %s", c.Level, c.File, c.Message))
-	}
-	if len(checks) > most {
-		lines = append(lines, fmt.Sprintf("- and %d more", len(checks)-most))
-	}
-	if len(lines) > 0 && !g.note("## The graph's checks, which the user has seen\n"+strings.Join(lines, "\n")) {
-		g.miss("the graph's checks", excerpt{}, span{})
-	}
-	for _, c := range checks[:min(len(checks), most)] {
-		if !g.unit.Covers(c.Side, c.File, c.Line) {
-			g.add(excerpt{CallSite, c.Side, c.File, "named by the check " + c.Rule}, span{c.Line, c.Line})
+		e, spans := excerpt{line.Role, change.New, line.File, line.Why}, []span{{line.Number, line.Number}}
+		if line.In.File != "" && line.In.Kind != symbol.File {
+			e.title, spans = strings.TrimSpace(line.In.Name+" "+line.Why), append(spans, span{line.In.Line, line.In.Line})
+			if lines, _ := g.Files.Lines(change.New, line.File); line.In.End == line.Number+1 && line.In.End <= len(lines) && source.IsFiller(lines[line.Number]) {
+				spans[0].end++ // or the definition would seem to go on
+			}
 		}
+		g.add(e, spans...)
 	}
 }
 
-// retrieve looks for code like the hunk's changed lines.
+// retrieve looks for code like the changed lines.
 func (g *gatherer) retrieve(options retrieve.Options) error {
 	var query []string
-	for _, r := range g.sections[0].rows {
-		if r.role == Hunk && r.op != change.Keep {
-			query = append(query, r.text)
+	for _, s := range g.sections {
+		for _, r := range s.rows {
+			if r.role == Hunk && r.op != change.Keep {
+				query = append(query, r.text)
+			}
 		}
 	}
-	// The hunk's own chunks rank first, and are dropped where they add nothing.
+	// The hunks' own chunks rank first, and are dropped where they add nothing.
 	chunks, err := g.Index.Search(g.ctx, strings.Join(query, "\n"), 2*mostSimilar, options)
 	for _, c := range chunks {
 		if len(g.similar) < mostSimilar && !g.shows(change.New, c.File, span{c.Start, c.End}) {
@@ -224,10 +202,10 @@ func (g *gatherer) retrieve(options retrieve.Options) error {
 
 func (g *gatherer) offerSimilar(most int) {
 	for _, c := range g.similar[:min(most, len(g.similar))] {
-		name := c.Name
-		if name == "" {
-			name = "part of " + c.File
+		chunk := symbol.Symbol{Name: c.Name, File: c.File, Start: c.Start, End: c.End}
+		if chunk.Name == "" {
+			chunk.Name = "part of " + c.File
 		}
-		g.offer(Similar, definition{symbol.Symbol{Name: name, File: c.File, Start: c.Start, End: c.End}, change.New}, "similar code")
+		g.offer(Similar, evidence.Definition{Symbol: chunk, Side: change.New}, "is similar code")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ripple/internal/data/change"
+	"ripple/llm/internal/evidence"
 	"ripple/llm/internal/source"
 	"ripple/llm/tokens"
 )
@@ -31,12 +32,14 @@ type excerpt struct {
 type page struct {
 	files *source.Files
 	room  int
-	// sections starts with the hunk's.
+	// sections starts with those of the hunks, one a file.
 	sections []*section
 	notes    []string
-	shown    map[line]*section
-	missed   []miss
-	costs    map[string]int
+	// asides are notes that the fingerprint leaves out.
+	asides []string
+	shown  map[line]*section
+	missed []miss
+	costs  map[string]int
 }
 
 type line struct {
@@ -52,22 +55,39 @@ type miss struct {
 	span
 }
 
-func newPage(files *source.Files, unit Unit, room int) (*page, error) {
-	rows, err := hunkRows(files, unit)
-	if err != nil {
-		return nil, err
+func newPage(files *source.Files, batch Batch, room int) (*page, error) {
+	p := &page{files: files, shown: map[line]*section{}, costs: map[string]int{}, room: room - omissionRoom}
+	for _, unit := range batch.Units {
+		rows, err := hunkRows(files, unit)
+		if err != nil {
+			return nil, err
+		}
+		s := p.hunksOf(unit.File.Path)
+		if s == nil {
+			s = &section{excerpt: excerpt{Hunk, change.New, unit.File.Path, hunkTitle(unit)}, oldFile: unit.File.PathOn(change.Old)}
+			p.sections = append(p.sections, s)
+		}
+		s.rows = mergeRows(s.rows, rows)
+		for _, l := range unit.Hunk.Lines {
+			p.shown[line{change.New, s.file, l.New}], p.shown[line{change.Old, s.oldFile, l.Old}] = s, s
+		}
 	}
-	s := &section{excerpt: excerpt{Hunk, change.New, unit.File.Path, hunkTitle(unit)}, rows: rows, oldFile: unit.File.PathOn(change.Old)}
-	p := &page{files: files, sections: []*section{s}, shown: map[line]*section{}, costs: map[string]int{}}
-	p.room = room - omissionRoom - p.cost(s)
-	for _, l := range unit.Hunk.Lines {
-		p.shown[line{change.New, s.file, l.New}], p.shown[line{change.Old, s.oldFile, l.Old}] = s, s
+	for _, s := range p.sections {
+		p.room -= p.cost(s)
 	}
 	return p, nil
 }
 
+// hunksOf returns the section of a file's hunks, or nil.
+func (p *page) hunksOf(file string) *section {
+	if i := slices.IndexFunc(p.sections, func(s *section) bool { return s.role == Hunk && s.file == file }); i >= 0 {
+		return p.sections[i]
+	}
+	return nil
+}
+
 func hunkTitle(unit Unit) string {
-	title := "the hunk to review"
+	title := "to review"
 	switch unit.File.Status {
 	case change.Added, change.Deleted:
 		title += fmt.Sprintf("; the file is %s", unit.File.Status)
@@ -75,23 +95,30 @@ func hunkTitle(unit Unit) string {
 		title += "; the file was " + unit.File.OldPath
 	}
 	if unit.Parts > 1 {
-		title += fmt.Sprintf("; part %d of %d, the others are reviewed apart", unit.Part, unit.Parts)
+		title += fmt.Sprintf("; part %d of %d of a hunk, the others are reviewed apart", unit.Part, unit.Parts)
 	}
 	return title
 }
 
 // add shows all of the spans if they fit, and reports whether they are shown. Lines that overlap a section join it.
-func (p *page) add(e excerpt, spans ...span) bool {
+func (p *page) add(e excerpt, spans ...span) bool { return p.addTo(nil, e, spans...) }
+
+// addToHunks is like add, and puts the lines among a file's hunks if the page has any.
+func (p *page) addToHunks(file string, spans ...span) bool {
+	return p.addTo(p.hunksOf(file), excerpt{evidence.Enclosing, change.New, file, "around the lines in question"}, spans...)
+}
+
+func (p *page) addTo(home *section, e excerpt, spans ...span) bool {
 	lines, err := p.files.Lines(e.side, e.file)
 	if err != nil {
 		return false
 	}
-	var home *section
 	var fresh []row
 	for _, s := range spans {
 		for n := max(s.start, 1); n <= min(s.end, len(lines)); n++ {
 			if in := p.shown[line{e.side, e.file, n}]; in == nil {
-				fresh = append(fresh, row{number: n, at: n, op: change.Keep, text: lines[n-1], role: e.role})
+				isNew := e.side == change.New && !source.IsFiller(lines[n-1]) && p.files.IsAdded(e.file, n)
+				fresh = append(fresh, row{number: n, at: n, op: change.Keep, isNew: isNew, text: lines[n-1], role: e.role})
 			} else if home == nil && in.side == e.side {
 				home = in
 			}
@@ -103,14 +130,42 @@ func (p *page) add(e excerpt, spans ...span) bool {
 	if len(fresh) > p.room { // a line takes a token at the least
 		return false
 	}
+	if home != nil {
+		fresh = append(fresh, p.bridges(home, lines, fresh)...)
+	}
 	return p.place(e, home, fresh)
+}
+
+// bridges returns the blank lines and closing brackets that alone would part fresh rows from a section's.
+// They cost little more than the mark of a gap.
+func (p *page) bridges(home *section, lines []string, fresh []row) (found []row) {
+	const widest = 2 // lines
+	for _, end := range []struct {
+		row
+		step int
+	}{{fresh[0], -1}, {fresh[len(fresh)-1], 1}} {
+		var between []row
+		n := end.number + end.step
+		for ; len(between) < widest && n >= 1 && n <= len(lines) && source.IsFiller(lines[n-1]); n += end.step {
+			if p.shown[line{home.side, home.file, n}] != nil {
+				break
+			}
+			between = append(between, row{number: n, at: n, op: change.Keep, text: lines[n-1], role: end.role})
+		}
+		if p.shown[line{home.side, home.file, n}] == home {
+			found = append(found, between...)
+		}
+	}
+	return found
 }
 
 func (p *page) place(e excerpt, home *section, fresh []row) bool {
 	grown, spent := &section{excerpt: e}, 0
-	grown.title = p.files.Prose(e.title)
 	if home != nil {
 		*grown, spent = *home, p.cost(home)
+	} else {
+		grown.title = p.files.Prose(e.title)
+		grown.continues = slices.ContainsFunc(p.sections, grown.sharesHeading)
 	}
 	grown.rows = mergeRows(grown.rows, fresh)
 	cost := p.cost(grown) - spent
@@ -144,13 +199,18 @@ func (p *page) cost(s *section) int {
 }
 
 // note adds some prose if it fits, and reports whether it did.
-func (p *page) note(text string) bool {
+func (p *page) note(text string) bool { return p.addProse(&p.notes, text) }
+
+// aside is like note, for what is no reason to ask again when it changes.
+func (p *page) aside(text string) bool { return p.addProse(&p.asides, text) }
+
+func (p *page) addProse(to *[]string, text string) bool {
 	text = p.files.Prose(text)
 	cost := tokens.Count(text + "\n\n")
 	if cost > p.room {
 		return false
 	}
-	p.room, p.notes = p.room-cost, append(p.notes, text)
+	p.room, *to = p.room-cost, append(*to, text)
 	return true
 }
 
@@ -181,13 +241,28 @@ func (p *page) shows(side change.Side, file string, s span) bool {
 	return true
 }
 
-func (p *page) render(numbered bool) string {
-	var parts []string
-	for _, s := range p.sections {
-		parts = append(parts, strings.Join(s.render(numbered), "\n"))
+// render returns the hunks, the notes, and then the context file by file. If full is false, it returns the fingerprint.
+func (p *page) render(full bool) string {
+	var hunks, context []string
+	for _, first := range p.sections {
+		switch {
+		case first.role == Hunk:
+			hunks = append(hunks, strings.Join(first.render(full), "\n"))
+		case !first.continues:
+			lines := first.render(full)
+			rest := slices.DeleteFunc(slices.Clone(p.sections), func(s *section) bool { return s == first || !first.sharesHeading(s) })
+			slices.SortStableFunc(rest, func(a, b *section) int { return a.rows[0].at - b.rows[0].at })
+			for _, s := range rest {
+				lines = append(lines, s.render(full)...)
+			}
+			context = append(context, strings.Join(lines, "\n"))
+		}
 	}
-	parts = slices.Insert(parts, 1, p.notes...)
-	return join(append(parts, p.omissions())...)
+	notes := p.notes
+	if full {
+		notes = slices.Concat(notes, p.asides)
+	}
+	return join(slices.Concat(hunks, notes, context, []string{p.omissions()})...)
 }
 
 // omissions lists what was left out, as far as the room kept for that allows.

@@ -1,7 +1,7 @@
 // Package prompt chooses the code that a model reads, and words the request.
 //
 // Invariant: a prompt is a pure function of the change, the graph and the settings. No line appears in it twice,
-// it says what it left out, and it exceeds its budget only when the instructions and the bare hunk already do.
+// it says what it left out, and it exceeds its budget only when the instructions and one bare hunk already do.
 package prompt
 
 import (
@@ -14,6 +14,7 @@ import (
 	"ripple/graph"
 	"ripple/internal/data/change"
 	"ripple/internal/data/finding"
+	"ripple/llm/internal/evidence"
 	"ripple/llm/internal/retrieve"
 	"ripple/llm/internal/source"
 	"ripple/llm/tokens"
@@ -37,22 +38,13 @@ func (m Mode) UsesGraph() bool { return m == Graph || m == GraphRAG }
 func (m Mode) Retrieves() bool { return m == RAG || m == GraphRAG }
 
 // Role says why a piece is in a prompt.
-type Role string
+type Role = evidence.Role
 
-// The roles of pieces.
+// The roles of the pieces that are no ranked evidence.
 const (
-	Hunk      Role = "hunk"
-	Enclosing Role = "enclosing"
-	Callee    Role = "callee"
-	CallSite  Role = "call-site"
-	Type      Role = "type"
-	Value     Role = "value"
-	Override  Role = "override"
-	Test      Role = "test"
-	Sibling   Role = "sibling"
-	Comment   Role = "comment"
-	Similar   Role = "similar"
-	Subject   Role = "finding"
+	Hunk    Role = "hunk"
+	Similar Role = "similar"
+	Subject Role = "finding"
 )
 
 // Piece is a run of lines that a prompt holds, from Start to End inclusive.
@@ -65,7 +57,7 @@ type Piece struct {
 
 // Prompt is one request's text, with an account of what is in it.
 type Prompt struct {
-	Unit
+	Batch
 	System, User string
 	// Tools names the tools that are offered with it.
 	Tools []string
@@ -74,7 +66,7 @@ type Prompt struct {
 	// Pieces lists all the code in User, and Omitted names what the budget left out.
 	Pieces  []Piece
 	Omitted []string
-	// Fingerprint is the same text without line numbers, so that it survives an edit further up the file.
+	// Fingerprint is the same text without line numbers and asides, so that it survives an edit further up the file or in another chapter.
 	Fingerprint string
 }
 
@@ -94,8 +86,9 @@ func (p Prompt) Holds(side change.Side, file string, start, end int) bool {
 type Builder struct {
 	Change *change.Change
 	Files  *source.Files
-	// Analysis and Index are used only by the modes that need them.
+	// Analysis gives the chapters. Beyond that, it, Evidence and Index are used only by the modes that need them.
 	Analysis func() *graph.Analysis
+	Evidence *evidence.Finder
 	Index    *retrieve.Index
 	// Budget is the most tokens that a prompt may take, instructions included.
 	Budget int
@@ -111,15 +104,15 @@ type Builder struct {
 
 // Request says what a prompt is to be about.
 type Request struct {
-	Unit Unit
-	Mode Mode
-	// Finding, if not nil, is what the context is gathered around, as well as the unit.
+	Batch Batch
+	Mode  Mode
+	// Finding, if not nil, is what the context is gathered around, as well as the batch.
 	Finding *finding.Finding
 	// Search says how similar code is looked for.
 	Search retrieve.Options
 }
 
-// Review returns the prompt that asks for a unit's review.
+// Review returns the prompt that asks for a batch's review.
 func (b *Builder) Review(ctx context.Context, request Request) (Prompt, error) {
 	return b.build(ctx, request, reviewInstructions, "")
 }
@@ -133,7 +126,7 @@ func (b *Builder) Verify(ctx context.Context, request Request, rejected []findin
 	return b.build(ctx, request, verifyInstructions, closing)
 }
 
-// Ask returns the prompt that opens a conversation about a unit or a finding.
+// Ask returns the prompt that opens a conversation about a hunk or a finding.
 func (b *Builder) Ask(ctx context.Context, request Request) (Prompt, error) {
 	closing := ""
 	if request.Finding != nil {
@@ -147,19 +140,19 @@ func (b *Builder) build(ctx context.Context, request Request, instructions, clos
 		return Prompt{}, ctx.Err()
 	}
 	system, closing := instructions+b.teamRules(), b.Files.Prose(closing)
-	p, err := newPage(b.Files, request.Unit, b.Budget-tokens.Count(system)-tokens.Count(closing))
+	p, err := newPage(b.Files, request.Batch, b.Budget-tokens.Count(system)-tokens.Count(closing))
 	if err != nil {
 		return Prompt{}, err
 	}
 	if f := request.Finding; f != nil && f.Line > 0 {
 		p.add(excerpt{Subject, f.Side, f.File, "the finding's lines"}, span{f.Line - nearLines, f.EndLine + nearLines})
 	}
-	if err := (&gatherer{Builder: b, page: p, ctx: ctx, unit: request.Unit}).fill(request); err != nil {
+	if err := (&gatherer{Builder: b, page: p, ctx: ctx, batch: request.Batch}).fill(request); err != nil {
 		return Prompt{}, err
 	}
 	user := join(p.render(true), closing)
 	return Prompt{
-		Unit: request.Unit, System: system, User: user, Tokens: tokens.Count(system) + tokens.Count(user),
+		Batch: request.Batch, System: system, User: user, Tokens: tokens.Count(system) + tokens.Count(user),
 		Pieces: p.pieces(), Omitted: p.omitted(), Fingerprint: join(system, p.render(false), closing),
 	}, nil
 }

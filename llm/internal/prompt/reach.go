@@ -6,20 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
 	"ripple/internal/data/text"
+	"ripple/llm/internal/evidence"
 )
 
 const (
-	// firstSites of each changed symbol rank with the bodies of callees; up to mostSites follow if there is room.
+	// firstSites of each changed symbol are shown before all other evidence.
 	firstSites = 3
-	mostSites  = 8
-	// nearLines are shown on either side of a call.
+	// nearLines are shown on either side of a finding.
 	nearLines = 3
-	// mostSymbols bounds the searches for a hunk that alters very many definitions.
-	mostSymbols = 16
+	// mostSymbols bounds the searches for a batch that alters very many definitions.
+	mostSymbols = 24
 )
 
 func (g *gatherer) surveyRadius(c impact.Changed) {
@@ -42,17 +41,16 @@ func (g *gatherer) surveyRadius(c impact.Changed) {
 	g.radii = append(g.radii, radius)
 }
 
-// sites returns a symbol's first n call sites, untouched ones first. Tests never push out the first n in real code,
-// and only a few of them count. Nor do inferred and dynamic calls push out the first that are certain.
-func sites(r impact.Radius, n int) []impact.Caller {
-	const mostInTests = 5
+// sites returns a symbol's first call sites, untouched ones first. Tests never push out the first in real code,
+// nor do inferred and dynamic calls push out the first that are certain.
+func sites(r impact.Radius) []impact.Caller {
 	var chosen []impact.Caller
 	inCode, certain := 0, 0
 	for i, c := range r.Callers {
-		wanted := i < min(n, mostInTests)
+		wanted := i < firstSites
 		if !c.From.Test {
 			inCode++
-			wanted = wanted || inCode <= n
+			wanted = wanted || inCode <= firstSites
 		}
 		if c.Confidence == symbol.Exact && c.Relation == symbol.Calls && c.Via == "" {
 			certain++
@@ -66,17 +64,11 @@ func sites(r impact.Radius, n int) []impact.Caller {
 	return chosen
 }
 
-// offerCallSites adds up to n call sites of each changed symbol, with the given lines on either side.
-func (g *gatherer) offerCallSites(n, around int) {
+// offerCallSites adds the first call sites of each changed symbol. The ranked evidence has what goes on around them.
+func (g *gatherer) offerCallSites() {
 	for _, r := range g.radii {
-		for _, c := range sites(r, n) {
-			e, near := siteExcerpt(r, c), within(c, span{c.Line - around, c.Line + around})
-			if !g.add(e, near, headOf(c)) {
-				g.miss("a call of "+r.Name+" in "+c.From.Name, e, span{c.Line, c.Line})
-			}
-		}
-		if n == mostSites {
-			g.missSites(r)
+		for _, c := range sites(r) {
+			g.add(siteExcerpt(r, c), span{c.Line, c.Line}, headOf(c))
 		}
 	}
 }
@@ -87,7 +79,7 @@ func (g *gatherer) offerUnread() {
 		shown := 0
 		for _, u := range r.Unread[:min(len(r.Unread), firstSites)] {
 			title := fmt.Sprintf("may use %s (unread: %s)", r.Name, u.Why)
-			if g.add(excerpt{CallSite, u.Side, u.File, title}, span{u.Line - 1, u.Line + 1}) {
+			if g.add(excerpt{evidence.CallSite, u.Side, u.File, title}, span{u.Line - 1, u.Line + 1}) {
 				shown++
 			}
 		}
@@ -105,12 +97,15 @@ func headOf(c impact.Caller) span {
 	return span{c.From.Line, c.From.Line}
 }
 
-func (g *gatherer) missSites(r impact.Radius) {
-	unseen := slices.DeleteFunc(slices.Clone(r.Callers), func(c impact.Caller) bool { return g.shows(c.Side, c.File, span{c.Line, c.Line}) })
-	if len(unseen) > 0 {
-		g.miss(fmt.Sprintf("%d more uses of %s", len(unseen), r.Name), excerpt{}, span{})
-	} else if r.Partial {
-		g.miss("possibly more uses of "+r.Name, excerpt{}, span{})
+// missUses counts the uses of each changed symbol that are not shown.
+func (g *gatherer) missUses() {
+	for _, r := range g.radii {
+		unseen := slices.DeleteFunc(slices.Clone(r.Callers), func(c impact.Caller) bool { return g.shows(c.Side, c.File, span{c.Line, c.Line}) })
+		if len(unseen) > 0 {
+			g.miss(text.Count(len(unseen), "more use")+" of "+r.Name, excerpt{}, span{})
+		} else if r.Partial {
+			g.miss("possibly more uses of "+r.Name, excerpt{}, span{})
+		}
 	}
 }
 
@@ -132,59 +127,15 @@ func siteExcerpt(r impact.Radius, c impact.Caller) excerpt {
 	case r.Change == impact.Deleted || r.Change == impact.Renamed || r.Change == impact.Signature:
 		title += " (not updated by this change)"
 	}
-	return excerpt{CallSite, c.Side, c.File, title}
+	return excerpt{evidence.CallSite, c.Side, c.File, title}
 }
 
-// within clips lines to the definition that holds a call.
-func within(c impact.Caller, lines span) span {
-	if c.From.Kind == symbol.File || c.Line < c.From.Start || c.Line > c.From.End {
-		return lines
+func compareBool(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
 	}
-	return span{max(lines.start, c.From.Start), min(lines.end, c.From.End)}
-}
-
-// offerGuards adds more of what leads up to the first calls, where a caller would check its arguments.
-func (g *gatherer) offerGuards() {
-	for _, r := range g.radii {
-		for _, c := range sites(r, firstSites) {
-			if !c.From.Test && g.shows(c.Side, c.File, span{c.Line, c.Line}) {
-				g.add(siteExcerpt(r, c), within(c, span{c.Line - shortLines, c.Line + 2*nearLines}))
-			}
-		}
-	}
-}
-
-func (g *gatherer) offerOverrides() {
-	const most = 2 // each way
-	for _, r := range g.radii {
-		supers, subs := r.Hierarchy.Supers, r.Hierarchy.Subs
-		for _, relative := range supers[:min(len(supers), most)] {
-			g.offerShort(Override, definition{relative.Symbol, r.Side}, "which "+r.Name+" implements or extends", 2*shortLines)
-		}
-		for _, relative := range subs[:min(len(subs), most)] {
-			g.offerShort(Override, definition{relative.Symbol, r.Side}, "which implements or extends "+r.Name, 2*shortLines)
-		}
-	}
-}
-
-func (g *gatherer) offerTests() {
-	const most = 2 // for each symbol
-	for _, r := range g.radii {
-		tests := slices.DeleteFunc(slices.Clone(r.Tests), func(t symbol.Symbol) bool { return t == r.Symbol })
-		for _, t := range tests[:min(len(tests), most)] {
-			g.offerShort(Test, definition{t, r.Side}, "a test of "+r.Name, 2*shortLines)
-		}
-	}
-}
-
-func (g *gatherer) offerSiblings() {
-	const most = 4
-	siblings, err := g.analysis.Siblings(g.ctx, g.unit.File, g.unit.Hunk)
-	g.check(err)
-	for _, s := range siblings[:min(len(siblings), most)] {
-		e := excerpt{Sibling, change.New, s.File, s.In.Name + ", " + s.Why}
-		if !g.add(e, span{s.Line - nearLines, s.Line + nearLines}) {
-			g.miss("sibling code in "+s.In.Name, e, span{s.Line, s.Line})
-		}
-	}
+	return 1
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/text"
@@ -15,8 +16,10 @@ import (
 type section struct {
 	excerpt
 	rows []row
-	// oldFile is the path of the deleted rows in the hunk's section, and "" in any other.
+	// oldFile is the path of the deleted rows in a section of hunks, and "" in any other.
 	oldFile string
+	// continues is true if an earlier section gives the file's name.
+	continues bool
 }
 
 // row is one line of a section.
@@ -26,6 +29,8 @@ type row struct {
 	op         change.Op
 	text       string
 	role       Role
+	// isNew is true for a line of context that another part of the change adds.
+	isNew bool
 }
 
 func (r row) numbered() string { return string(r.op) + strconv.Itoa(r.number) + " " + r.text }
@@ -56,42 +61,61 @@ func mergeRows(rows, fresh []row) []row {
 	return slices.Compact(merged)
 }
 
+// sharesHeading reports whether both sections are context from one file.
+func (s *section) sharesHeading(other *section) bool {
+	return s.role != Hunk && other.role != Hunk && s.side == other.side && s.file == other.file
+}
+
 // follows reports whether row i comes straight after the one before it.
 func (s *section) follows(i int) bool {
 	before := s.rows[i-1]
 	return s.rows[i].at == before.at || s.rows[i].at == before.at+1 && before.op != change.Delete
 }
 
-// isBlock reports whether the section is one unbroken definition. Its heading then gives its lines,
+// isBlock reports whether the section is unbroken and unmarked. Its heading then gives its lines,
 // which saves a fifth of its tokens.
 func (s *section) isBlock() bool {
+	const shortest = 4 // lines
 	first, last := s.rows[0], s.rows[len(s.rows)-1]
-	return s.role != Hunk && s.role != CallSite && s.role != Subject && last.number-first.number == len(s.rows)-1
+	isUnbroken := last.number-first.number == len(s.rows)-1 && len(s.rows) >= shortest
+	return isUnbroken && s.role != Hunk && s.role != Subject && !slices.ContainsFunc(s.rows, func(r row) bool { return r.isNew })
+}
+
+func (s *section) headings(numbered bool) []string {
+	file, title := "## "+text.Line(s.file), text.Line(s.title)
+	if s.role == Hunk {
+		return []string{file + ": " + title}
+	}
+	if s.side == change.Old {
+		file += " (old side)"
+	}
+	if s.isBlock() && numbered {
+		title = fmt.Sprintf("%d-%d %s", s.rows[0].number, s.rows[len(s.rows)-1].number, title)
+	}
+	if s.continues {
+		return []string{"### " + title}
+	}
+	return []string{file, "### " + title}
 }
 
 // render returns the section's lines, with no line numbers unless numbered is true.
 func (s *section) render(numbered bool) []string {
-	block, heading := s.isBlock(), "## "+text.Line(s.file)
-	if block && numbered {
-		heading += fmt.Sprintf(":%d-%d", s.rows[0].number, s.rows[len(s.rows)-1].number)
-	}
-	if s.side == change.Old {
-		heading += " (old side)"
-	}
-	lines := []string{heading + ": " + text.Line(s.title)}
+	block, lines := s.isBlock(), s.headings(numbered)
 	for i, r := range s.rows {
 		if i > 0 && !s.follows(i) {
 			lines = append(lines, " …")
 		}
+		mark := strings.TrimSpace(string(r.op))
+		if r.isNew {
+			mark = "*"
+		}
 		switch {
 		case block:
 			lines = append(lines, r.text)
-		case !numbered:
-			lines = append(lines, string(r.op)+r.text)
-		case r.op == change.Keep:
-			lines = append(lines, r.numbered()[1:])
+		case numbered:
+			lines = append(lines, mark+strconv.Itoa(r.number)+" "+r.text)
 		default:
-			lines = append(lines, r.numbered())
+			lines = append(lines, mark+" "+r.text)
 		}
 	}
 	return lines

@@ -14,12 +14,14 @@ const (
 	shortHunk = 60
 )
 
-// Unit is what one request reviews: a hunk, or one part of a hunk that is too large for the budget.
+// Unit is a hunk, or one part of a hunk that is too large for the budget.
 type Unit struct {
 	File *change.File
 	Hunk *change.Hunk
 	// Part counts from 1, up to Parts.
 	Part, Parts int
+	// tokens counts its lines.
+	tokens int
 }
 
 // Place returns the unit's first added line or, when it only deletes, its first deleted one.
@@ -54,9 +56,10 @@ func (u Unit) Covers(side change.Side, path string, line int) bool {
 	return path == u.File.PathOn(side) && start <= line && line < start+count
 }
 
-// Split cuts a hunk into as many units as it takes to leave each some room for context.
-func (b *Builder) Split(file *change.File, hunk *change.Hunk) ([]Unit, error) {
-	rows, err := hunkRows(b.Files, Unit{File: file, Hunk: hunk})
+// split cuts a hunk into as many units as it takes to leave each some room for context.
+func (b *Builder) split(whole Unit) ([]Unit, error) {
+	file, hunk := whole.File, whole.Hunk
+	rows, err := hunkRows(b.Files, whole)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +67,7 @@ func (b *Builder) Split(file *change.File, hunk *change.Hunk) ([]Unit, error) {
 	for i, r := range rows {
 		texts[i] = r.numbered()
 	}
-	room := b.Budget - tokens.Count(reviewInstructions+b.teamRules()+file.Path) - omissionRoom - titleRoom
+	room := b.room() - tokens.Count(file.Path) - titleRoom
 	if len(rows) > shortHunk {
 		room = room * 2 / 3
 	}
@@ -73,6 +76,7 @@ func (b *Builder) Split(file *change.File, hunk *change.Hunk) ([]Unit, error) {
 		end := start + max(1, tokens.Fit(texts[start:], max(room, leastPart)))
 		end = cutAt(hunk.Lines, start, end)
 		if part := (Unit{File: file, Hunk: slice(hunk, start, end)}); len(part.changed(change.New))+len(part.changed(change.Old)) > 0 {
+			part.tokens = tokens.Count(strings.Join(texts[start:end], "\n"))
 			units = append(units, part)
 		}
 		start = end

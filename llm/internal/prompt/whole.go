@@ -12,7 +12,10 @@ const mostOwnSearches = 150
 
 // account is what the graph says of the whole change.
 type account struct {
-	checks []impact.Check
+	checks   []impact.Check
+	chapters []impact.Chapter
+	// symbols holds what is altered in each file.
+	symbols map[string][]impact.Changed
 	// radii is nil unless the change has more than [mostOwnSearches] symbols.
 	radii map[impact.Changed]impact.Radius
 }
@@ -26,7 +29,12 @@ func (b *Builder) whole(ctx context.Context) (account, error) {
 		if err != nil {
 			return account{}, err
 		}
-		b.account = &account{checks: report.Checks}
+		b.account = &account{checks: report.Checks, chapters: report.Chapters, symbols: map[string][]impact.Changed{}}
+		for _, r := range report.Symbols {
+			if r.Change != impact.Cosmetic {
+				b.account.symbols[r.File] = append(b.account.symbols[r.File], r.Changed)
+			}
+		}
 		if len(report.Symbols) > mostOwnSearches {
 			b.account.radii = map[impact.Changed]impact.Radius{}
 			for _, r := range report.Symbols {
@@ -35,6 +43,12 @@ func (b *Builder) whole(ctx context.Context) (account, error) {
 		}
 	}
 	return *b.account, nil
+}
+
+// Chapters returns the chapters of the change, or none if the graph fails.
+func (b *Builder) Chapters(ctx context.Context) []impact.Chapter {
+	all, _ := b.whole(ctx) // each prompt reports its failure
+	return all.chapters
 }
 
 // radius returns what a symbol reaches, with its direct callers.

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -55,6 +56,20 @@ func New(c *change.Change, policy *privacy.Policy) *Files {
 // Changed returns the changed file that has the given path on one side, or nil.
 func (f *Files) Changed(side change.Side, path string) *change.File {
 	return f.changed[place{side, path}]
+}
+
+// IsAdded reports whether the change adds a line of the head.
+func (f *Files) IsAdded(path string, line int) bool {
+	file := f.Changed(change.New, path)
+	if file == nil {
+		return false
+	}
+	diff, err := file.Diff()
+	if err != nil {
+		return false
+	}
+	i := sort.Search(len(diff.Hunks), func(i int) bool { return line < diff.Hunks[i].NewStart+diff.Hunks[i].NewLines })
+	return i < len(diff.Hunks) && slices.ContainsFunc(diff.Hunks[i].Lines, func(l change.Line) bool { return l.Op == change.Add && l.New == line })
 }
 
 // Withheld reports whether any of the files may not be sent.
@@ -154,14 +169,22 @@ func (f *Files) Prose(s string) string { return text.Block(f.Redact("", s)) }
 
 // CommentStart returns the first line of the comment that stands directly above a line, or that line itself.
 func CommentStart(lines []string, line int) int {
-	for line > 1 && line <= len(lines) {
-		above := strings.TrimSpace(lines[line-2]) + " "
-		if !slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "# "}, func(mark string) bool { return strings.HasPrefix(above, mark) }) {
-			break
-		}
+	for line > 1 && line <= len(lines) && IsComment(lines[line-2]) {
 		line--
 	}
 	return line
+}
+
+// IsFiller reports whether a line holds no more than brackets or `end`.
+func IsFiller(line string) bool {
+	rest := strings.Trim(line, " \t{}()[];,/*\"")
+	return rest == "" || rest == "end"
+}
+
+// IsComment reports whether a line starts as a comment does.
+func IsComment(line string) bool {
+	line = strings.TrimSpace(line) + " "
+	return slices.ContainsFunc([]string{"//", "/*", "* ", "*/", "# "}, func(mark string) bool { return strings.HasPrefix(line, mark) })
 }
 
 // Split cuts text into lines without their endings. Bytes that are not UTF-8 become U+FFFD, which a model can quote.

@@ -78,7 +78,7 @@ func (m *Model) ReviewAll() {
 	if !m.ready() {
 		return
 	}
-	jobs.Queue(m.jobs, func(context.Context) (llm.Size, error) { return reviewer.Size(job) }, func(size llm.Size, err error) {
+	jobs.Queue(m.jobs, func(ctx context.Context) (llm.Size, error) { return reviewer.Size(ctx, job) }, func(size llm.Size, err error) {
 		switch {
 		case m.screen.Failed(err):
 		case !size.Large():

@@ -50,6 +50,8 @@ type Measure struct {
 	Format Format
 	// Of gives NaN where the sums hold nothing to measure.
 	Of func(sums Values) float64
+	// Median, in place of Of, names the value whose median over the rows is the figure.
+	Median string
 	// Key marks the figures that get a chart and a confidence interval.
 	Key bool
 }
@@ -122,6 +124,9 @@ func groupBy(rows []Row, key func(Row) string) (groups [][]Row) {
 
 // Figure returns a measure over the line's rows.
 func (l Line) Figure(m Measure) float64 {
+	if m.Median != "" {
+		return l.median(m.Median)
+	}
 	if len(l.Rows) == 0 {
 		return math.NaN()
 	}
@@ -183,4 +188,15 @@ func (l Line) Interval(m Measure) (low, high float64, ok bool) {
 	tail := len(figures) / 40
 	low, high = figures[tail], figures[len(figures)-1-tail]
 	return low, high, low < high
+}
+
+func (l Line) median(name string) float64 {
+	var values []float64
+	for _, r := range l.Rows {
+		values = append(values, r.Values[name])
+	}
+	if slices.Sort(values); len(values) == 0 {
+		return math.NaN()
+	}
+	return (values[len(values)/2] + values[(len(values)-1)/2]) / 2
 }
