@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -44,15 +43,30 @@ func (r *Repo) MergeWithTrunk(ctx context.Context, c *change.Change) (merged *ch
 	if err != nil {
 		return nil, nil, err
 	}
+	return l.mergeMoved(ctx, c, c.Base, c.Head, moved)
+}
+
+// mergeOnto makes the edits that lead from base to head on another snapshot, and returns the change from that snapshot to the result.
+func (l *loader) mergeOnto(ctx context.Context, of *change.Change, base, head, onto change.Snapshot) (*change.Change, []string, error) {
+	moved := &comparison{head: store.ParseID(of.BaseCommit)}
+	var err error
+	if moved.pairs, err = differences(base, onto); err != nil {
+		return nil, nil, err
+	}
+	moved.Head = onto
+	return l.mergeMoved(ctx, of, base, head, moved)
+}
+
+// mergeMoved is like mergeOnto, given how the other snapshot differs from base. The result is filed under the change of.
+func (l *loader) mergeMoved(ctx context.Context, of *change.Change, base, head change.Snapshot, moved *comparison) (*change.Change, []string, error) {
 	m := merger{loader: l, trunk: moved.Head, entries: map[string]change.Entry{}}
-	if err := m.merge(ctx, c, moved.pairs); err != nil {
+	if err := m.merge(ctx, base, head, moved.pairs); err != nil {
 		return nil, nil, err
 	}
 	result := &comparison{base: moved.head, pairs: overlaid(m.trunk, m.entries)}
 	result.Base, result.Head = m.trunk, l.source.Overlay(m.trunk, result.pairs, change.New)
-	result.Key, result.Lineage, result.Commits = c.Key, c.Lineage, c.Commits
-	result.Title = fmt.Sprintf("the change merged with %s vs that branch", labelled(c.Trunk, moved.head))
-	merged, err = l.finish(ctx, result, Target{})
+	result.Key, result.Lineage, result.Commits, result.Title = of.Key, of.Lineage, of.Commits, "a trial merge"
+	merged, err := l.finish(ctx, result, Target{})
 	return merged, m.conflicts, err
 }
 
@@ -65,8 +79,8 @@ type merger struct {
 	conflicts []string
 }
 
-func (m *merger) merge(ctx context.Context, c *change.Change, moved []store.Pair) error {
-	ours, err := differences(c.Base, c.Head)
+func (m *merger) merge(ctx context.Context, base, head change.Snapshot, moved []store.Pair) error {
+	ours, err := differences(base, head)
 	if err != nil {
 		return err
 	}

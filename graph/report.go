@@ -3,7 +3,6 @@ package graph
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"ripple/graph/internal/check"
@@ -114,16 +113,7 @@ func (a *Analysis) checkMerge(ctx context.Context, report *impact.Report) error 
 		report.Notes = append(report.Notes, fmt.Sprintf("Merging with %s would conflict in %s, where what it breaks is unknown: %s.",
 			own.Trunk, text.Count(len(conflicts), "file"), strings.Join(conflicts[:min(len(conflicts), 5)], ", ")))
 	}
-	scope, err := a.Another(merged).scope(ctx)
-	if err != nil {
-		return err
-	}
-	found, err := check.OnMerge(ctx, a.set(), report.Checks, scope, conflicts)
-	// The merge takes in the whole change, but the user's paths may narrow what they ask about.
-	found = slices.DeleteFunc(found, func(c impact.Check) bool {
-		cause := a.set().File(c.Cause.File, c.Cause.Side)
-		return cause == nil || cause.Excluded
-	})
+	found, err := a.BreaksWith(ctx, own.Trunk, merged, conflicts, report.Checks)
 	report.Checks = check.Sort(append(report.Checks, found...))
 	return err
 }

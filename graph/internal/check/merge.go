@@ -15,13 +15,13 @@ import (
 // maxMergedUses bounds the references on a change's own lines that are resolved again in the merged tree.
 const maxMergedUses = 5000
 
-// OnMerge returns the breaks that show only once a change is merged with its trunk. own is the change as it
+// OnMerge returns the breaks that show only once a change is merged with a trunk, or with any other branch. own is the change as it
 // stands, known its checks, and merged leads from the trunk to the merged tree. The files in conflict
 // lack the change's half, so whatever lies in them or depends on them only seems to break.
 //
 // What the change does to the trunk's new code is found by the usual checks. What the trunk does to the change's new
 // code is found from that code, so that the cost does not grow with the distance that the trunk has moved.
-func OnMerge(ctx context.Context, own *changed.Set, known []impact.Check, merged Scope, conflicts []string) ([]impact.Check, error) {
+func OnMerge(ctx context.Context, own *changed.Set, trunk string, known []impact.Check, merged Scope, conflicts []string) ([]impact.Check, error) {
 	breaks, err := Breaks(ctx, merged)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func OnMerge(ctx context.Context, own *changed.Set, known []impact.Check, merged
 			continue
 		}
 		c.Rule, c.Level, c.OnTrunk = impact.BreaksOnMerge, impact.Warning, !inOwn
-		c.Message = "once merged with " + own.Change.Trunk + ": " + c.Message
+		c.Message = impact.OnceMerged(trunk, c.Message)
 		c.Place, c.Cause = at, m.cause(c.Cause)
 		found = append(found, c)
 	}

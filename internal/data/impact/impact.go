@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ripple/internal/data/change"
 	"ripple/internal/data/symbol"
@@ -160,6 +161,19 @@ type Check struct {
 
 // BreaksOnMerge is the rule of what breaks only once a change is merged with its trunk.
 const BreaksOnMerge = "breaks-on-merge"
+
+const onceMerged = "once merged with "
+
+// OnceMerged returns the message of a [BreaksOnMerge] check.
+func OnceMerged(branch, finding string) string { return onceMerged + branch + ": " + finding }
+
+// Finding returns the message without the branch that it is about.
+func (c Check) Finding() string {
+	if _, finding, ok := strings.Cut(c.Message, ": "); ok && strings.HasPrefix(c.Message, onceMerged) {
+		return finding
+	}
+	return c.Message
+}
 
 // InChange returns the check at a place that the change's own two sides have: a line of the trunk or of another
 // repository gives way to its cause.

@@ -86,6 +86,7 @@ func actions() []keymap.Group[*Model] {
 			{Name: "find", Keys: keys("p", "ctrl+p"), Help: "find a file, symbol or action", Run: func(m *Model) { m.lookup.Find(m.actionItems()) }, Hint: "find", Rank: 9},
 			{Name: "grep", Keys: keys("g /"), Help: "search the whole repository", Run: func(m *Model) { m.lookup.AskGrep() }},
 			{Name: "overview", Keys: keys("o"), Help: "overview of the whole change", Run: (*Model).showOverview, Hint: "overview", Rank: 7, Hinted: offPage},
+			{Name: "collisions", Keys: keys("g b"), Help: "collisions with other branches", Needs: aChange, Run: (*Model).showCollisions},
 		}},
 		{Title: "Ask a model", Actions: []action{
 			{Name: "review.hunk", Keys: keys("r"), Help: "review this hunk", Needs: aHunk, Run: func(m *Model) { m.reviewer.ReviewHunk() }, Hint: "review", Rank: 4, Hinted: inDiff},

@@ -3,6 +3,7 @@ package explorer
 import (
 	"context"
 
+	"ripple/internal/app"
 	"ripple/internal/data/change"
 	"ripple/tui/internal/jobs"
 	"ripple/tui/internal/keymap"
@@ -47,5 +48,13 @@ func (m *Model) showOverview() {
 		m.screen.Failed(err)
 		overview.Commits = commits
 		m.screen.RefreshPage(screen.OverviewPage)
+	})
+}
+
+func (m *Model) showCollisions() {
+	session := m.change.Session()
+	m.screen.LoadPage(screen.CollisionsPage, "Collisions", func(ctx context.Context) (pager.Content, error) {
+		found, err := session.Collisions(ctx, app.DefaultStaleDays)
+		return func(width int) []pager.Row { return pages.Collisions(found, width) }, err
 	})
 }

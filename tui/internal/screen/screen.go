@@ -28,6 +28,7 @@ const (
 	HelpPage         = "help"
 	OverviewPage     = "overview"
 	HistoryPage      = "history"
+	CollisionsPage   = "collisions"
 	LogPage          = "log"
 	PromptPage       = "prompt"
 	ConversationPage = "conversation"
