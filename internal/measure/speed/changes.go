@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -14,6 +15,7 @@ import (
 
 	sitter "github.com/smacker/go-tree-sitter"
 	gogrammar "github.com/smacker/go-tree-sitter/golang"
+	javagrammar "github.com/smacker/go-tree-sitter/java"
 	pythongrammar "github.com/smacker/go-tree-sitter/python"
 	tsgrammar "github.com/smacker/go-tree-sitter/typescript/typescript"
 )
@@ -36,6 +38,9 @@ var (
 	golang     = language{".go", gogrammar.GetLanguage, regexp.MustCompile(`(?m)^()func (?:\([^)]*\) )?(\w+)\(.*\{\n`), "\t_ = " + marker, "Close"}
 	python     = language{".py", pythongrammar.GetLanguage, regexp.MustCompile(`(?m)^( *)def (\w+)\(.*\):\n`), "    _ = " + marker, "close"}
 	typescript = language{".ts", tsgrammar.GetLanguage, regexp.MustCompile(`(?m)^(\s*)(?:export )?(?:function|public|private) (\w+)\(.*\{\n`), "  void " + marker + ";", "dispose"}
+	java       = language{".java", javagrammar.GetLanguage, regexp.MustCompile(`(?m)^( *)(?:public|private) [^=(\n]+ (\w+)\(.*\{\r?\n`), "    int added = " + marker + ";", "close"}
+
+	languages = []*language{&golang, &python, &typescript, &java}
 )
 
 func (l *language) own(files []string) []string {
@@ -76,12 +81,15 @@ func (t *tree) functions() (all []function, err error) {
 // plan holds the functions that the changes are made of.
 type plan struct {
 	// rare are three whose names at most ten files hold.
-	rare   []function
-	common function
-	random []function
+	rare []function
+	// others are all that lie in other files, in random order.
+	others []function
 }
 
 func (t *tree) plan(names int) (p plan, err error) {
+	if err := t.change(); err != nil { // an earlier run leaves its last change
+		return p, err
+	}
 	all, err := t.functions()
 	if err != nil {
 		return p, err
@@ -95,12 +103,10 @@ func (t *tree) plan(names int) (p plan, err error) {
 			}
 		}
 	}
-	all = slices.DeleteFunc(all, func(f function) bool { return !p.spares(f) })
-	common := slices.IndexFunc(all, func(f function) bool { return f.name == t.language.common })
-	if len(p.rare) < 3 || common < 0 || len(all) < names {
-		return p, fmt.Errorf("%s has too few functions, or no method %s; name a larger repository", t.name, t.language.common)
+	p.others = slices.DeleteFunc(all, func(f function) bool { return !p.spares(f) })
+	if len(p.rare) < 3 || len(p.others) < names {
+		return p, fmt.Errorf("%s has too few functions; name a larger repository", t.name)
 	}
-	p.common, p.random = all[common], all[:names]
 	return p, nil
 }
 
@@ -142,4 +148,33 @@ func (t *tree) inFiles(all []function, n int) (some []function, err error) {
 		}
 	}
 	return some, err
+}
+
+// commitWithout returns a commit that lacks the first source files of a folder, as many as hold some number of lines.
+// From there to HEAD, those lines are added.
+func (t *tree) commitWithout(folder string, lines int) (string, error) {
+	files, err := t.files()
+	if err != nil {
+		return "", err
+	}
+	remove := []string{"rm", "--cached", "--quiet", "--"}
+	for _, path := range t.language.own(files) {
+		if lines <= 0 || !strings.HasPrefix(path, folder) {
+			continue
+		}
+		src, err := t.git("show", "HEAD:"+path)
+		if err != nil {
+			return "", err
+		}
+		remove, lines = append(remove, path), lines-strings.Count(src, "\n")
+	}
+	if _, err := t.git(remove...); err != nil {
+		return "", err
+	}
+	smaller, err := t.git("write-tree")
+	if _, resetErr := t.git("reset", "--quiet"); err != nil || resetErr != nil {
+		return "", cmp.Or(err, resetErr)
+	}
+	commit, err := t.git("commit-tree", "-m", "smaller", strings.TrimSpace(smaller))
+	return strings.TrimSpace(commit), err
 }

@@ -19,9 +19,12 @@ import (
 
 // bench holds what every row needs.
 type bench struct {
-	ripple, work  string
-	rounds, names int
-	rows          *regexp.Regexp
+	ripple, work, peer string
+	rounds, names      int
+	rows               *regexp.Regexp
+	// libraries and applications are the repositories to time after the Go tree.
+	libraries, applications []string
+	tenfold                 bool
 }
 
 func main() {
@@ -33,12 +36,21 @@ func main() {
 	flag.StringVar(&b.ripple, "ripple", "", "the `binary` to time; by default it is built from this module")
 	flag.StringVar(&b.work, "work", filepath.Join(os.TempDir(), "ripple-speed"), "the `folder` that keeps the trees between runs")
 	flag.IntVar(&b.rounds, "rounds", 5, "how often each short command runs; the median counts")
-	flag.IntVar(&b.names, "names", 30, "how many random functions the ninth decile is taken over")
-	other := flag.String("other", "", "a `repository` of Python or TypeScript to time as well; it is copied")
-	tenfold := flag.Bool("tenfold", false, "also time ten copies of the Go tree, which take 2 GB of disk")
-	rows := flag.String("rows", "", "run only the rows that match this `regexp`")
+	flag.IntVar(&b.names, "names", 30, "how many random functions are changed, one at a time")
+	flag.Func("other", "a `repository` to run the Go tree's rows on as well; it is copied", appendTo(&b.libraries))
+	flag.Func("app", "the `repository` of an application, to time impact and the whole graph on; it is copied", appendTo(&b.applications))
+	flag.StringVar(&b.peer, "peer", "", "the shell `command` with which another tool builds its graph of each -app")
+	flag.BoolVar(&b.tenfold, "tenfold", false, "also compare one Go module with ten")
+	rows := flag.String("rows", "", "run only the rows whose \"TREE: ROW\" matches this `regexp`, such as \"^sympy: .*random\"")
 	flag.Parse()
-	exitOn(b.run(*rows, *other, *tenfold))
+	exitOn(b.run(*rows))
+}
+
+func appendTo(list *[]string) func(string) error {
+	return func(item string) error {
+		*list = append(*list, item)
+		return nil
+	}
 }
 
 func exitOn(err error) {
@@ -48,7 +60,7 @@ func exitOn(err error) {
 	}
 }
 
-func (b *bench) run(rows, other string, tenfold bool) (err error) {
+func (b *bench) run(rows string) (err error) {
 	if b.rows, err = regexp.Compile(rows); err != nil {
 		return err
 	}
@@ -61,21 +73,34 @@ func (b *bench) run(rows, other string, tenfold bool) (err error) {
 			return fmt.Errorf("cannot build ripple (%s); run this from its clone, or give -ripple", out)
 		}
 	}
-	one, err := b.goTree(1)
-	if err == nil {
-		err = b.table(one)
+	t, err := b.goTree()
+	if err != nil {
+		return err
 	}
-	if err == nil && other != "" {
-		var t *tree
-		if t, err = b.copyOf(other); err == nil {
-			err = b.table(t)
+	if err := b.table(t, b.libraryRows, b.goTreeRows); err != nil {
+		return err
+	}
+	if err := b.tables(b.libraries, b.libraryRows); err != nil {
+		return err
+	}
+	if err := b.tables(b.applications, b.applicationRows); err != nil {
+		return err
+	}
+	if b.tenfold {
+		return b.growth()
+	}
+	return nil
+}
+
+func (b *bench) tables(repositories []string, rows rowSet) error {
+	for _, dir := range repositories {
+		t, err := b.copyOf(dir)
+		if err != nil {
+			return err
+		}
+		if err := b.table(t, rows); err != nil {
+			return err
 		}
 	}
-	if err == nil && tenfold {
-		var ten *tree
-		if ten, err = b.goTree(10); err == nil {
-			err = b.growth(one, ten)
-		}
-	}
-	return err
+	return nil
 }

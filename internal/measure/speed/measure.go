@@ -93,6 +93,22 @@ func (b *bench) impact(t *tree) job {
 	}
 }
 
+// runPeer runs the other tool with a home of its own and its telemetry off, and then removes what it wrote.
+func (b *bench) runPeer(t *tree) job {
+	return func() (cost, error) {
+		cmd := t.command("sh", "-c", b.peer)
+		cmd.Env = append(os.Environ(), "HOME="+b.work, "DO_NOT_TRACK=1")
+		c, err := b.timed(cmd)
+		if err != nil {
+			return c, err
+		}
+		if _, err := t.git("clean", "-xdff"); err != nil {
+			return c, err
+		}
+		return c, t.change()
+	}
+}
+
 // firstFrame starts the explorer in a terminal that answers nothing, and stops it once an added line is drawn.
 func (b *bench) firstFrame(t *tree) job {
 	return func() (cost, error) {

@@ -17,8 +17,8 @@ import (
 const bareParseMode = "bare-parse"
 
 // parse is the baseline that reads and parses a tree's source on all cores, and does nothing with it.
-func (b *bench) parse(t *tree) job {
-	return func() (cost, error) {
+func (b *bench) parse(t *tree) baseline {
+	return baseline{"bare parse", func() (cost, error) {
 		files, err := t.files()
 		if err != nil {
 			return cost{}, err
@@ -30,7 +30,7 @@ func (b *bench) parse(t *tree) job {
 		cmd := t.command(self, bareParseMode)
 		cmd.Stdin = strings.NewReader(strings.Join(t.language.own(files), "\n"))
 		return b.timed(cmd)
-	}
+	}}
 }
 
 // bareParse parses the files that standard input lists.
@@ -50,7 +50,7 @@ func parseFile(parser *sitter.Parser, path string) error {
 	if err != nil {
 		return err
 	}
-	for _, l := range []*language{&golang, &python, &typescript} {
+	for _, l := range languages {
 		if strings.HasSuffix(path, l.extension) {
 			parser.SetLanguage(l.grammar())
 		}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -39,37 +41,61 @@ func (t *tree) files() ([]string, error) {
 	return strings.Split(strings.TrimSuffix(list, "\x00"), "\x00"), err
 }
 
-// goTree returns some copies of the Go distribution's src as one repository.
-func (b *bench) goTree(copies int) (*tree, error) {
+func goSource() (string, error) {
 	root, err := exec.Command("go", "env", "GOROOT").Output()
+	return filepath.Join(strings.TrimSpace(string(root)), "src"), err
+}
+
+// goTree returns the Go distribution's src as a repository.
+func (b *bench) goTree() (*tree, error) {
+	src, err := goSource()
 	if err != nil {
 		return nil, err
 	}
-	src := filepath.Join(strings.TrimSpace(string(root)), "src")
-	t := &tree{name: "Go tree", dir: filepath.Join(b.work, fmt.Sprint("go", copies)), language: &golang}
-	if copies == 1 {
-		return t, t.create(func() error { return copyFiles(src, t.dir, "") })
+	t := &tree{name: "Go tree", dir: filepath.Join(b.work, "go"), language: &golang}
+	return t, t.create(func() error { return copyFiles(src, t.dir, nil) })
+}
+
+// modulePackages are the folders of the Go tree that make one module. They are rich in interfaces, which any module may implement.
+var modulePackages = []string{"archive", "bufio", "compress", "database", "encoding", "io", "log", "mime", "net", "text"}
+
+// modules returns a repository of some Go modules. Each has a path of its own, and imports its own packages by that.
+func (b *bench) modules(count int) (*tree, error) {
+	src, err := goSource()
+	if err != nil {
+		return nil, err
 	}
-	t.home = "copy0/"
+	t := &tree{name: "modules", dir: filepath.Join(b.work, fmt.Sprint("modules", count)), home: "module0/", language: &golang}
 	return t, t.create(func() (err error) {
-		// Equal files would be read once, so each copy's source gets a last line of its own.
-		for i := 0; i < copies && err == nil; i++ {
-			err = copyFiles(src, filepath.Join(t.dir, fmt.Sprint("copy", i)), fmt.Sprintf("\n// copy %d\n", i))
+		for i := 0; i < count && err == nil; i++ {
+			err = writeModule(src, t.dir, fmt.Sprint("module", i))
 		}
 		return err
 	})
 }
 
-// copyOf returns the files of a repository, without its history.
+func writeModule(src, root, name string) error {
+	imports := regexp.MustCompile(`(?m)^((?:import |\t)(?:[\w.]+ )?")((?:` + strings.Join(modulePackages, "|") + `)(?:/[\w/]+)?")$`)
+	edit := func(content []byte) []byte {
+		// Equal files would be read once, so each gets a last line of its own.
+		return fmt.Appendf(imports.ReplaceAll(content, []byte("${1}example.com/"+name+"/$2")), "\n// %s\n", name)
+	}
+	for _, folder := range modulePackages {
+		if err := copyFiles(filepath.Join(src, folder), filepath.Join(root, name, folder), edit); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(filepath.Join(root, name, "go.mod"), []byte("module example.com/"+name+"\n"), 0o600)
+}
+
+// copyOf returns the files of a repository, without its history. Its language is that of the most files.
 func (b *bench) copyOf(dir string) (*tree, error) {
 	t := &tree{name: filepath.Base(dir), dir: filepath.Join(b.work, "other-"+filepath.Base(dir))}
-	if err := t.create(func() error { return copyFiles(dir, t.dir, "") }); err != nil {
+	if err := t.create(func() error { return copyFiles(dir, t.dir, nil) }); err != nil {
 		return nil, err
 	}
 	files, err := t.files()
-	if t.language = &python; len(typescript.own(files)) > len(python.own(files)) {
-		t.language = &typescript
-	}
+	t.language = slices.MaxFunc(languages, func(a, b *language) int { return len(a.own(files)) - len(b.own(files)) })
 	return t, err
 }
 
@@ -93,8 +119,8 @@ func (t *tree) create(fill func() error) error {
 	return os.WriteFile(ready, nil, 0o600)
 }
 
-// copyFiles copies the regular files of a folder, and adds a trailer to those of Go.
-func copyFiles(from, to, trailer string) error {
+// copyFiles copies the regular files of a folder, and edits those of Go unless editGo is nil.
+func copyFiles(from, to string, editGo func([]byte) []byte) error {
 	return fs.WalkDir(os.DirFS(from), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -110,8 +136,8 @@ func copyFiles(from, to, trailer string) error {
 		if err != nil {
 			return err
 		}
-		if strings.HasSuffix(path, ".go") {
-			content = append(content, trailer...)
+		if editGo != nil && strings.HasSuffix(path, ".go") {
+			content = editGo(content)
 		}
 		return os.WriteFile(filepath.Join(to, path), content, 0o600)
 	})
