@@ -24,7 +24,7 @@ func (s *Set) unpaired(name string, side change.Side) (defs []eval.Def) {
 	words := []source.Word{source.NewWord(name)}
 	for _, f := range s.all {
 		held := s.Query(side).File(f.PathOn(side))
-		if held != nil && s.File(held.Path, side) == f && len(held.MayHold(words)) > 0 {
+		if held != nil && s.File(held.Path, side) == f && held.MayHoldAny(words) {
 			defs = append(defs, eval.Keep(f.unpaired(side), func(d eval.Def) bool { return d.Name() == name })...)
 		}
 	}

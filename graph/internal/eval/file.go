@@ -20,6 +20,9 @@ type File struct {
 	dialect  *source.Dialect
 	stub     []byte
 
+	classify sync.Once
+	isTest   bool
+
 	blob    atomic.Pointer[source.Blob]
 	outline atomic.Pointer[Unit]
 	focus   atomic.Pointer[[]source.Word]
@@ -45,7 +48,10 @@ func (f *File) Hosted() bool { return f.dialect.Hosted }
 func (f *File) FoldsCase() bool { return f.dialect.FoldsCase }
 
 // IsTest reports whether the file is test code.
-func (f *File) IsTest() bool { return f.Language.IsTest(f.Path) }
+func (f *File) IsTest() bool {
+	f.classify.Do(func() { f.isTest = f.Language.IsTest(f.Path) })
+	return f.isTest
+}
 
 // Read implements [source.Reader].
 func (f *File) Read(buf []byte) ([]byte, bool) {
@@ -74,6 +80,12 @@ func (f *File) content() *source.Blob {
 
 // MayHold returns those of the words that the file may hold, without parsing it.
 func (f *File) MayHold(words []source.Word) []source.Word { return f.content().MayHold(f, words) }
+
+// MayHoldAny reports whether the file may hold one of the words, without parsing it.
+func (f *File) MayHoldAny(words []source.Word) bool { return f.content().MayHoldAny(f, words) }
+
+// HoldsAny is like [File.MayHoldAny], but reads the file and is never wrong.
+func (f *File) HoldsAny(words []source.Word) bool { return f.content().HoldsAny(f, words) }
 
 // Focus announces a call of [File.Holding], so that whoever needs the file before that parses it for both.
 func (f *File) Focus(words []source.Word) { f.focus.Store(&words) }

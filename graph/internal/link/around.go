@@ -178,7 +178,7 @@ func (m Match) CallsAnywhere(name string) (calls []Match) {
 	sites := eval.Memo(m.World, callsKey{language, name}, func() (sites []eval.Site) {
 		words := []source.Word{source.NewWord(name)}
 		for _, f := range m.All(language) {
-			if f.IsTest() || len(f.MayHold(words)) == 0 || f.Whole() == nil {
+			if f.IsTest() || !f.MayHoldAny(words) || f.Whole() == nil {
 				continue
 			}
 			u := f.Whole()

@@ -20,12 +20,12 @@ func (x *Index) Callback(e *eval.Eval, d eval.Def) (how string) {
 	m := Match{Eval: e, index: x, Def: d, Site: d.Site(0), Word: d.Name()}
 	for _, f := range x.frameworks {
 		for i := 0; f.speaks(d.Language()) && i < len(f.Callbacks); i++ {
-			r := row{Rule: &f.Callbacks[i], framework: f}
-			if !r.Define.Fits(m.Word) {
+			if !f.Callbacks[i].Define.Fits(m.Word) {
 				continue
 			}
-			if fitted, ok := r.fit(m); ok {
-				if how = r.Name(fitted); how != "" {
+			r, fits := newRow(f, &f.Callbacks[i]), false
+			if m.File, fits = r.fitFile(m.World, d.Unit); fits && r.fitsPlace(m) {
+				if how = r.Name(m); how != "" {
 					return how
 				}
 			}

@@ -20,7 +20,7 @@ func (m Match) ClassNamed(name string) eval.Def {
 		words := []source.Word{source.NewWord(bare)}
 		var classes []eval.Def
 		for _, f := range m.Files() {
-			if bare != "" && !f.Hosted() && !f.IsTest() && len(f.MayHold(words)) > 0 {
+			if bare != "" && !f.Hosted() && !f.IsTest() && f.MayHoldAny(words) {
 				classes = append(classes, eval.Keep(f.Declared(bare), func(d eval.Def) bool { return d.Kind() == facts.Type })...)
 			}
 		}

@@ -25,6 +25,9 @@ type Framework struct {
 	// Callbacks are the functions that it calls with no name to bind, such as those of a lifecycle. Define holds patterns
 	// for a function's name, and Name says in words how it is reached. See [Index.Callback].
 	Callbacks []Rule
+	// Spelled says that each of its uses in [Definition] spells the definition's name or one of Spellings.
+	// Otherwise every file that spells the definition's class is read too, since CartView.as_view() names get and post.
+	Spelled bool
 	// Spellings returns the other words by which a use in [Definition] may name d, as recentFirst for scopeRecentFirst.
 	Spellings func(d eval.Def) []string
 }

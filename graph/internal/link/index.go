@@ -80,11 +80,11 @@ type partKey struct {
 	part
 }
 
-func keyFor(of role, f *eval.File) tableKey {
+func keyFor(of role, f *eval.File, rows part) tableKey {
 	if f.IsPlain() {
-		return tableKey{role: of}
+		return tableKey{of, nil, rows}
 	}
-	return tableKey{role: of, language: f.Language}
+	return tableKey{of, f.Language, rows}
 }
 
 func (x *Index) table(key tableKey) *table {
@@ -95,10 +95,8 @@ func (x *Index) table(key tableKey) *table {
 	})
 }
 
-func (x *Index) apply(of role, rows part, e *eval.Eval, u *eval.Unit, take func(r row, m Match, pos uint32) bool) {
-	key := keyFor(of, u.Source)
-	key.part = rows
-	x.table(key).apply(Match{Eval: e, index: x, Def: eval.Def{Unit: u}, Site: eval.Site{Unit: u}}, take)
+func (x *Index) apply(of role, rows part, e *eval.Eval, u *eval.Unit, take func(r *row, m Match, pos uint32) bool) {
+	x.table(keyFor(of, u.Source, rows)).apply(Match{Eval: e, index: x, Def: eval.Def{Unit: u}, Site: eval.Site{Unit: u}}, take)
 }
 
 // Declared returns the links that a unit declares, in the order of their lines. A unit that leaves bodies out lacks theirs.
@@ -116,7 +114,7 @@ func (x *Index) declaredIn(rows part, e *eval.Eval, u *eval.Unit) []*Link {
 		return nil
 	}
 	var links []*Link
-	x.apply(declaring, rows, e, u, func(r row, m Match, pos uint32) bool {
+	x.apply(declaring, rows, e, u, func(r *row, m Match, pos uint32) bool {
 		if m.Def.IsTest() || r.Fallback && len(x.UsesNaming(m.Def)) > 0 {
 			return false
 		}
@@ -168,7 +166,7 @@ func (x *Index) usedBy(rows part, e *eval.Eval, u *eval.Unit) []*Use {
 		return known.([]*Use)
 	}
 	var uses []*Use
-	x.apply(using, rows, e, u, func(r row, m Match, pos uint32) bool {
+	x.apply(using, rows, e, u, func(r *row, m Match, pos uint32) bool {
 		found := r.find(m, pos)
 		for _, f := range found {
 			uses = append(uses, &Use{Name{r.As, f.Text}, f.Site, f.Pos, f.Runs, f.Unsure, f.Optional, r.Inert})
@@ -181,7 +179,7 @@ func (x *Index) usedBy(rows part, e *eval.Eval, u *eval.Unit) []*Use {
 
 // Mounted returns the namespaces in which a unit bears on the names that other files declare.
 func (x *Index) Mounted(e *eval.Eval, u *eval.Unit) (all []*Namespace) {
-	x.apply(mounting, part{}, e, u, func(r row, _ Match, _ uint32) bool {
+	x.apply(mounting, part{}, e, u, func(r *row, _ Match, _ uint32) bool {
 		if !slices.Contains(all, r.As) {
 			all = append(all, r.As)
 		}
@@ -228,7 +226,7 @@ type catalogueKey struct{ in *Namespace }
 
 func (x *Index) catalogue(in *Namespace) *catalogue {
 	return eval.Memo(x.world, catalogueKey{in}, func() *catalogue {
-		files := x.files(declaring, in)
+		files := x.keep(x.files(declaring, in), func(f *eval.File) bool { return x.isWorthParsing(f, declaring, part{in: in}, false) })
 		found := make([][]*Link, len(files))
 		x.eachUnit(files, func(e *eval.Eval, i int, u *eval.Unit) {
 			found[i] = x.declaredIn(part{active: !in.Passive, passive: in.Passive}, e, u)

@@ -31,25 +31,21 @@ func (x *Index) Units(path string) (units []*eval.Unit) {
 
 // Texts returns the files in which some row reads uses from mere text.
 func (x *Index) Texts() (units []*eval.Unit) {
-	rows := x.table(tableKey{role: using}).all
-	for _, entry := range x.world.Entries() {
-		if entry.Mode.IsFile() && slices.ContainsFunc(rows, func(r row) bool { return r.readsText(entry.Path) }) {
-			if u := x.world.Plain(entry.Path).Whole(); u != nil {
-				units = append(units, u)
-			}
+	for _, f := range x.textsOf(x.table(tableKey{role: using}).all) {
+		if u := f.Whole(); u != nil {
+			units = append(units, u)
 		}
 	}
 	return units
 }
 
 func (x *Index) isReadAsText(path string) bool {
-	return slices.ContainsFunc([]role{declaring, using, mounting}, func(of role) bool {
-		return slices.ContainsFunc(x.table(tableKey{role: of}).all, func(r row) bool { return r.readsText(path) })
-	})
+	return slices.ContainsFunc([]role{declaring, using, mounting}, func(of role) bool { return readsText(x.table(tableKey{role: of}).all, path) })
 }
 
-func (r row) readsText(path string) bool {
-	return r.File.MatchString("/"+path) && !strings.Contains(path, "node_modules/")
+func readsText(rows []*row, path string) bool {
+	rooted := "/" + path
+	return slices.ContainsFunc(rows, func(r *row) bool { return r.file.MatchString(rooted) }) && !strings.Contains(path, "node_modules/")
 }
 
 type (
@@ -59,32 +55,53 @@ type (
 	}
 	sieveKey struct {
 		tableKey
-		in *Namespace
+		// byClass leaves out the frameworks that are [Framework.Spelled].
+		byClass bool
 	}
 )
+
+func (x *Index) sieve(key sieveKey) sieve {
+	return eval.Memo(x.world, key, func() sieve {
+		return x.table(key.tableKey).sieve(func(r *row) bool { return !key.byClass || !r.framework.Spelled })
+	})
+}
+
+// isWorthParsing takes a closer look at one of [Index.files].
+func (x *Index) isWorthParsing(f *eval.File, of role, rows part, byClass bool) bool {
+	return f.IsPlain() || f.Hosted() || x.sieve(sieveKey{keyFor(of, f, rows), byClass}).passesText(x.world, f)
+}
 
 // files lists those in which a row for a namespace could fit. It parses none.
 func (x *Index) files(of role, in *Namespace) []*eval.File {
 	return eval.Memo(x.world, filesKey{of, in}, func() []*eval.File {
+		sieves := map[*eval.Language]sieve{}
+		for _, language := range spoken(x.world) {
+			sieves[language] = x.sieve(sieveKey{tableKey: tableKey{of, language, part{in: in}}})
+		}
 		files := x.keep(x.world.Files(), func(f *eval.File) bool {
-			key := keyFor(of, f)
-			s := eval.Memo(x.world, sieveKey{key, in}, func() sieve { return x.table(key).sieve(func(r *Rule) bool { return r.As == in }) })
+			s := sieves[f.Language]
 			if of == using && f.Hosted() { // a template need not spell the calls that it is lowered to: #{key} is t("key")
 				return len(s) > 0
 			}
 			return len(s) > 0 && (of == using || !f.IsTest()) && s.passes(f)
 		})
-		rows := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of}).all), func(r row) bool {
+		rows := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of}).all), func(r *row) bool {
 			isIdle := len(r.framework.Languages) > 0 && !slices.ContainsFunc(spoken(x.world), r.framework.speaks)
 			return r.As != in || isIdle
 		})
-		for _, entry := range x.world.Entries() {
-			if slices.ContainsFunc(rows, func(r row) bool { return r.readsText(entry.Path) }) && entry.Mode.IsFile() {
-				files = append(files, x.world.Plain(entry.Path))
-			}
-		}
-		return files
+		return append(files, x.textsOf(rows)...)
 	})
+}
+
+// textsOf returns the files that some rows read as text.
+func (x *Index) textsOf(rows []*row) (files []*eval.File) {
+	entries := x.world.Entries()
+	for i := 0; len(rows) > 0 && i < len(entries); i++ {
+		if entries[i].Mode.IsFile() && readsText(rows, entries[i].Path) {
+			files = append(files, x.world.Plain(entries[i].Path))
+		}
+	}
+	return files
 }
 
 // each runs on all cores. What an Index works out is shared by all who ask, so no one of them may cancel it.
@@ -135,7 +152,9 @@ func (x *Index) UsesOf(l *Link) []*Use {
 		return nil
 	}
 	return eval.Memo(x.world, usesKey{l.Key()}, func() []*Use {
-		uses := x.usesIn(part{in: l.Declares.Namespace}, x.Spelling(l.Declares), func(use *Use) bool { return l.Serves(use.Name) })
+		rows := part{in: l.Declares.Namespace}
+		files := x.keep(x.Spelling(l.Declares), func(f *eval.File) bool { return x.isWorthParsing(f, using, rows, false) })
+		uses := x.usesIn(rows, files, func(use *Use) bool { return l.Serves(use.Name) })
 		if l.Declares.Namespace.Fit == nil {
 			return uses
 		}
@@ -156,20 +175,24 @@ func (x *Index) UsesNaming(d eval.Def) []*Use {
 		return nil
 	}
 	return eval.Memo(x.world, namingKey{d.Key()}, func() []*Use {
-		words := []source.Word{source.NewWord(d.Name())}
-		if owner := x.world.NewEval().Owner(d); owner.Ok() && owner.Name() != "" {
-			words = append(words, source.NewWord(owner.Name()))
-		}
+		names := []source.Word{source.NewWord(d.Name())}
 		for _, f := range x.frameworks {
 			if f.Spellings != nil && f.speaks(d.Language()) {
-				words = append(words, prepare(f.Spellings(d))...)
+				names = append(names, prepare(f.Spellings(d))...)
 			}
 		}
-		always := x.readWhole()
+		var class []source.Word
+		if owner := x.world.NewEval().Owner(d); owner.Ok() && owner.Name() != "" {
+			class = prepare([]string{owner.Name()})
+		}
+		always, rows := x.readWhole(), part{in: Definition, noFields: d.Kind() != facts.Field}
 		files := slices.DeleteFunc(slices.Clone(x.files(using, Definition)), func(f *eval.File) bool {
-			return !always[f] && len(f.MayHold(words)) == 0
+			passes := func(words []source.Word, byClass bool) bool {
+				return f.MayHoldAny(words) && x.isWorthParsing(f, using, rows, byClass) && f.HoldsAny(words)
+			}
+			return !always[f] && !passes(names, false) && !passes(class, true)
 		})
-		return x.usesIn(part{in: Definition, noFields: d.Kind() != facts.Field}, files, func(use *Use) bool { return slices.ContainsFunc(use.Names, d.Same) })
+		return x.usesIn(rows, files, func(use *Use) bool { return slices.ContainsFunc(use.Names, d.Same) })
 	})
 }
 
@@ -180,7 +203,7 @@ func (x *Index) readWhole() map[*eval.File]bool {
 	return eval.Memo(x.world, readWholeKey{}, func() map[*eval.File]bool {
 		files := map[*eval.File]bool{}
 		for _, f := range x.files(using, Definition) {
-			for _, r := range x.table(keyFor(using, f)).ending[top] {
+			for _, r := range x.table(keyFor(using, f, part{})).ending[top] {
 				if r.As == Definition && r.File != nil && r.File.MatchString("/"+f.Path) {
 					files[f] = true
 				}

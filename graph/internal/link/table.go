@@ -2,12 +2,12 @@ package link
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/prefilter"
 	"ripple/graph/internal/source"
 )
 
@@ -34,14 +34,25 @@ type row struct {
 	word string
 	// order is the row's position in the list of all, since the earlier row wins.
 	order int
+	// file and holds are the rule's File and Holds, ready for use.
+	file  *prefilter.Pattern
+	holds []source.Word
+}
+
+func newRow(f *Framework, r *Rule) row {
+	entry := row{Rule: r, framework: f, holds: prepare(strings.Fields(string(r.Holds)))}
+	if r.File != nil {
+		entry.file = prefilter.Of(r.File)
+	}
+	return entry
 }
 
 // table holds the rows for one language, so that most places cost one lookup.
 type table struct {
-	all []row
+	all []*row
 	// named holds rows by their word in lower case, and ending those whose word starts with a star.
-	named  [placeKinds]map[string][]row
-	ending [placeKinds][]row
+	named  [placeKinds]map[string][]*row
+	ending [placeKinds][]*row
 }
 
 func newTable(frameworks []*Framework, language *eval.Language, rules func(*Framework) []Rule) *table {
@@ -57,11 +68,12 @@ func newTable(frameworks []*Framework, language *eval.Language, rules func(*Fram
 }
 
 func (t *table) add(f *Framework, r *Rule) {
-	star := map[bool]Words{true: "*"}
+	shared, star := newRow(f, r), map[bool]Words{true: "*"}
 	places := [...]Words{call: r.Call, read: r.Read, decorator: r.Decorator, field: r.Field, define: r.Define, literal: star[r.String], top: star[r.Top], text: star[r.Text]}
 	for kind, words := range places {
 		for word := range strings.FieldsSeq(string(words)) {
-			entry := row{Rule: r, framework: f, word: word, order: len(t.all)}
+			entry := new(shared)
+			entry.word, entry.order = word, len(t.all)
 			if dot := strings.LastIndexByte(word, '.'); dot >= 0 {
 				entry.origin, entry.word = word, word[dot+1:]
 			}
@@ -70,7 +82,7 @@ func (t *table) add(f *Framework, r *Rule) {
 				continue
 			}
 			if t.named[kind] == nil {
-				t.named[kind] = map[string][]row{}
+				t.named[kind] = map[string][]*row{}
 			}
 			key := strings.ToLower(entry.word)
 			t.named[kind][key] = append(t.named[kind][key], entry)
@@ -78,10 +90,52 @@ func (t *table) add(f *Framework, r *Rule) {
 	}
 }
 
-func (t *table) has(kind placeKind) bool { return len(t.named[kind])+len(t.ending[kind]) > 0 }
+// walk offers each place of a unit to the rows that fit it, until take accepts one in each namespace.
+type walk struct {
+	*table
+	// file is the match for the file as a whole.
+	file  Match
+	take  func(r *row, m Match, pos uint32) bool
+	taken []*Namespace
+	// verdicts holds what each rule makes of the file as a whole.
+	verdicts map[*Rule]verdict
+	// endings holds those of the table's that fit the file.
+	endings [placeKinds][]*row
+	found   []*row
+}
 
-// rows returns those for a place with a name, in order.
-func (t *table) rows(kind placeKind, name string) []row {
+// verdict is the result of [row.fitFile].
+type verdict struct {
+	fits   bool
+	groups []string
+}
+
+func (t *table) apply(file Match, take func(r *row, m Match, pos uint32) bool) {
+	if len(t.all) == 0 {
+		return
+	}
+	w := walk{table: t, file: file, take: take, verdicts: map[*Rule]verdict{}}
+	for kind, rows := range t.ending {
+		w.endings[kind] = slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !w.verdict(r).fits })
+	}
+	w.try(w.endings[text], file, 0)
+	w.try(w.endings[top], file, mainBlock(file.Def.Unit))
+	w.expressions(w.definitions())
+}
+
+func (w *walk) verdict(r *row) verdict {
+	v, known := w.verdicts[r.Rule]
+	if !known {
+		v.groups, v.fits = r.fitFile(w.file.World, w.file.Def.Unit)
+		w.verdicts[r.Rule] = v
+	}
+	return v
+}
+
+func (w *walk) has(kind placeKind) bool { return len(w.named[kind])+len(w.endings[kind]) > 0 }
+
+// rows returns those for a place with a name, in order. They last until the next call.
+func (w *walk) rows(kind placeKind, name string) []*row {
 	var buffer [64]byte
 	lowered := append(buffer[:0], name...)
 	for i, c := range lowered {
@@ -89,45 +143,27 @@ func (t *table) rows(kind placeKind, name string) []row {
 			lowered[i] += 'a' - 'A'
 		}
 	}
-	rows := t.named[kind][string(lowered)]
-	named := len(rows)
-	for _, r := range t.ending[kind] {
+	named := w.named[kind][string(lowered)]
+	w.found = append(w.found[:0], named...)
+	for _, r := range w.endings[kind] {
 		if strings.HasSuffix(name, r.word[1:]) {
-			rows = append(slices.Clip(rows), r)
+			w.found = append(w.found, r)
 		}
 	}
-	if named > 0 && len(rows) > named {
-		slices.SortFunc(rows, func(a, b row) int { return a.order - b.order })
+	if len(named) > 0 && len(w.found) > len(named) {
+		slices.SortFunc(w.found, func(a, b *row) int { return a.order - b.order })
 	}
-	return rows
+	return w.found
 }
 
-// walk offers each place of a unit to the rows that fit it, until take accepts one in each namespace.
-type walk struct {
-	*table
-	// file is the match for the file as a whole.
-	file  Match
-	take  func(r row, m Match, pos uint32) bool
-	taken []*Namespace
-}
-
-func (t *table) apply(file Match, take func(r row, m Match, pos uint32) bool) {
-	if len(t.all) == 0 {
-		return
-	}
-	w := walk{table: t, file: file, take: take}
-	w.try(t.ending[text], file, 0)
-	w.try(t.ending[top], file, mainBlock(file.Def.Unit))
-	w.expressions(w.definitions())
-}
-
-func (w *walk) try(rows []row, m Match, pos uint32) {
+func (w *walk) try(rows []*row, m Match, pos uint32) {
 	for _, r := range rows {
-		if slices.Contains(w.taken, r.As) {
+		v := w.verdict(r)
+		if !v.fits || slices.Contains(w.taken, r.As) {
 			continue
 		}
 		// A file as a whole may have names of many frameworks.
-		if fitted, ok := r.fit(m); ok && w.take(r, fitted, pos) && !r.Top && !r.Text {
+		if m.File = v.groups; r.fitsPlace(m) && w.take(r, m, pos) && !r.Top && !r.Text {
 			w.taken = append(w.taken, r.As)
 		}
 	}
@@ -156,18 +192,14 @@ func (w *walk) definitions() map[facts.ExprID]bool {
 	return decorators
 }
 
-// lookingAt returns the rows that look at the kind of definition that d is.
-func lookingAt(d eval.Def, rows []row) []row {
-	ignores := func(r row) bool {
+// lookingAt keeps the rows that look at the kind of definition that d is.
+func lookingAt(d eval.Def, rows []*row) []*row {
+	return slices.DeleteFunc(rows, func(r *row) bool {
 		if r.On == 0 {
 			return !isDefinition(d)
 		}
 		return r.On != d.Kind()
-	}
-	if !slices.ContainsFunc(rows, ignores) {
-		return rows
-	}
-	return slices.DeleteFunc(slices.Clone(rows), ignores)
+	})
 }
 
 func (w *walk) expressions(decorators map[facts.ExprID]bool) {
@@ -245,36 +277,28 @@ func isNamedByConvention(d eval.Def) bool {
 	return !d.Is(facts.Abstract|facts.Constructor) && !d.Parent().Around(facts.Function).Ok()
 }
 
-// fit checks a row's conditions, cheapest first.
-func (r row) fit(m Match) (Match, bool) {
-	u := m.Def.Unit
-	if !r.framework.shownIn(m.World, u) {
-		return m, false
-	}
-	if r.File != nil {
-		m.File = eval.Memo(m.World, groupsKey{r.File, u.Source}, func() []string { return r.File.FindStringSubmatch("/" + u.Source.Path) })
-		if m.File == nil {
-			return m, false
+// fitFile checks the conditions on a file as a whole, and returns what [Rule.File] matched.
+func (r *row) fitFile(w *eval.World, u *eval.Unit) (groups []string, fits bool) {
+	if r.file != nil {
+		if groups = r.file.FindStringSubmatch("/" + u.Source.Path); groups == nil {
+			return nil, false
 		}
 	}
-	if r.Holds != "" && len(u.Source.MayHold(prepare(strings.Fields(string(r.Holds))))) == 0 {
-		return m, false
-	}
+	return groups, r.framework.shownIn(w, u) && (r.Holds == "" || u.Source.MayHoldAny(r.holds))
+}
+
+// fitsPlace checks the other conditions, cheapest first.
+func (r *row) fitsPlace(m Match) bool {
 	if r.Extends != "" && !m.extends(r.Extends) {
-		return m, false
+		return false
 	}
 	if r.origin != "" && !r.fitsOrigin(m.Origin(m.Site.Head())) {
-		return m, false
+		return false
 	}
-	return m, r.If == nil || r.If(m)
+	return r.If == nil || r.If(m)
 }
 
-type groupsKey struct {
-	pattern *regexp.Regexp
-	file    *eval.File
-}
-
-func (r row) fitsOrigin(origin string) bool {
+func (r *row) fitsOrigin(origin string) bool {
 	if prefix, isPattern := strings.CutSuffix(r.origin, "*"); isPattern { // django.conf.settings.*
 		member, found := strings.CutPrefix(origin, prefix)
 		return found && !strings.Contains(member, ".")
@@ -283,7 +307,7 @@ func (r row) fitsOrigin(origin string) bool {
 }
 
 // find reads the names at a place that the row fits.
-func (r row) find(m Match, pos uint32) []Found {
+func (r *row) find(m Match, pos uint32) []Found {
 	var all []Found
 	if r.Finds != nil {
 		all = slices.Clone(r.Finds(m))
@@ -302,7 +326,7 @@ func (r row) find(m Match, pos uint32) []Found {
 	return all
 }
 
-func (r row) findOne(m Match) (f Found, fits bool) {
+func (r *row) findOne(m Match) (f Found, fits bool) {
 	if r.Runs != nil {
 		if f.Runs = r.Runs(m); len(f.Runs) == 0 && r.origin == "" && r.As != Definition {
 			return f, false
@@ -310,51 +334,4 @@ func (r row) findOne(m Match) (f Found, fits bool) {
 	}
 	f.Text = r.Name(m)
 	return f, true
-}
-
-// sieve tells, without parsing a file, whether a row in some namespace could fit in it.
-type sieve []struct {
-	file  *regexp.Regexp
-	words []source.Word
-}
-
-func (t *table) sieve(keep func(*Rule) bool) (s sieve) {
-	var last *Rule
-	for _, r := range t.all {
-		if !keep(r.Rule) {
-			continue
-		}
-		if r.Rule != last {
-			s, last = append(s, sieve{{file: r.File}}...), r.Rule
-		}
-		if r.Holds != "" {
-			s[len(s)-1].words = prepare(strings.Fields(string(r.Holds)))
-			continue
-		}
-		word := r.word
-		if strings.HasPrefix(word, "*") {
-			word = "" // which every file holds
-		}
-		// Rows ignore case, and the filter of a file's words does not.
-		lower, words := strings.ToLower(word), &s[len(s)-1].words
-		for _, spelt := range []string{word, lower, strings.ToUpper(word), Capitalise(lower)} {
-			*words = append(*words, source.NewWord(spelt))
-		}
-	}
-	return s
-}
-
-func (s sieve) passes(f *eval.File) bool {
-	for _, r := range s {
-		if (r.file == nil || r.file.MatchString("/"+f.Path)) && len(f.MayHold(r.words)) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// Capitalise puts a word's first letter in upper case.
-func Capitalise(word string) string {
-	first := min(len(word), 1)
-	return strings.ToUpper(word[:first]) + word[first:]
 }

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -13,9 +14,9 @@ type (
 	importsKey   struct{ unit *eval.Unit }
 	manifestsKey struct{ language *eval.Language }
 	spokenKey    struct{}
-	shownKey     struct {
+	mentionKey   struct {
 		framework *Framework
-		unit      *eval.Unit
+		file      *eval.File
 	}
 	foldersKey struct {
 		framework *Framework
@@ -29,15 +30,27 @@ func (f *Framework) speaks(language *eval.Language) bool {
 
 // shownIn reports whether a file's imports, or a manifest in a folder above it, show the framework.
 func (f *Framework) shownIn(w *eval.World, u *eval.Unit) bool {
-	return f.When == "" || eval.Memo(w, shownKey{f, u}, func() bool { return f.namedIn(imports(w, u)) || f.shownByManifest(w, u) })
+	return f.When == "" || f.shownByManifest(w, u.Source) || f.namedIn(imports(w, u))
 }
 
-func (f *Framework) shownByManifest(w *eval.World, u *eval.Unit) bool {
-	if !u.Source.IsPlain() {
-		return f.shownAbove(w, u.Source.Language, u.Source.Path)
+// mayBeShownIn is like [Framework.shownIn], but parses nothing: what a file imports, it spells.
+func (f *Framework) mayBeShownIn(w *eval.World, file *eval.File) bool {
+	return f.When == "" || f.shownByManifest(w, file) || eval.Memo(w, mentionKey{f, file}, func() bool {
+		content, _ := file.Read(nil) // a file that cannot be read imports nothing
+		lowered := bytes.ToLower(content)
+		// "from django import db" imports django.db, so only each word of a name is sure to be there.
+		return slices.ContainsFunc(strings.Fields(strings.ToLower(string(f.When))), func(name string) bool {
+			return !slices.ContainsFunc(wordsIn(name), func(word string) bool { return !bytes.Contains(lowered, []byte(word)) })
+		})
+	})
+}
+
+func (f *Framework) shownByManifest(w *eval.World, file *eval.File) bool {
+	if !file.IsPlain() {
+		return f.shownAbove(w, file.Language, file.Path)
 	}
 	return slices.ContainsFunc(spoken(w), func(language *eval.Language) bool {
-		return f.speaks(language) && f.shownAbove(w, language, u.Source.Path)
+		return f.speaks(language) && f.shownAbove(w, language, file.Path)
 	})
 }
 

@@ -87,7 +87,7 @@ func Candidates(ctx context.Context, head *query.Query, words []source.Word) ([]
 	sources := head.Files()
 	held := make([]change.Entry, len(sources))
 	err := head.Each(ctx, len(sources), func(_ *eval.Eval, i int) {
-		if len(sources[i].MayHold(words)) > 0 {
+		if sources[i].MayHoldAny(words) {
 			held[i] = sources[i].Entry
 		}
 	})

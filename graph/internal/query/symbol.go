@@ -222,7 +222,7 @@ func (q *Query) Declarations(ctx context.Context, files []*eval.File, name strin
 	words := wordsOf(name)
 	found := make([][]eval.Def, len(files))
 	err := q.Each(ctx, len(files), func(_ *eval.Eval, i int) {
-		if len(files[i].MayHold(words)) > 0 {
+		if files[i].MayHoldAny(words) {
 			files[i].Focus(words) // whoever asks for declarations asks for their uses next
 			found[i] = files[i].Declared(name)
 		}

@@ -19,6 +19,11 @@ type Reader interface {
 	Read(buf []byte) ([]byte, bool)
 }
 
+// loaded is content that has been read already.
+type loaded []byte
+
+func (l loaded) Read(buf []byte) ([]byte, bool) { return append(buf[:0], l...), true }
+
 // Blob is one content in one dialect. It is safe for concurrent use.
 // Its methods take the Reader of any file that has this content.
 type Blob struct {
@@ -88,15 +93,41 @@ func (b *Blob) summary(r Reader, slot *atomic.Pointer[[]byte], record uint64, co
 	return data
 }
 
+// filter returns the filter of the blob's words, or nil if it cannot be read.
+func (b *Blob) filter(r Reader) filter {
+	return b.summary(r, &b.words, wordsRecord, func(src []byte) []byte { return newFilter(b.dialect.Searchable(src)) })
+}
+
 // MayHold returns those of the words that the blob may hold. About one in a hundred is wrongly among them.
 func (b *Blob) MayHold(r Reader, words []Word) (held []Word) {
-	f := filter(b.summary(r, &b.words, wordsRecord, func(src []byte) []byte { return newFilter(b.dialect.Searchable(src)) }))
-	for _, w := range words {
-		if f != nil && f.mayHold(w, b.dialect.FoldsCase) {
-			held = append(held, w)
+	f := b.filter(r)
+	for i := 0; f != nil && i < len(words); i++ {
+		if f.mayHold(&words[i], b.dialect.FoldsCase) {
+			held = append(held, words[i])
 		}
 	}
 	return held
+}
+
+// MayHoldAny reports whether [Blob.MayHold] would return any word.
+func (b *Blob) MayHoldAny(r Reader, words []Word) bool {
+	f := b.filter(r)
+	for i := 0; f != nil && i < len(words); i++ {
+		if f.mayHold(&words[i], b.dialect.FoldsCase) {
+			return true
+		}
+	}
+	return false
+}
+
+// HoldsAny is like [Blob.MayHoldAny], but reads the blob and is never wrong.
+func (b *Blob) HoldsAny(r Reader, words []Word) (holds bool) {
+	withContent(r, func(src []byte) { holds = holdsAny(b.dialect.Searchable(src), b.dialect.searchableWords(words)) })
+	return holds
+}
+
+func holdsAny(src []byte, words []Word) bool {
+	return slices.ContainsFunc(words, func(w Word) bool { return w.In(src) })
 }
 
 // MayDeclare reports whether the blob may declare a name outside its bodies.
@@ -137,7 +168,10 @@ func (b *Blob) Whole(r Reader) *facts.File {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.knownWhole() == nil {
-		withContent(r, func(src []byte) { b.whole = b.extractWhole(src) })
+		withContent(r, func(src []byte) {
+			b.whole = b.extractWhole(src)
+			b.filter(loaded(src)) // it is nearly always asked for, and would take another read
+		})
 	}
 	return b.whole
 }
@@ -185,11 +219,8 @@ func (b *Blob) Holding(r Reader, words []Word) *facts.File {
 
 // extractHolding parses what the words need. It sets b.whole instead when leaving bodies out would save little.
 func (b *Blob) extractHolding(src []byte, words []Word, record uint64) *facts.File {
-	searched := b.dialect.Searchable(src)
-	if b.dialect.FoldsCase {
-		words = folded(words)
-	}
-	if len(words) > 0 && !slices.ContainsFunc(words, func(w Word) bool { return w.In(searched) }) {
+	searched, words := b.dialect.Searchable(src), b.dialect.searchableWords(words)
+	if len(words) > 0 && !holdsAny(searched, words) {
 		return nil
 	}
 	var skip []syntax.Span

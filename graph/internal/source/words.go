@@ -53,7 +53,10 @@ func (d *Dialect) Searchable(src []byte) []byte {
 	return src
 }
 
-func folded(words []Word) []Word {
+func (d *Dialect) searchableWords(words []Word) []Word {
+	if !d.FoldsCase {
+		return words
+	}
 	lower := make([]Word, len(words))
 	for i, w := range words {
 		lower[i] = NewWord(string(lowered([]byte(w.Name))))
@@ -114,11 +117,12 @@ func cellAndBits(hash uint64, cells int) (int, uint64) {
 	return int(hash>>20) & (cells - 1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) | 1<<(hash>>40&63)
 }
 
-func (f filter) mayHold(w Word, foldsCase bool) bool {
+func (f filter) mayHold(w *Word, foldsCase bool) bool {
+	hash := w.hash
 	if foldsCase {
-		w.hash = w.foldedHash
+		hash = w.foldedHash
 	}
-	cell, mask := cellAndBits(w.hash, len(f)/8)
+	cell, mask := cellAndBits(hash, len(f)/8)
 	return w.text == "" || binary.LittleEndian.Uint64(f[cell*8:])&mask == mask
 }
 

@@ -16,6 +16,7 @@ var Frameworks = []*link.Framework{python, ruby, javascript, php, jvm}
 
 var python = &link.Framework{
 	Languages: []string{"Python"},
+	Spelled:   true,
 	Uses: []link.Rule{
 		{Call: "setattr delattr object spy patch", Decorator: "object patch", Holds: "monkeypatch patch mocker", If: isPatch, As: link.Definition, Finds: patched, Inert: true},
 		{Call: "getattr", As: link.Definition, Finds: gotten},
@@ -27,6 +28,7 @@ var python = &link.Framework{
 
 var ruby = &link.Framework{
 	Languages: []string{"Ruby"},
+	Spelled:   true,
 	Uses: []link.Rule{
 		{Call: "stubs expects stub", As: link.Definition, Finds: stubbed, Inert: true},
 		{Call: "receive have_received", As: link.Definition, Finds: received, Inert: true},
@@ -38,6 +40,7 @@ var ruby = &link.Framework{
 
 var javascript = &link.Framework{
 	Languages: []string{"TypeScript"},
+	Spelled:   true,
 	Uses: []link.Rule{
 		{Call: "spyOn stub spy", If: isTest, As: link.Definition, Finds: spied, Inert: true},
 	},
@@ -45,6 +48,7 @@ var javascript = &link.Framework{
 
 var jvm = &link.Framework{
 	Languages: []string{"Java", "Kotlin"},
+	Spelled:   true,
 	Uses: []link.Rule{
 		{Decorator: "MethodSource", As: link.Definition, Finds: methodSource},
 		{Decorator: "CircuitBreaker Retry RateLimiter Bulkhead HystrixCommand", As: link.Definition, Finds: ownMethod("fallbackMethod")},

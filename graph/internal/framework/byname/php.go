@@ -10,6 +10,7 @@ import (
 
 var php = &link.Framework{
 	Languages: []string{"PHP"},
+	Spelled:   true,
 	Uses: []link.Rule{
 		{Call: "method shouldReceive expects allows", If: isTest, As: link.Definition, Finds: expected, Inert: true},
 		{Call: "*", If: isUndeclaredMethod, As: link.Definition, Finds: scope},

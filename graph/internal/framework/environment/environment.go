@@ -13,6 +13,7 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/host/keys"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/prefilter"
 )
 
 var (
@@ -128,7 +129,7 @@ func subscripts(m link.Match) (found []link.Found) {
 		return nil
 	}
 	content := m.Content()
-	for _, at := range subscript.FindAllSubmatchIndex(content, -1) {
+	for _, at := range prefilter.Of(subscript).FindAllSubmatchIndex(content) {
 		if isAssigned := at[4] >= 0; !isAssigned && !isCommented(content, at[0]) {
 			found = append(found, link.Found{Text: string(content[at[2]:at[3]]), Pos: uint32(at[2]), Optional: isGuarded(m, uint32(at[0]), uint32(at[1]))})
 		}

@@ -10,6 +10,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/prefilter"
 )
 
 // Method holds the implementations of RPCs, as CartService.GetCart. Each language spells the method in its own case.
@@ -80,7 +81,7 @@ type servicesKey struct{ file *eval.File }
 func services(m link.Match) []string {
 	return eval.Memo(m.World, servicesKey{m.Def.Unit.Source}, func() (names []string) {
 		content := m.Content()
-		if generatedFile.MatchString(m.Path()) || !libraries.Match(content) {
+		if generatedFile.MatchString(m.Path()) || !prefilter.Of(libraries).MatchString(string(content)) {
 			return nil
 		}
 		for _, parts := range clientType.FindAllSubmatch(content, -1) {
@@ -94,7 +95,7 @@ func services(m link.Match) []string {
 
 func isOnClient(m link.Match) bool {
 	on := m.Receiver()
-	return on.ID != 0 && clientValue.MatchString(on.Name()) && len(services(m)) > 0
+	return on.ID != 0 && len(services(m)) > 0 && clientValue.MatchString(on.Name())
 }
 
 // called reads stub.GetCart(…) as a call of the service whose client it is, or else of any that the file has a client for.

@@ -203,7 +203,7 @@ func stimulusAction(m link.Match) string {
 	}
 	words, action := []source.Word{source.NewWord(m.Word)}, regexp.MustCompile(`\w#`+regexp.QuoteMeta(m.Word)+`\b`)
 	for _, f := range m.Files() {
-		if f.Language.Sees(m.Def.Language()) || f.IsTest() || len(f.MayHold(words)) == 0 {
+		if f.Language.Sees(m.Def.Language()) || f.IsTest() || !f.MayHoldAny(words) {
 			continue
 		}
 		if content, _ := f.Read(nil); action.Match(content) {

@@ -6,6 +6,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/prefilter"
 )
 
 var (
@@ -20,8 +21,14 @@ var (
 // InMarkup finds the paths in the links and forms of a page. A link may be for the browser's own router,
 // or for a static file, so one with a single literal segment is unsure.
 func InMarkup(m link.Match) (found []link.Found) {
-	content := comment.ReplaceAllFunc(m.Content(), func(text []byte) []byte { return make([]byte, len(text)) })
-	for _, at := range attribute.FindAllSubmatchIndex(content, -1) {
+	content := m.Content()
+	if len(prefilter.Of(attribute).FindInLines(content)) == 0 {
+		return nil
+	}
+	for _, at := range prefilter.Of(comment).FindAllSubmatchIndex(content) {
+		clear(content[at[0]:at[1]])
+	}
+	for _, at := range prefilter.Of(attribute).FindInLines(content) {
 		start, end := max(at[4], at[6], at[8]), max(at[5], at[7], at[9])
 		url := strings.TrimPrefix(strings.TrimPrefix(string(content[start:end]), "~"), "{base}") // the root, in Razor and in SvelteKit
 		if inner, isThymeleaf := strings.CutPrefix(url, "@{"); isThymeleaf {

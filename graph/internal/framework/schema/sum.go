@@ -12,6 +12,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/host/sql"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/prefilter"
 	"ripple/graph/internal/source"
 )
 
@@ -108,7 +109,7 @@ func histories(w *eval.World) (all []*history) {
 		if code == nil || strings.HasSuffix(entry.Path, ".Designer.cs") {
 			continue
 		}
-		if at := migrationFile.FindStringSubmatch("/" + entry.Path); at != nil {
+		if at := prefilter.Of(migrationFile).FindStringSubmatch("/" + entry.Path); at != nil {
 			add(code, path.Join(at[1], kindOf(entry.Path)))
 		} else if code.IsPlain() || len(code.MayHold(words)) == len(words) {
 			add(code, "")

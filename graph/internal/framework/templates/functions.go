@@ -8,6 +8,7 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/host/template"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/prefilter"
 )
 
 var (
@@ -108,7 +109,7 @@ var environmentKey = regexp.MustCompile(`\.(?:filters|globals|tests)\[["'](\w+)[
 func keys(pattern *regexp.Regexp) func(link.Match) []link.Found {
 	return func(m link.Match) (found []link.Found) {
 		content := m.Content()
-		for _, at := range pattern.FindAllSubmatchIndex(content, -1) {
+		for _, at := range prefilter.Of(pattern).FindAllSubmatchIndex(content) {
 			found = append(found, link.Found{Text: string(content[at[2]:at[3]]), Pos: uint32(at[2])})
 		}
 		return found

@@ -14,6 +14,7 @@ import (
 	"ripple/graph/internal/host/markup"
 	"ripple/graph/internal/host/view"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/prefilter"
 )
 
 // Frameworks holds the rows.
@@ -77,7 +78,9 @@ var jinja = &link.Framework{
 	// Projects wrap render in functions of their own, and the extension says enough.
 	Uses: []link.Rule{{
 		String: true, As: Template, Name: link.Itself,
-		If: func(m link.Match) bool { return m.Site.Expr().IsText() && fileName.MatchString(m.Site.Name()) },
+		If: func(m link.Match) bool {
+			return m.Site.Expr().IsText() && prefilter.Of(fileName).MatchString(m.Site.Name())
+		},
 		// Any other string may name a file that is written or served.
 		Unsure: func(m link.Match) bool { return !inTemplate(m) && !isRendered(m) },
 	}},

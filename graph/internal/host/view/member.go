@@ -91,7 +91,7 @@ func Declared(w *eval.World, language *eval.Language, name string) []eval.Def {
 	return eval.Memo(w, declaredKey{language, name}, func() (defs []eval.Def) {
 		words := []source.Word{source.NewWord(name)}
 		for _, f := range w.All(language) {
-			if !f.Hosted() && !f.IsTest() && !strings.Contains(f.Path, "migrations/") && len(f.MayHold(words)) > 0 {
+			if !f.Hosted() && !f.IsTest() && !strings.Contains(f.Path, "migrations/") && f.MayHoldAny(words) {
 				defs = append(defs, eval.Keep(f.Declared(name), func(d eval.Def) bool { return d.Is(facts.Listed) })...)
 			}
 		}

@@ -20,7 +20,7 @@ func methods(e *eval.Eval, from *eval.Unit, t eval.Def, name string) []eval.Def 
 	case name == "":
 		words := []source.Word{source.NewWord(t.Name())}
 		for _, f := range e.In(t.Unit.Source.Dir(), t.Language()) {
-			if len(f.MayHold(words)) > 0 && f.Outline() != nil {
+			if f.MayHoldAny(words) && f.Outline() != nil {
 				defs = append(defs, methodsIn(f.Outline(), t, "")...)
 			}
 		}

@@ -281,7 +281,7 @@ func declaresPackage(w *eval.World, language *eval.Language, dir, name string) b
 func absent(w *eval.World, language *eval.Language, dir, name string) eval.Binding {
 	words := []source.Word{source.NewWord(name)}
 	for _, f := range w.In(dir, language) {
-		if len(f.MayHold(words)) > 0 && (f.Outline() == nil || f.Outline().Errors > 0) {
+		if f.MayHoldAny(words) && (f.Outline() == nil || f.Outline().Errors > 0) {
 			return eval.Unsure()
 		}
 	}
