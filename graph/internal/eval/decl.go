@@ -48,6 +48,9 @@ func (e *Eval) declared(d Def) *Value {
 	if decl.Type != 0 {
 		return e.Type(d.Site(decl.Type))
 	}
+	if whole := d.withBody(); whole != d {
+		return e.Result(whole)
+	}
 	if d.annotated() {
 		if v := e.ResultOf(d.Site(decl.Context), e.Value(d.Site(decl.Context))); v.Known() && !v.open {
 			return v

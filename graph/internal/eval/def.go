@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -109,6 +110,36 @@ func (d Def) AllChildren() iter.Seq[Def] {
 // Within reports whether the declaration lies in outer, or is outer.
 func (d Def) Within(outer Def) bool {
 	return d.Unit.Source == outer.Unit.Source && outer.Decl().Start <= d.Decl().Start && d.Decl().End <= outer.Decl().End
+}
+
+// InWholeFile returns the declaration as it is in the unit that leaves no body out, or none if the file cannot be read.
+func (d Def) InWholeFile() Def {
+	u := d.Unit.Source.Whole()
+	if u == nil {
+		return Def{}
+	}
+	if u == d.Unit {
+		return d
+	}
+	for _, id := range u.Named(d.Name()) {
+		if twin := (Def{u, id}); twin.Same(d) {
+			return twin
+		}
+	}
+	for id := range facts.DeclID(len(u.Decls)) { // no other code can name it
+		if twin := (Def{u, id}); twin.Same(d) {
+			return twin
+		}
+	}
+	return Def{}
+}
+
+// withBody returns a function from a unit that has its body, if what it returns must be inferred from that.
+func (d Def) withBody() Def {
+	if d.Site(d.Decl().Value).Expr().Op != facts.OpSkipped {
+		return d
+	}
+	return cmp.Or(d.InWholeFile(), d)
 }
 
 // Around returns the innermost declaration of a kind around this one, itself included.

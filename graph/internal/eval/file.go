@@ -114,6 +114,11 @@ func (f *File) MayDeclare(key string) bool { return f.content().MayDeclare(f, ke
 // Declared returns the file's declarations of a name, members included, parsing it only if it may have one.
 func (f *File) Declared(name string) []Def { return f.DeclaredAs(name, name) }
 
+// Types is like [File.Declared], for types alone. It spares the parse of a Python file that only imports the name.
+func (f *File) Types(name string) []Def {
+	return Keep(f.DeclaredAs(f.dialect.TypeKey+name, name), func(d Def) bool { return d.Kind() == facts.Type })
+}
+
 // DeclaredAs is like [File.Declared], for a key other than the name, which the dialect's Skim lists.
 func (f *File) DeclaredAs(key, name string) (defs []Def) {
 	if !f.MayDeclare(key) {

@@ -60,6 +60,7 @@ func (e *Eval) heldOrigin(d Def, steps int) string {
 	if d.Decl().Type != 0 {
 		return e.origin(d.Site(d.Decl().Type), steps-1)
 	}
+	d = d.withBody()
 	return e.origin(d.Site(d.Decl().Value), steps-1)
 }
 

@@ -36,6 +36,7 @@ const (
 	OpParam       // the type of parameter N of the function X
 	OpResult      // what the function X returns
 	OpSupplied    // what a framework supplies under Name
+	OpSkipped     // what a function returns, where that is inferred from a body that the parse left out
 	OpSpecial     // something that only its language can evaluate, told apart by Name; X and List are its operands
 
 	// These say how a literal is written, and have no type.

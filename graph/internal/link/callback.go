@@ -14,7 +14,7 @@ func (x *Index) Callback(e *eval.Eval, d eval.Def) (how string) {
 	if d.ID == 0 || d.Kind() != facts.Function || d.Is(facts.Overload) || d.IsTest() || isMinified(d.Unit) {
 		return ""
 	}
-	if d = inWholeFile(d); !d.Ok() {
+	if d = d.InWholeFile(); !d.Ok() {
 		return ""
 	}
 	m := Match{Eval: e, index: x, Def: d, Site: d.Site(0), Word: d.Name()}
@@ -48,20 +48,6 @@ func (m Match) IsEntered(d eval.Def) bool {
 // NamedBy returns the strings outside tests that name a definition.
 func (m Match) NamedBy(d eval.Def) []*Use {
 	return slices.DeleteFunc(slices.Clone(m.index.UsesNaming(d)), func(use *Use) bool { return use.Site.In().IsTest() })
-}
-
-// inWholeFile returns a definition as it is in the unit that has all of its file.
-func inWholeFile(d eval.Def) eval.Def {
-	u := d.Unit.Source.Whole()
-	if u == d.Unit {
-		return d
-	}
-	for id := 0; u != nil && id < len(u.Decls); id++ {
-		if twin := (eval.Def{Unit: u, ID: facts.DeclID(id)}); twin.Same(d) {
-			return twin
-		}
-	}
-	return eval.Def{}
 }
 
 // Fits reports whether a name fits one of the words as a pattern, such as "clean_*". Case matters.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"ripple/graph/internal/eval"
-	"ripple/graph/internal/facts"
 	"ripple/graph/internal/source"
 )
 
@@ -21,7 +20,7 @@ func (m Match) ClassNamed(name string) eval.Def {
 		var classes []eval.Def
 		for _, f := range m.Files() {
 			if bare != "" && !f.Hosted() && !f.IsTest() && f.MayHoldAny(words) {
-				classes = append(classes, eval.Keep(f.Declared(bare), func(d eval.Def) bool { return d.Kind() == facts.Type })...)
+				classes = append(classes, f.Types(bare)...)
 			}
 		}
 		if folder := strings.ReplaceAll(strings.TrimSuffix(name, bare), ".", "/"); len(classes) > 1 {

@@ -62,13 +62,13 @@ type (
 
 func (x *Index) sieve(key sieveKey) sieve {
 	return eval.Memo(x.world, key, func() sieve {
-		return x.table(key.tableKey).sieve(func(r *row) bool { return !key.byClass || !r.framework.Spelled })
+		return x.table(key.tableKey).sieve(key.role, func(r *row) bool { return !key.byClass || !r.framework.Spelled })
 	})
 }
 
 // isWorthParsing takes a closer look at one of [Index.files].
 func (x *Index) isWorthParsing(f *eval.File, of role, rows part, byClass bool) bool {
-	return f.IsPlain() || f.Hosted() || x.sieve(sieveKey{keyFor(of, f, rows), byClass}).passesText(x.world, f)
+	return f.IsPlain() || x.sieve(sieveKey{keyFor(of, f, rows), byClass}).passesText(x.world, f)
 }
 
 // files lists those in which a row for a namespace could fit. It parses none.
@@ -79,11 +79,7 @@ func (x *Index) files(of role, in *Namespace) []*eval.File {
 			sieves[language] = x.sieve(sieveKey{tableKey: tableKey{of, language, part{in: in}}})
 		}
 		files := x.keep(x.world.Files(), func(f *eval.File) bool {
-			s := sieves[f.Language]
-			if of == using && f.Hosted() { // a template need not spell the calls that it is lowered to: #{key} is t("key")
-				return len(s) > 0
-			}
-			return len(s) > 0 && (of == using || !f.IsTest()) && s.passes(f)
+			return (of == using || !f.IsTest()) && sieves[f.Language].passes(f)
 		})
 		rows := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of}).all), func(r *row) bool {
 			isIdle := len(r.framework.Languages) > 0 && !slices.ContainsFunc(spoken(x.world), r.framework.speaks)

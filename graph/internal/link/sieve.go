@@ -14,16 +14,17 @@ type sieve []sieveRule
 // sieveRule is a rule with the words that a file must hold one of.
 type sieveRule struct {
 	*row
+	role  role
 	words []source.Word
 }
 
-func (t *table) sieve(keep func(*row) bool) (s sieve) {
+func (t *table) sieve(of role, keep func(*row) bool) (s sieve) {
 	for _, r := range t.all {
 		if !keep(r) {
 			continue
 		}
 		if len(s) == 0 || s[len(s)-1].Rule != r.Rule {
-			s = append(s, sieveRule{r, r.holds})
+			s = append(s, sieveRule{r, of, r.holds})
 		}
 		if r.Holds != "" {
 			continue
@@ -44,7 +45,12 @@ func (t *table) sieve(keep func(*row) bool) (s sieve) {
 }
 
 func (r sieveRule) passes(f *eval.File) bool {
-	return (r.file == nil || r.file.MatchString("/"+f.Path)) && f.MayHoldAny(r.words)
+	if r.file != nil && !r.file.MatchString("/"+f.Path) {
+		return false
+	}
+	// A template need not spell the calls that it is lowered to: #{key} is t("key").
+	mayBeUnspelt := r.role == using && f.Hosted() && r.Holds == ""
+	return mayBeUnspelt || f.MayHoldAny(r.words)
 }
 
 // passes goes by the file's path and its filter of words alone.

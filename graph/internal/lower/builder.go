@@ -64,6 +64,9 @@ func newBuilder(tree *syntax.Tree) *Builder {
 // Header returns what holds for the whole file, to be filled in.
 func (b *Builder) Header() *facts.Header { return &b.file.Header }
 
+// Tree returns the syntax that is being lowered.
+func (b *Builder) Tree() *syntax.Tree { return b.tree }
+
 // Str interns a string.
 func (b *Builder) Str(s string) facts.Str {
 	id, ok := b.interned[s]

@@ -30,6 +30,8 @@ type Dialect struct {
 	Skim func(src []byte) Outline
 	// KeysOnly says that Skim lists no plain names, so that a file may declare any word that it holds.
 	KeysOnly bool
+	// TypeKey, if set, says that Skim lists the name of each type after this text.
+	TypeKey string
 	// FoldsCase says that a name may be spelled in any case of letters, as PHP's functions and classes may.
 	FoldsCase bool
 	// Hosted says that the code lies among other text, which is not read.
@@ -54,6 +56,7 @@ type Outline struct {
 	// and any other keys by which its language wants to find it. A key has a dot or a space in it.
 	Names []string
 	// Bodies are sorted spans that declare nothing for other code and that the rest parses without.
+	// If what a function returns is inferred from one, Extract must say so with [facts.OpSkipped].
 	Bodies []syntax.Span
 }
 

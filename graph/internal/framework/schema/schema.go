@@ -10,6 +10,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/link"
+	"ripple/graph/internal/prefilter"
 )
 
 // The namespaces, with names such as orders and orders.total. Case and underscores do not count, since mappers convert them.
@@ -89,7 +90,7 @@ type migrationKey struct{ file *eval.File }
 
 // IsMigration reports whether the place lies in a migration.
 func IsMigration(m link.Match) bool {
-	return eval.Memo(m.World, migrationKey{m.Def.Unit.Source}, func() bool { return migrationFile.MatchString("/" + m.Path()) })
+	return eval.Memo(m.World, migrationKey{m.Def.Unit.Source}, func() bool { return prefilter.Of(migrationFile).MatchString("/" + m.Path()) })
 }
 
 // Columns returns the uses for a column of one of some tables. None can break while another of the tables has it.

@@ -114,9 +114,11 @@ func fileOf(e *eval.Eval, tag eval.Site) *eval.Unit {
 				}
 			}
 		}
-		if held := e.Held(tag); held != tag {
-			tag = held
+		held := e.Held(tag)
+		if held == tag {
+			break
 		}
+		tag = held
 	}
 	return nil
 }

@@ -88,16 +88,20 @@ type declaredKey struct {
 
 // Declared returns what the product's code declares under a name.
 func Declared(w *eval.World, language *eval.Language, name string) []eval.Def {
-	return eval.Memo(w, declaredKey{language, name}, func() (defs []eval.Def) {
-		words := []source.Word{source.NewWord(name)}
-		for _, f := range w.All(language) {
-			if !f.Hosted() && !f.IsTest() && !strings.Contains(f.Path, "migrations/") && f.MayHoldAny(words) {
-				defs = append(defs, eval.Keep(f.Declared(name), func(d eval.Def) bool { return d.Is(facts.Listed) })...)
-			}
-		}
-		return defs
-	})
+	return eval.Memo(w, declaredKey{language, name}, func() []eval.Def { return inProduct(w, language, name, (*eval.File).Declared) })
 }
+
+func inProduct(w *eval.World, language *eval.Language, name string, find func(*eval.File, string) []eval.Def) (defs []eval.Def) {
+	words := []source.Word{source.NewWord(name)}
+	for _, f := range w.All(language) {
+		if !f.Hosted() && !f.IsTest() && f.MayHoldAny(words) && !strings.Contains(f.Path, "migrations/") {
+			defs = append(defs, eval.Keep(find(f, name), func(d eval.Def) bool { return d.Is(facts.Listed) })...)
+		}
+	}
+	return defs
+}
+
+type classesKey declaredKey
 
 // classesNamed returns the class that a variable is named after, as cart, $cart and open_cart are after Cart.
 // Of several, those among the models count.
@@ -105,7 +109,7 @@ func classesNamed(w *eval.World, language *eval.Language, variable string) []eva
 	words := strings.FieldsFunc(variable, func(r rune) bool { return r == '_' || r == '$' || r == '.' })
 	for i := range words {
 		name := markup.Capital(markup.Camel(strings.Join(words[i:], "-")))
-		classes := eval.Keep(Declared(w, language, name), func(d eval.Def) bool { return d.Kind() == facts.Type })
+		classes := eval.Memo(w, classesKey{language, name}, func() []eval.Def { return inProduct(w, language, name, (*eval.File).Types) })
 		if len(classes) > 1 {
 			classes = eval.Keep(classes, liesAmongModels)
 		}

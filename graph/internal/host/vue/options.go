@@ -93,7 +93,7 @@ func own(e *eval.Eval, u *eval.Unit, name string, depth int) eval.Binding {
 	for id := range facts.DeclID(len(u.Decls)) {
 		d := &u.Decls[id]
 		isSpread := d.Supers != 0 && component.Section(u.File, id) != "" // ...mapState(["open"])
-		isComputed := d.Kind == facts.Field && lower.OneOf(u.String(d.Name), sections) && u.Exprs[d.Value].IsCall()
+		isComputed := d.Kind == facts.Field && u.Exprs[d.Value].IsCall() && lower.OneOf(u.String(d.Name), sections)
 		if isSpread || isComputed {
 			return b.Merge(eval.Unsure())
 		}

@@ -94,6 +94,7 @@ func (x *extractor) function(n, whole syntax.Node) {
 	if d.Flags |= facts.Inferred; inner.yields != nil {
 		d.Value = x.Builtin("Generator", x.Union(inner.yields...))
 	}
+	x.noteIfSkipped(d, n.Field("body"))
 }
 
 func isEmpty(body syntax.Node) bool {

@@ -30,6 +30,7 @@ func Language() *eval.Language {
 	g := &syntax.Grammar{Language: grammar.GetLanguage, Strings: []string{"string"}, Rewrite: rewriteNewer}
 	g.Punctuated = []string{"subscript", "pattern_list", "tuple_pattern", "case_clause"} // a comma makes a tuple of one
 	extract := func(src []byte, skip []syntax.Span) *facts.File {
+		src, skip = withPlaceholders(src, skip)
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
 			b.Header().Interpreted = true
 			x := &extractor{Builder: b, frame: &frame{}}
@@ -38,9 +39,12 @@ func Language() *eval.Language {
 		})
 	}
 	return &eval.Language{
-		Name:     "Python",
-		Dialects: []*source.Dialect{{Name: "python", Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python", "uv", "pypy"}, Extract: extract, Parse: g.Whole}},
-		Stubs:    stubs,
+		Name: "Python",
+		Dialects: []*source.Dialect{{
+			Name: "python", Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python", "uv", "pypy"},
+			Extract: extract, Parse: g.Whole, Skim: skim, KeysOnly: true, TypeKey: typeKey,
+		}},
+		Stubs: stubs,
 		Names: eval.Names{
 			String: "str", Sequence: "tuple", Mapping: "dict", Object: "object", Constructor: "__init__", Call: "__call__", Index: "__getitem__",
 		},

@@ -43,6 +43,9 @@ func whole(e *eval.Eval, f *eval.File) eval.Binding {
 
 // exportsOf returns the entries of a name in a module's own table.
 func exportsOf(f *eval.File, name string) []eval.Def {
+	if name == wholeExport && !f.Hosted() {
+		return eval.Keep(f.DeclaredAs(wholeKey, name), isExport)
+	}
 	return eval.Keep(f.Declared(name), isExport)
 }
 

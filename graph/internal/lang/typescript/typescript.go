@@ -38,7 +38,7 @@ const (
 // The names in a module's table that no identifier spells.
 const (
 	defaultExport = "default"
-	wholeExport   = "=" // module.exports itself. It is no word, so no file is passed over for lacking it
+	wholeExport   = "=" // module.exports itself
 	starExport    = "*"
 )
 
@@ -79,14 +79,15 @@ func Language() *eval.Language {
 func dialect(name string, language func() *sitter.Language, extensions ...string) *source.Dialect {
 	g := &syntax.Grammar{Language: language, Strings: []string{"string", "string_fragment", "regex"}, Rewrite: rewriteNewer}
 	interpreters := map[string][]string{"js": {"node", "zx"}, "ts": {"deno", "bun", "tsx", "ts-node"}}[name]
-	return &source.Dialect{Name: name, Extensions: extensions, Interpreters: interpreters, Parse: g.Whole, Extract: func(src []byte, skip []syntax.Span) *facts.File {
+	extract := func(src []byte, skip []syntax.Span) *facts.File {
 		return lower.Extract(g, src, skip, func(b *lower.Builder, root syntax.Node) {
 			x := &extractor{Builder: b, untyped: name == "js", top: map[string][]*lower.Decl{}, holders: map[string]*lower.Decl{}}
 			b.Header().Interpreted = x.untyped
 			x.file(root)
 			x.regions(root)
 		})
-	}}
+	}
+	return &source.Dialect{Name: name, Extensions: extensions, Interpreters: interpreters, Extract: extract, Parse: g.Whole, Skim: skim, KeysOnly: true}
 }
 
 func isTest(file string) bool {
