@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"encoding/json"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -14,8 +13,6 @@ import (
 
 // writeWholeGraph prints every edge of a graph as a line of JSON.
 func writeWholeGraph(cmd *cobra.Command, g *graph.Graph) error {
-	// The heap is mostly facts, which hold no pointers, so collecting it often costs little.
-	defer debug.SetGCPercent(debug.SetGCPercent(45))
 	reading := showProgress(cmd, "Reading")
 	defer reading.stop()
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 256<<10)

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 
+	"ripple/internal/data/heap"
 	"ripple/internal/data/text"
 )
 
@@ -22,7 +24,12 @@ const (
 // errGate is what a command returns when its --fail-on gate trips. The command has already said why.
 var errGate = errors.New("a gate tripped")
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(heap.Percent)
+	}
+	os.Exit(run(os.Args[1:]))
+}
 
 func run(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
