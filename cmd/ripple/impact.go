@@ -90,7 +90,7 @@ func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
 	printNotes(cmd, report.Notes)
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	if *f.json {
-		err = printJSON(cmd, report.JSON())
+		err = report.WriteJSON(exactOutput(cmd))
 	} else {
 		impactPrinter{out: out, report: report, all: f.all, brief: f.brief}.print(brief.Of(session.Change, report))
 		err = out.Flush()

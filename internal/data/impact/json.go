@@ -1,12 +1,17 @@
 package impact
 
 import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"strings"
+
 	"ripple/internal/data/change"
 	"ripple/internal/data/symbol"
 )
 
-// ReportJSON is a report in the shape that scripts and agents rely on. No list in it is null.
-type ReportJSON struct {
+// reportJSON is a report in the shape that scripts and agents rely on. No list in it is null.
+type reportJSON struct {
 	Version      int            `json:"version"`
 	Partial      bool           `json:"partial"`
 	Risk         int            `json:"risk"`
@@ -105,11 +110,45 @@ type checkJSON struct {
 	Repo      string      `json:"repo,omitempty"`
 }
 
-// JSON returns the report, ready to be marshalled.
-func (r *Report) JSON() ReportJSON {
-	return ReportJSON{
+// WriteJSON prints the report, indented. It encodes one symbol at a time, since the callers of a large change take 100 MB.
+func (r *Report) WriteJSON(w io.Writer) error {
+	const symbols = "\n  \"symbols\": ["
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(r.jsonWithoutSymbols()); err != nil {
+		return err
+	}
+	before, after, _ := strings.Cut(buffer.String(), symbols)
+	buffer.Reset()
+	buffer.WriteString(before + symbols)
+	encoder.SetIndent("    ", "  ")
+	for i, s := range r.Symbols {
+		if i > 0 {
+			buffer.WriteByte(',')
+		}
+		buffer.WriteString("\n    ")
+		if err := encoder.Encode(s.json()); err != nil {
+			return err
+		}
+		buffer.Truncate(buffer.Len() - len("\n"))
+		if _, err := buffer.WriteTo(w); err != nil {
+			return err
+		}
+	}
+	if len(r.Symbols) > 0 {
+		buffer.WriteString("\n  ")
+	}
+	buffer.WriteString(after)
+	_, err := buffer.WriteTo(w)
+	return err
+}
+
+func (r *Report) jsonWithoutSymbols() reportJSON {
+	return reportJSON{
 		Version: 1, Partial: r.Partial, Risk: r.Risk.Score, Reasons: list(r.Risk.Reasons), Unscored: list(r.Unscored()),
-		Files: each(r.Files, File.json), Symbols: each(r.Symbols, Radius.json), Checks: each(r.Checks, Check.json),
+		Files: each(r.Files, File.json), Symbols: []symbolJSON{}, Checks: each(r.Checks, Check.json),
 		Contracts: each(r.Contracts, Contract.json), Chapters: each(r.Chapters, Chapter.json), Start: each(r.Start, Start.json),
 		ReadingOrder: list(r.ReadingOrder), TestCommands: list(r.TestCommands),
 	}
