@@ -23,6 +23,7 @@ type File struct {
 	classify sync.Once
 	isTest   bool
 
+	text    atomic.Pointer[[]byte]
 	blob    atomic.Pointer[source.Blob]
 	outline atomic.Pointer[Unit]
 	focus   atomic.Pointer[[]source.Word]
@@ -58,16 +59,28 @@ func (f *File) Read(buf []byte) ([]byte, bool) {
 	if f.IsStub() {
 		return append(buf[:0], f.stub...), true
 	}
-	raw := rawBuffers.Get().(*[]byte)
-	defer rawBuffers.Put(raw)
-	content, err := f.world.Snapshot.Read(f.Entry, *raw)
+	content, err := f.world.Snapshot.Read(f.Entry, buf)
 	f.world.Fail(err)
-	*raw = content
-	return text.AppendDecoded(buf[:0], content), err == nil
+	if text.MayHaveMark(content) {
+		content = text.Decode(content)
+	}
+	return content, err == nil
 }
 
-// rawBuffers hold files until they are decoded. A search reads every file, and would otherwise allocate each twice.
-var rawBuffers = sync.Pool{New: func() any { return new([]byte) }}
+// maxKept bounds the bytes of text that a world keeps.
+const maxKept = 32 << 20
+
+// Text returns the content, for a caller that may ask many times and does not change it. It is nil if that cannot be read.
+func (f *File) Text() []byte {
+	if kept := f.text.Load(); kept != nil {
+		return *kept
+	}
+	content, _ := f.Read(nil) // the world notes a failure
+	if f.world.kept.Add(int64(len(content))) <= maxKept {
+		f.text.Store(&content)
+	}
+	return content
+}
 
 func (f *File) content() *source.Blob {
 	b := f.blob.Load()
@@ -81,11 +94,14 @@ func (f *File) content() *source.Blob {
 // MayHold returns those of the words that the file may hold, without parsing it.
 func (f *File) MayHold(words []source.Word) []source.Word { return f.content().MayHold(f, words) }
 
+// MayHoldOf is like [File.MayHold], for words that may be very many.
+func (f *File) MayHoldOf(words *source.WordSet) []source.Word { return f.content().MayHoldOf(f, words) }
+
 // MayHoldAny reports whether the file may hold one of the words, without parsing it.
 func (f *File) MayHoldAny(words []source.Word) bool { return f.content().MayHoldAny(f, words) }
 
 // HoldsAny is like [File.MayHoldAny], but reads the file and is never wrong.
-func (f *File) HoldsAny(words []source.Word) bool { return f.content().HoldsAny(f, words) }
+func (f *File) HoldsAny(words []source.Word) bool { return f.dialect.HoldsAny(f.Text(), words) }
 
 // Focus announces a call of [File.Holding], so that whoever needs the file before that parses it for both.
 func (f *File) Focus(words []source.Word) { f.focus.Store(&words) }

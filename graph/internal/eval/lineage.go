@@ -146,8 +146,16 @@ func (e *Eval) IsSubtype(t, super Def) bool {
 			return true
 		}
 	}
-	return language.Conforms != nil && super.Is(facts.Interface) && language.Conforms(e, t, super)
+	if language.Conforms == nil || !super.Is(facts.Interface) {
+		return false
+	}
+	if language.Rules.Dynamic { // its members are inferred, so an answer from the middle of a cycle must not be kept
+		return language.Conforms(e, t, super)
+	}
+	return Memo(e.World, conformsKey{t.Key(), super.Key()}, func() bool { return language.Conforms(e, t, super) })
 }
+
+type conformsKey struct{ t, iface Key }
 
 // Overrides reports whether a call of the method base can run the method m in its place.
 func (e *Eval) Overrides(m, base Def) bool {

@@ -142,11 +142,15 @@ func (r *recogniser) findProjects() {
 			r.projects[key] = language
 		}
 	}
+	var lastFolder string
+	var last *Language
 	for _, entry := range r.entries {
-		if language := marks[path.Base(entry.Path)]; language != nil {
+		folder, name := path.Split(entry.Path)
+		if language := marks[name]; language != nil {
 			note("manifest "+path.Dir(entry.Path), language)
-		} else if language := marks[path.Ext(entry.Path)]; language != nil {
+		} else if language := marks[path.Ext(name)]; language != nil && (language != last || folder != lastFolder) {
 			note("source "+path.Dir(entry.Path), language)
+			last, lastFolder = language, folder
 		}
 	}
 }

@@ -31,6 +31,7 @@ type World struct {
 	faults    sync.Map // a path to the cause
 	failure   atomic.Pointer[error]
 	loaded    atomic.Bool
+	kept      atomic.Int64 // see [File.Text]
 }
 
 type listing struct {
@@ -216,4 +217,9 @@ func Memo[K comparable, V any](w *World, key K, compute func() V) V {
 		known, _ = w.memos.LoadOrStore(key, compute())
 	}
 	return known.(V)
+}
+
+// Once is like [Memo], for work that is too large to do twice: others who ask meanwhile wait. compute must not ask for its own key.
+func Once[K comparable, V any](w *World, key K, compute func() V) V {
+	return Memo(w, key, func() func() V { return sync.OnceValue(compute) })()
 }

@@ -25,12 +25,24 @@ type Framework struct {
 	// Callbacks are the functions that it calls with no name to bind, such as those of a lifecycle. Define holds patterns
 	// for a function's name, and Name says in words how it is reached. See [Index.Callback].
 	Callbacks []Rule
-	// Spelled says that each of its uses in [Definition] spells the definition's name or one of Spellings.
-	// Otherwise every file that spells the definition's class is read too, since CartView.as_view() names get and post.
-	Spelled bool
+	// Naming says what a file must hold to have one of its uses in [Definition]. The stricter, the fewer files are parsed.
+	Naming Naming
 	// Spellings returns the other words by which a use in [Definition] may name d, as recentFirst for scopeRecentFirst.
 	Spellings func(d eval.Def) []string
 }
+
+// Naming is a way in which a use in [Definition] shows in the text of its file.
+type Naming uint8
+
+// The ways of naming, loosest first.
+const (
+	// ByClass asks only for the definition's name or its class's, since CartView.as_view() names get and post.
+	ByClass Naming = iota
+	// ByName asks for its name or one of [Framework.Spellings].
+	ByName
+	// ByString asks for a string that ends in its name, as "shop.Cart.total" does.
+	ByString
+)
 
 // BetweenServices returns some frameworks with only the rows whose names another repository may use.
 // Two applications that each have a table or a setting of one name do not share it.
@@ -147,11 +159,8 @@ func (m Match) At(site eval.Site) Match {
 // InTemplate reports whether the place is a bare name in a file that holds its code among markup, as {% url "cart" %} is.
 func InTemplate(m Match) bool { return m.Def.Unit.Source.Hosted() && m.Receiver().ID == 0 }
 
-// Content returns the text of the file.
-func (m Match) Content() []byte {
-	content, _ := m.Def.Unit.Source.Read(nil) // the world notes a failure
-	return content
-}
+// Content returns the text of the file, which the caller must not change.
+func (m Match) Content() []byte { return m.Def.Unit.Source.Text() }
 
 // Args returns the arguments of the call or the decorator.
 func (m Match) Args() []eval.Site {

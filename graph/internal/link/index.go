@@ -225,8 +225,8 @@ type catalogue struct {
 type catalogueKey struct{ in *Namespace }
 
 func (x *Index) catalogue(in *Namespace) *catalogue {
-	return eval.Memo(x.world, catalogueKey{in}, func() *catalogue {
-		files := x.keep(x.files(declaring, in), func(f *eval.File) bool { return x.isWorthParsing(f, declaring, part{in: in}, false) })
+	return eval.Once(x.world, catalogueKey{in}, func() *catalogue {
+		files := x.keep(x.files(declaring, part{in: in}), func(f *eval.File) bool { return x.isWorthParsing(f, declaring, part{in: in}, ByString) })
 		found := make([][]*Link, len(files))
 		x.eachUnit(files, func(e *eval.Eval, i int, u *eval.Unit) {
 			found[i] = x.declaredIn(part{active: !in.Passive, passive: in.Passive}, e, u)

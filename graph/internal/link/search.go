@@ -51,41 +51,40 @@ func readsText(rows []*row, path string) bool {
 type (
 	filesKey struct {
 		role role
-		in   *Namespace
+		part
 	}
 	sieveKey struct {
 		tableKey
-		// byClass leaves out the frameworks that are [Framework.Spelled].
-		byClass bool
+		// naming leaves out the frameworks that ask for more.
+		naming Naming
 	}
 )
 
 func (x *Index) sieve(key sieveKey) sieve {
 	return eval.Memo(x.world, key, func() sieve {
-		return x.table(key.tableKey).sieve(key.role, func(r *row) bool { return !key.byClass || !r.framework.Spelled })
+		return x.table(key.tableKey).sieve(key.role, func(r *row) bool { return r.framework.Naming <= key.naming })
 	})
 }
 
 // isWorthParsing takes a closer look at one of [Index.files].
-func (x *Index) isWorthParsing(f *eval.File, of role, rows part, byClass bool) bool {
-	return f.IsPlain() || x.sieve(sieveKey{keyFor(of, f, rows), byClass}).passesText(x.world, f)
+func (x *Index) isWorthParsing(f *eval.File, of role, rows part, naming Naming) bool {
+	return f.IsPlain() || x.sieve(sieveKey{keyFor(of, f, rows), naming}).passesText(x.world, f)
 }
 
-// files lists those in which a row for a namespace could fit. It parses none.
-func (x *Index) files(of role, in *Namespace) []*eval.File {
-	return eval.Memo(x.world, filesKey{of, in}, func() []*eval.File {
+// files lists those in which one of some rows could fit. It parses none.
+func (x *Index) files(of role, rows part) []*eval.File {
+	return eval.Once(x.world, filesKey{of, rows}, func() []*eval.File {
 		sieves := map[*eval.Language]sieve{}
 		for _, language := range spoken(x.world) {
-			sieves[language] = x.sieve(sieveKey{tableKey: tableKey{of, language, part{in: in}}})
+			sieves[language] = x.sieve(sieveKey{tableKey{of, language, rows}, ByString})
 		}
 		files := x.keep(x.world.Files(), func(f *eval.File) bool {
 			return (of == using || !f.IsTest()) && sieves[f.Language].passes(f)
 		})
-		rows := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of}).all), func(r *row) bool {
-			isIdle := len(r.framework.Languages) > 0 && !slices.ContainsFunc(spoken(x.world), r.framework.speaks)
-			return r.As != in || isIdle
+		texts := slices.DeleteFunc(slices.Clone(x.table(tableKey{role: of, part: rows}).all), func(r *row) bool {
+			return len(r.framework.Languages) > 0 && !slices.ContainsFunc(spoken(x.world), r.framework.speaks)
 		})
-		return append(files, x.textsOf(rows)...)
+		return append(files, x.textsOf(texts)...)
 	})
 }
 
@@ -149,7 +148,7 @@ func (x *Index) UsesOf(l *Link) []*Use {
 	}
 	return eval.Memo(x.world, usesKey{l.Key()}, func() []*Use {
 		rows := part{in: l.Declares.Namespace}
-		files := x.keep(x.Spelling(l.Declares), func(f *eval.File) bool { return x.isWorthParsing(f, using, rows, false) })
+		files := x.keep(x.Spelling(l.Declares), func(f *eval.File) bool { return x.isWorthParsing(f, using, rows, ByString) })
 		uses := x.usesIn(rows, files, func(use *Use) bool { return l.Serves(use.Name) })
 		if l.Declares.Namespace.Fit == nil {
 			return uses
@@ -167,7 +166,11 @@ func (x *Index) UsesOf(l *Link) []*Use {
 
 // UsesNaming returns the uses in [Definition] that name d.
 func (x *Index) UsesNaming(d eval.Def) []*Use {
-	if d.ID == 0 || !d.Is(facts.Listed) || d.Kind() == facts.Test || len(x.files(using, Definition)) == 0 {
+	if d.ID == 0 || !d.Is(facts.Listed) || d.Kind() == facts.Test {
+		return nil
+	}
+	rows := part{in: Definition, noFields: d.Kind() != facts.Field}
+	if len(x.files(using, rows)) == 0 {
 		return nil
 	}
 	return eval.Memo(x.world, namingKey{d.Key()}, func() []*Use {
@@ -181,26 +184,33 @@ func (x *Index) UsesNaming(d eval.Def) []*Use {
 		if owner := x.world.NewEval().Owner(d); owner.Ok() && owner.Name() != "" {
 			class = prepare([]string{owner.Name()})
 		}
-		always, rows := x.readWhole(), part{in: Definition, noFields: d.Kind() != facts.Field}
-		files := slices.DeleteFunc(slices.Clone(x.files(using, Definition)), func(f *eval.File) bool {
-			passes := func(words []source.Word, byClass bool) bool {
-				return f.MayHoldAny(words) && x.isWorthParsing(f, using, rows, byClass) && f.HoldsAny(words)
+		always := x.readWhole(rows)
+		mayName := func(f *eval.File) bool {
+			asks := func(naming Naming) bool { return x.isWorthParsing(f, using, rows, naming) }
+			switch {
+			case always[f], f.MayHoldAny(class) && asks(ByClass) && f.HoldsAny(class):
+				return true
+			case !f.MayHoldAny(names):
+				return false
+			case asks(ByName):
+				return f.HoldsAny(names)
 			}
-			return !always[f] && !passes(names, false) && !passes(class, true)
-		})
+			return asks(ByString) && endsString(f.Text(), d.Name())
+		}
+		files := slices.DeleteFunc(slices.Clone(x.files(using, rows)), func(f *eval.File) bool { return !mayName(f) })
 		return x.usesIn(rows, files, func(use *Use) bool { return slices.ContainsFunc(use.Names, d.Same) })
 	})
 }
 
-type readWholeKey struct{}
+type readWholeKey part
 
 // readWhole returns the files that name definitions without spelling them, as `resources :posts` does.
-func (x *Index) readWhole() map[*eval.File]bool {
-	return eval.Memo(x.world, readWholeKey{}, func() map[*eval.File]bool {
+func (x *Index) readWhole(rows part) map[*eval.File]bool {
+	return eval.Memo(x.world, readWholeKey(rows), func() map[*eval.File]bool {
 		files := map[*eval.File]bool{}
-		for _, f := range x.files(using, Definition) {
-			for _, r := range x.table(keyFor(using, f, part{})).ending[top] {
-				if r.As == Definition && r.File != nil && r.File.MatchString("/"+f.Path) {
+		for _, f := range x.files(using, rows) {
+			for _, r := range x.table(keyFor(using, f, rows)).ending[top] {
+				if r.file != nil && r.file.MatchString("/"+f.Path) {
 					files[f] = true
 				}
 			}
@@ -225,7 +235,7 @@ type spellingKey struct{ Name }
 // Spelling lists the files that could use a name: those that hold its words, or the name of a constant that does.
 func (x *Index) Spelling(name Name) []*eval.File {
 	return eval.Memo(x.world, spellingKey{name}, func() []*eval.File {
-		users := x.files(using, name.Namespace)
+		users := x.files(using, part{in: name.Namespace})
 		var spellings, constants [][]source.Word
 		for _, words := range name.Spellings() {
 			if len(users) == 0 || len(words) == 0 && len(users) > maxUnspelt {

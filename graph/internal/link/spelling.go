@@ -28,7 +28,7 @@ func spells(f *eval.File, words []source.Word, after string, pattern *regexp.Reg
 	if len(words) == 0 || after == "" && pattern == nil && !isScript {
 		return true
 	}
-	src, _ := f.Read(nil) // a file that cannot be read holds nothing
+	src := f.Text()
 	for at := range words[0].Offsets(src) {
 		line := lineAround(src, at)
 		switch {
@@ -49,4 +49,17 @@ func lineAround(src []byte, at int) []byte {
 		to = at + end
 	}
 	return src[from:to]
+}
+
+// endsString reports whether a quote follows a name anywhere in src.
+func endsString(src []byte, name string) bool {
+	for {
+		_, rest, found := bytes.Cut(src, []byte(name))
+		if !found || len(rest) == 0 {
+			return false
+		}
+		if src = rest[1:]; strings.IndexByte("\"'`", rest[0]) >= 0 {
+			return true
+		}
+	}
 }

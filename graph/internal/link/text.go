@@ -17,19 +17,13 @@ import (
 // Path returns the path of the file.
 func (m Match) Path() string { return m.Def.Unit.Source.Path }
 
-type contentKey struct{ file *eval.File }
-
-func (m Match) keptContent() []byte {
-	return eval.Memo(m.World, contentKey{m.Def.Unit.Source}, m.Content)
-}
-
 // PosOf returns where an expression of the place is. The facts give a named argument no position, so that is searched for.
 func (m Match) PosOf(at eval.Site) uint32 {
 	call := m.Site.Expr()
 	if at.Expr().Op != facts.OpNamed || at.Expr().Pos != 0 || call.End <= call.Pos {
 		return at.Expr().Pos
 	}
-	content := m.keptContent()
+	content := m.Content()
 	args := content[min(int(call.Pos), len(content)):min(int(call.End), len(content))]
 	for offset := range source.NewWord(at.Name()).Offsets(args) {
 		if rest := bytes.TrimLeft(args[min(offset+len(at.Name()), len(args)):], ` '"`); len(rest) > 0 && (rest[0] == '=' || rest[0] == ':') {
@@ -42,7 +36,7 @@ func (m Match) PosOf(at eval.Site) uint32 {
 // Locate returns where a word is next spelled, from an offset on. A string's text starts some way after its opening quote.
 func (m Match) Locate(from uint32, word string) uint32 {
 	const maxLead = 200
-	content := m.keptContent()
+	content := m.Content()
 	rest := content[min(int(from), len(content)):]
 	return from + uint32(max(bytes.Index(rest[:min(len(rest), maxLead+len(word))], []byte(word)), 0))
 }

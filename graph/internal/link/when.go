@@ -36,8 +36,7 @@ func (f *Framework) shownIn(w *eval.World, u *eval.Unit) bool {
 // mayBeShownIn is like [Framework.shownIn], but parses nothing: what a file imports, it spells.
 func (f *Framework) mayBeShownIn(w *eval.World, file *eval.File) bool {
 	return f.When == "" || f.shownByManifest(w, file) || eval.Memo(w, mentionKey{f, file}, func() bool {
-		content, _ := file.Read(nil) // a file that cannot be read imports nothing
-		lowered := bytes.ToLower(content)
+		lowered := bytes.ToLower(file.Text())
 		// "from django import db" imports django.db, so only each word of a name is sure to be there.
 		return slices.ContainsFunc(strings.Fields(strings.ToLower(string(f.When))), func(name string) bool {
 			return !slices.ContainsFunc(wordsIn(name), func(word string) bool { return !bytes.Contains(lowered, []byte(word)) })

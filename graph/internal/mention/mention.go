@@ -100,7 +100,8 @@ func Candidates(ctx context.Context, head *query.Query, words []source.Word) ([]
 }
 
 func hasExtension(file, extensions string) bool {
-	return path.Ext(file) != "" && strings.Contains(extensions+" ", path.Ext(file)+" ")
+	extension := path.Ext(file)
+	return extension != "" && (strings.HasSuffix(extensions, extension) || strings.Contains(extensions, extension+" "))
 }
 
 func isTemplate(file string) bool {
@@ -117,9 +118,18 @@ func isConfig(file string) bool {
 
 // isDocsOrData reports whether a file lies where no program's wiring is kept.
 func isDocsOrData(file string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool {
-		return slices.Contains([]string{"docs", "doc", "testdata", "fixtures", "__snapshots__", "node_modules", "vendor", "locales", "dist"}, dir)
-	})
+	return liesIn(file, "docs", "doc", "testdata", "fixtures", "__snapshots__", "node_modules", "vendor", "locales", "dist")
+}
+
+// liesIn reports whether any folder above a file has one of some names.
+func liesIn(file string, folders ...string) bool {
+	for {
+		folder, rest, isFolder := strings.Cut(file, "/")
+		if !isFolder || slices.Contains(folders, folder) {
+			return isFolder
+		}
+		file = rest
+	}
 }
 
 func inLines(file string, lines []string, d eval.Def, isSource bool) (found []Mention) {

@@ -2,8 +2,6 @@ package mention
 
 import (
 	"path"
-	"slices"
-	"strings"
 
 	"ripple/graph/internal/eval"
 )
@@ -49,7 +47,5 @@ func isRelative(file string, d eval.Def) bool {
 
 // isVendored reports whether a file is a copy of a library, which uses nothing of the repository.
 func isVendored(file string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool {
-		return dir == "vendor" || dir == "node_modules" || dir == "third_party" || dir == "bower_components"
-	})
+	return liesIn(file, "vendor", "node_modules", "third_party", "bower_components")
 }

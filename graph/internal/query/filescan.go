@@ -20,7 +20,7 @@ type fileScan struct {
 	imported, constructed []*target
 }
 
-func (s *search) scan(e *eval.Eval, u *eval.Unit, lookups []lookup) {
+func (s *search) scan(e *eval.Eval, u *eval.Unit, lookups []*lookup) {
 	x := fileScan{search: s, eval: e, unit: u, named: map[facts.Str][]*target{}}
 	byName := map[string][]*target{}
 	spelling := func(name string) string {
@@ -30,17 +30,19 @@ func (s *search) scan(e *eval.Eval, u *eval.Unit, lookups []lookup) {
 		return name
 	}
 	for _, p := range lookups {
-		byName[spelling(p.name)] = addOnce(byName[spelling(p.name)], p.target)
+		name := spelling(p.name)
+		byName[name] = append(byName[name], p.target)
 		if len(p.mentions) > 0 {
-			x.imported = addOnce(x.imported, p.target)
+			x.imported = append(x.imported, p.target)
 		}
 		if p.target.def.Is(facts.Constructor) || p.target.def.Kind() == facts.Type {
-			x.constructed = addOnce(x.constructed, p.target)
+			x.constructed = append(x.constructed, p.target)
 		}
 	}
+	x.imported, x.constructed = distinct(x.imported), distinct(x.constructed)
 	for str := range facts.Str(len(u.Ends)) {
 		if targets := byName[spelling(u.String(str))]; targets != nil {
-			x.named[str] = targets
+			x.named[str] = distinct(targets)
 		}
 	}
 	for range maxAliasChain {
@@ -57,11 +59,9 @@ func (s *search) scan(e *eval.Eval, u *eval.Unit, lookups []lookup) {
 //	const checkout = charge;
 const maxAliasChain = 8
 
-func addOnce(targets []*target, t *target) []*target {
-	if slices.Contains(targets, t) {
-		return targets
-	}
-	return append(slices.Clip(targets), t)
+// distinct returns each target once, in the order in which they were asked for.
+func distinct(targets []*target) []*target {
+	return slices.Compact(slices.SortedFunc(slices.Values(targets), func(a, b *target) int { return a.order - b.order }))
 }
 
 // candidates returns the targets that an expression may name.
@@ -91,7 +91,7 @@ func (x *fileScan) addAliases() (more bool) {
 				continue
 			}
 			if name := d.Decl().Name; !slices.Contains(x.named[name], target) {
-				x.named[name], more = addOnce(x.named[name], target), true
+				x.named[name], more = append(slices.Clip(x.named[name]), target), true
 			}
 		}
 	}

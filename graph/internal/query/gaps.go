@@ -54,7 +54,7 @@ func (s *search) noteTextGaps(c *candidate, u *eval.Unit) {
 	}
 	// The word filter may wrongly have offered a sound file, which then has no facts either. Its text lacks the name,
 	// unless the words that were sought are a module's.
-	isModule := func(p lookup) bool { return len(p.mentions) > 0 }
+	isModule := func(p *lookup) bool { return len(p.mentions) > 0 }
 	if u == nil && slices.ContainsFunc(c.lookups, isModule) && c.file.Outline() != nil && !s.HasFault(c.file.Path) {
 		return
 	}

@@ -141,19 +141,38 @@ func (q *Query) conformers(ctx context.Context, e *eval.Eval, iface eval.Def) (t
 	// A type may get any one method from a part that it embeds, so try two: the likeliest to be rare.
 	methods := methodsOf(e, iface)
 	slices.SortStableFunc(methods, func(a, b eval.Def) int { return len(b.Name()) - len(a.Name()) })
+	tried := map[eval.Key]bool{}
 	for _, m := range methods[:min(len(methods), 2)] {
-		namesakes, err := q.namesakes(ctx, m)
+		owners, err := q.concreteOwners(ctx, e, m)
 		if err != nil {
 			return nil, err
 		}
-		for _, other := range namesakes {
-			t := e.Owner(other)
-			if t.Ok() && !t.Is(facts.Interface) && t.Is(facts.Listed) && !slices.ContainsFunc(types, t.Same) && t.Language().Conforms(e, t, iface) {
+		for _, t := range owners {
+			if !tried[t.Key()] && t.Language().Conforms(e, t, iface) {
 				types = append(types, t)
 			}
+			tried[t.Key()] = true
 		}
 	}
 	return types, nil
+}
+
+type ownersKey namesakesKey
+
+// concreteOwners returns the types that have a namesake of a method and are no interfaces.
+func (q *Query) concreteOwners(ctx context.Context, e *eval.Eval, m eval.Def) ([]eval.Def, error) {
+	namesakes, err := q.namesakes(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	return eval.Memo(q.World, ownersKey{m.Language(), m.Name(), keyOf(q.Visible(m))}, func() (owners []eval.Def) {
+		for _, other := range namesakes {
+			if t := e.Owner(other); t.Ok() && !t.Is(facts.Interface) && t.Is(facts.Listed) {
+				owners = append(owners, t)
+			}
+		}
+		return owners
+	}), nil
 }
 
 // methodsOf returns the methods of a type that the repository declares, inherited ones included.
@@ -173,7 +192,7 @@ func (q *Query) namesakes(ctx context.Context, m eval.Def) (defs []eval.Def, err
 		return d.Kind() == facts.Function && IsMember(d) && d.Language() == m.Language()
 	}
 	if index := q.members.Load(); index != nil {
-		return eval.Memo(q.World, namesakesKey{m.Name(), keyOf(files)}, func() []eval.Def {
+		return eval.Memo(q.World, namesakesKey{m.Language(), m.Name(), keyOf(files)}, func() []eval.Def {
 			return slices.Clone(eval.Keep((*index)[m.Name()], func(d eval.Def) bool { return isMethod(d) && q.among(files, d.Unit.Source) }))
 		}), nil
 	}
@@ -182,6 +201,7 @@ func (q *Query) namesakes(ctx context.Context, m eval.Def) (defs []eval.Def, err
 }
 
 type namesakesKey struct {
-	name  string
-	scope scopeKey
+	language *eval.Language
+	name     string
+	scope    scopeKey
 }

@@ -71,8 +71,8 @@ func (q *Query) Reach(ctx context.Context, roots []eval.Def, walk Walk) ([]*Trai
 			trail.advance(uses, depth, walk.Users)
 		}
 	}
-	for _, trail := range trails {
-		trail.Partial = trail.Partial || q.Incomplete()
+	for i, trail := range trails {
+		trails[i] = &Trail{Steps: trail.Steps, Partial: trail.Partial || q.Incomplete()} // which frees the rest
 	}
 	return trails, nil
 }
@@ -119,9 +119,9 @@ func (q *Query) level(ctx context.Context, defs []eval.Def, depth int, walk *Wal
 
 // Costs returns, for each definition, the number of files that a search for its uses would have to parse.
 func (q *Query) Costs(ctx context.Context, defs []eval.Def) ([]int, error) {
-	lookups, index := make([]lookup, len(defs)), map[*target]int{}
+	lookups, index := make([]*lookup, len(defs)), map[*target]int{}
 	for i, d := range defs {
-		lookups[i] = lookup{target: &target{def: d}, name: d.Name(), files: q.Visible(d)}
+		lookups[i] = &lookup{target: &target{def: d}, name: d.Name(), files: q.Visible(d)}
 		index[lookups[i].target] = i
 	}
 	candidates, err := q.candidates(ctx, lookups)

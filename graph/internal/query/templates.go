@@ -9,7 +9,7 @@ func (s *search) planTemplates(t *target, d eval.Def) {
 	}
 	if files := s.Templates(d.Language()); len(files) > 0 {
 		for _, name := range append(files[0].Language.Spellings(d), d.Name()) {
-			s.plan(lookup{target: t, name: name, files: files})
+			s.plan(&lookup{target: t, name: name, files: files})
 		}
 	}
 }

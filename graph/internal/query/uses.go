@@ -38,9 +38,10 @@ func (h Hit) IsInert() bool { return h.Link != nil && h.Link.IsInert() }
 
 // target is a definition whose uses are sought.
 type target struct {
-	def  eval.Def
-	hits []Hit
-	gaps []Gap
+	def   eval.Def
+	order int
+	hits  []Hit
+	gaps  []Gap
 	// aliases are the declarations whose names also lead to it: a constructor's class, and its subclasses.
 	aliases map[eval.Key]bool
 	planned map[lookupKey]bool
@@ -80,7 +81,7 @@ type search struct {
 	found func(d eval.Def, hits []Hit)
 
 	mu   sync.Mutex
-	next []lookup
+	next []*lookup
 }
 
 // references returns the references that name each definition, sorted by place.
@@ -92,7 +93,7 @@ func (q *Query) references(ctx context.Context, defs []eval.Def, found func(d ev
 		if _, known := q.uses.Load(d.Key()); known || targets[d.Key()] != nil || d.ID == 0 || d.Kind() == facts.Test || d.Kind() == facts.Link {
 			continue
 		}
-		t := &target{def: d, aliases: map[eval.Key]bool{}, planned: map[lookupKey]bool{}}
+		t := &target{def: d, order: len(targets), aliases: map[eval.Key]bool{}, planned: map[lookupKey]bool{}}
 		targets[d.Key()] = t
 		s.follow(t, d)
 		if owner := e.Owner(d); d.Is(facts.Constructor) && owner.Ok() { // Cart() calls __init__ without spelling it
@@ -129,11 +130,11 @@ func CompareSites(a, b eval.Site) int {
 
 // follow plans to look for the name of d, which is the target or leads to it. The caller holds the lock.
 func (s *search) follow(t *target, d eval.Def) {
-	p := lookup{target: t, name: d.Name(), files: s.Visible(d)}
+	p := &lookup{target: t, name: d.Name(), files: s.Visible(d)}
 	if mentions := d.Language().Mentions; mentions != nil {
 		var near []*eval.File
 		if p.mentions, near = mentions(s.World, d); len(near) > 0 {
-			s.plan(lookup{target: t, name: p.name, files: near, mentions: []string{""}}) // every file holds ""
+			s.plan(&lookup{target: t, name: p.name, files: near, mentions: []string{""}}) // every file holds ""
 		}
 	}
 	s.plan(p)
@@ -141,13 +142,13 @@ func (s *search) follow(t *target, d eval.Def) {
 	for _, language := range s.Spoken(d.Language()) {
 		if language.Spellings != nil {
 			for _, name := range language.Spellings(d) {
-				s.plan(lookup{target: t, name: name, files: p.files})
+				s.plan(&lookup{target: t, name: name, files: p.files})
 			}
 		}
 	}
 }
 
-func (s *search) plan(p lookup) {
+func (s *search) plan(p *lookup) {
 	if key := (lookupKey{p.name, strings.Join(p.mentions, " "), keyOf(p.files)}); !p.target.planned[key] {
 		p.target.planned[key] = true
 		s.next = append(s.next, p)
@@ -171,7 +172,7 @@ func (q *Query) Visible(d eval.Def) []*eval.File {
 type candidate struct {
 	file    *eval.File
 	words   []source.Word
-	lookups []lookup
+	lookups []*lookup
 }
 
 // round runs the planned lookups. The aliases that they turn up make the next round's.
@@ -199,15 +200,15 @@ func (s *search) round(ctx context.Context) error {
 type scope struct {
 	files   []*eval.File
 	words   []source.Word
-	lookups map[string][]lookup
+	lookups map[string][]*lookup
 }
 
-func scopesOf(lookups []lookup) (scopes []*scope) {
+func scopesOf(lookups []*lookup) (scopes []*scope) {
 	byKey := map[scopeKey]*scope{}
 	for _, p := range lookups {
 		in := byKey[keyOf(p.files)]
 		if in == nil {
-			in = &scope{files: p.files, lookups: map[string][]lookup{}}
+			in = &scope{files: p.files, lookups: map[string][]*lookup{}}
 			byKey[keyOf(p.files)], scopes = in, append(scopes, in)
 		}
 		words := p.mentions
@@ -225,11 +226,11 @@ func scopesOf(lookups []lookup) (scopes []*scope) {
 }
 
 // candidates scans for the lookups' words, without parsing.
-func (q *Query) candidates(ctx context.Context, lookups []lookup) (all []*candidate, err error) {
+func (q *Query) candidates(ctx context.Context, lookups []*lookup) (all []*candidate, err error) {
 	byFile := map[*eval.File]*candidate{}
 	for _, in := range scopesOf(lookups) {
-		held := make([][]source.Word, len(in.files))
-		if err := q.Each(ctx, len(in.files), func(_ *eval.Eval, i int) { held[i] = in.files[i].MayHold(in.words) }); err != nil {
+		held, words := make([][]source.Word, len(in.files)), source.NewWordSet(in.words)
+		if err := q.Each(ctx, len(in.files), func(_ *eval.Eval, i int) { held[i] = in.files[i].MayHoldOf(words) }); err != nil {
 			return nil, err
 		}
 		for i, words := range held {

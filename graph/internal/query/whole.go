@@ -69,9 +69,9 @@ type piece struct {
 }
 
 // Graph hands out every edge of some loaded files, file by file. One batch is resolved while the last is handed out.
-func (q *Query) Graph(ctx context.Context, units []*eval.Unit, emit func(symbol.Edge) error) error {
+func (q *Query) Graph(outer context.Context, units []*eval.Unit, emit func(symbol.Edge) error) error {
 	q.indexMembers(units)
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(outer)
 	resolved := make(chan []piece)
 	group.Go(func() error {
 		defer close(resolved)
@@ -96,20 +96,21 @@ func (q *Query) Graph(ctx context.Context, units []*eval.Unit, emit func(symbol.
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return q.textEdges(emit)
+	return q.textEdges(outer, emit)
 }
 
 // textEdges hands out the edges from the files that frameworks read as text.
-func (q *Query) textEdges(emit func(symbol.Edge) error) (err error) {
-	e := q.NewEval()
-	for _, u := range q.Links.Texts() {
-		q.LinkEdges(e, u, 0, u.Decls[0].End, func(edge symbol.Edge) {
-			if err == nil {
-				err = emit(edge)
-			}
-		})
+func (q *Query) textEdges(ctx context.Context, emit func(symbol.Edge) error) error {
+	units := q.Links.Texts()
+	pieces := make([]piece, len(units))
+	err := q.Each(ctx, len(units), func(e *eval.Eval, i int) {
+		p := &pieces[i]
+		q.LinkEdges(e, units[i], 0, units[i].Decls[0].End, func(edge symbol.Edge) { p.edges = append(p.edges, edge) })
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	return handOut(pieces, emit)
 }
 
 // batches cuts files into pieces. Two batches take turns, so one may still be in use when the next is yielded.

@@ -21,7 +21,7 @@ func findHierarchy(ctx context.Context, q *query.Query, all []*Reach, budget *Bu
 			types = append(types, t)
 		}
 	}
-	types, err := budget.Spend(ctx, q, distinct(types, eval.Def.Key))
+	types, err := budget.Spend(ctx, q, union([][]eval.Def{types}, eval.Def.Key))
 	paid := map[eval.Key]bool{}
 	for _, t := range types {
 		paid[t.Key()] = true

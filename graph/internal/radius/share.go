@@ -86,21 +86,26 @@ func newGroup(members []*upwardSearch) {
 
 // absorb adds what other searches found, after what is there.
 func (a *Above) absorb(others ...Above) {
+	tests, entries := [][]eval.Def{a.Tests}, [][]impact.Entry{a.Entries}
 	for _, other := range others {
-		a.Tests, a.Entries = append(a.Tests, other.Tests...), append(a.Entries, other.Entries...)
+		tests, entries = append(tests, other.Tests), append(entries, other.Entries)
 		a.Tested, a.Complete = a.Tested || other.Tested, a.Complete && other.Complete
 	}
-	a.Tests = distinct(a.Tests, eval.Def.Key)
-	a.Entries = distinct(a.Entries, func(e impact.Entry) impact.Entry { return e })
+	a.Tests = union(tests, eval.Def.Key)
+	a.Entries = union(entries, func(e impact.Entry) impact.Entry { return e })
 }
 
-func distinct[T any, K comparable](list []T, key func(T) K) []T {
+// union returns the items of some lists, each once. Most lists repeat each other, so they are never laid end to end.
+func union[T any, K comparable](lists [][]T, key func(T) K) (all []T) {
 	seen := map[K]bool{}
-	return slices.DeleteFunc(list, func(item T) bool {
-		repeated := seen[key(item)]
-		seen[key(item)] = true
-		return repeated
-	})
+	for _, list := range lists {
+		for _, item := range list {
+			if k := key(item); !seen[k] {
+				seen[k], all = true, append(all, item)
+			}
+		}
+	}
+	return all
 }
 
 // Passing returns a function that reports whether any definition on the way up from a symbol, itself included, fits a test.

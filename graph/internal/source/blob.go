@@ -120,10 +120,9 @@ func (b *Blob) MayHoldAny(r Reader, words []Word) bool {
 	return false
 }
 
-// HoldsAny is like [Blob.MayHoldAny], but reads the blob and is never wrong.
-func (b *Blob) HoldsAny(r Reader, words []Word) (holds bool) {
-	withContent(r, func(src []byte) { holds = holdsAny(b.dialect.Searchable(src), b.dialect.searchableWords(words)) })
-	return holds
+// HoldsAny reports whether some content of the dialect holds one of the words.
+func (d *Dialect) HoldsAny(src []byte, words []Word) bool {
+	return holdsAny(d.Searchable(src), d.searchableWords(words))
 }
 
 func holdsAny(src []byte, words []Word) bool {
@@ -227,7 +226,7 @@ func (b *Blob) extractHolding(src []byte, words []Word, record uint64) *facts.Fi
 	// A third search of one file shows that more will follow.
 	if b.dialect.Skim != nil && len(b.parts) < 2 && len(src) <= change.MaxSize {
 		outline, _ := b.dialect.skim(src) // one that fails leaves out nothing
-		skip = lacking(searched, outline.Bodies, words)
+		skip = b.dialect.lacking(searched, outline.Bodies, words)
 	}
 	skipped := 0
 	for _, span := range skip {
@@ -245,7 +244,7 @@ func (b *Blob) extractHolding(src []byte, words []Word, record uint64) *facts.Fi
 }
 
 // lacking returns the bodies that hold none of the words.
-func lacking(src []byte, bodies []syntax.Span, words []Word) []syntax.Span {
+func (d *Dialect) lacking(src []byte, bodies []syntax.Span, words []Word) []syntax.Span {
 	for _, w := range words {
 		if w.text == "" {
 			return nil
@@ -255,7 +254,8 @@ func lacking(src []byte, bodies []syntax.Span, words []Word) []syntax.Span {
 			if at >= 0 && at < int(body.Start) {
 				at = w.index(src, int(body.Start))
 			}
-			return at >= 0 && at < int(body.End)
+			isHeld := at >= 0 && at < int(body.End)
+			return isHeld && (d.Uses == nil || d.Uses(src[body.Start:body.End], w))
 		})
 	}
 	return bodies

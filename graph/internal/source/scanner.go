@@ -52,6 +52,16 @@ func (s *Scanner) Next() string {
 	return ""
 }
 
+// Finds reports whether a word is among the tokens that are left.
+func (s *Scanner) Finds(w Word) bool {
+	for token := s.Next(); token != ""; token = s.Next() {
+		if token == w.text {
+			return true
+		}
+	}
+	return false
+}
+
 // pastOpaque returns the end of the comment or literal that starts at an offset, or that offset if none does.
 func (s *Scanner) pastOpaque(at int) int {
 	src := s.Source

@@ -28,6 +28,8 @@ type Dialect struct {
 	Parse func(src []byte) *syntax.Tree
 	// Skim, if set, looks a file over far faster than a parser could.
 	Skim func(src []byte) Outline
+	// Uses, if set, reports whether a body that holds a word has it in code, and not only in strings and comments.
+	Uses func(body []byte, w Word) bool
 	// KeysOnly says that Skim lists no plain names, so that a file may declare any word that it holds.
 	KeysOnly bool
 	// TypeKey, if set, says that Skim lists the name of each type after this text.

@@ -27,7 +27,7 @@ func NewWord(name string) Word {
 	for ; end < len(name) && isWord(name[end]); end++ {
 		h, lower = step(h, name[end]), step(lower, toLower(name[end]))
 	}
-	return Word{Name: name, text: name[start:end], hash: h * spread, foldedHash: lower * spread}
+	return Word{Name: name, text: name[start:end], hash: h, foldedHash: lower}
 }
 
 func toLower(c byte) byte {
@@ -72,10 +72,6 @@ const (
 
 func isWord(c byte) bool { return c >= 128 || digits>>uint64(c)&1 != 0 || letters>>uint64(c-64)&1 != 0 }
 
-const spread = 0x9e3779b97f4a7c15
-
-func step(h uint64, c byte) uint64 { return h*33 + uint64(c) }
-
 // index returns where the word next stands on its own in src, at or after from, or -1.
 func (w Word) index(src []byte, from int) int {
 	if w.text == "" {
@@ -114,6 +110,7 @@ func (w Word) In(src []byte) bool { return w.text == "" || w.index(src, 0) >= 0 
 type filter []byte
 
 func cellAndBits(hash uint64, cells int) (int, uint64) {
+	hash *= spread
 	return int(hash>>20) & (cells - 1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) | 1<<(hash>>40&63)
 }
 
@@ -126,49 +123,20 @@ func (f filter) mayHold(w *Word, foldsCase bool) bool {
 	return w.text == "" || binary.LittleEndian.Uint64(f[cell*8:])&mask == mask
 }
 
-var wordMasks = sync.OnceValue(func() *[256]uint64 {
-	var masks [256]uint64
-	for c := range masks {
-		if isWord(byte(c)) {
-			masks[c] = ^uint64(0)
-		}
-	}
-	return &masks
-})
-
 var scratch = sync.Pool{New: func() any { return new([]uint64) }}
 
-// newFilter splits src into words with no branch that depends on the text: a mispredicted branch
-// at every word's end would cost more than all the rest.
 func newFilter(src []byte) filter {
 	buffer := scratch.Get().(*[]uint64)
 	defer scratch.Put(buffer)
 	size := 1 << bits.Len(uint(len(src)/32))
 	*buffer = append((*buffer)[:0], make([]uint64, size)...)
-	cells, masks := *buffer, wordMasks()
-
-	const batch = 1024
-	var hashes [batch]uint64
-	var h, inWord uint64
-	for len(src) > 0 {
-		chunk := src[:min(len(src), batch-1)]
-		src = src[len(chunk):]
-		var n uint64
-		for _, c := range chunk {
-			mask := masks[c]
-			hashes[n%batch] = h
-			n += inWord &^ mask & 1
-			h, inWord = step(h, c)&mask, mask
-		}
-		if len(src) == 0 && inWord != 0 {
-			hashes[n%batch] = h
-			n++
-		}
-		for _, hash := range hashes[:n] {
-			cell, mask := cellAndBits(hash*spread, size)
+	cells := *buffer
+	hashWords(src, func(hashes []uint64) {
+		for _, hash := range hashes {
+			cell, mask := cellAndBits(hash, size)
 			cells[cell] |= mask
 		}
-	}
+	})
 	return shrink(cells)
 }
 

@@ -73,6 +73,10 @@ func (t *Tree) TableTokens(table Span) iter.Seq[string] {
 
 // MayBeInTable reports whether a node is of a kind that a table could hold: numbers alone, or anything in braces.
 func (n Node) MayBeInTable() bool {
+	if !n.tree.grammar.Tables {
+		return false
+	}
 	text := n.Text()
-	return n.tree.grammar.Tables && (strings.HasPrefix(text, "{") || strings.Trim(text, "0123456789abcdefABCDEFx:- ") == "")
+	isForeign := func(r rune) bool { return !strings.ContainsRune("0123456789abcdefABCDEFx:- ", r) }
+	return strings.HasPrefix(text, "{") || !strings.ContainsFunc(text, isForeign)
 }

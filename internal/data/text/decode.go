@@ -23,6 +23,9 @@ func AppendDecoded(buffer, data []byte) []byte {
 	return decoded
 }
 
+// MayHaveMark reports whether data may start with a byte order mark. If it does not, [Decode] only copies it.
+func MayHaveMark(data []byte) bool { return len(data) > 0 && data[0] >= 0xef }
+
 // NewDecoder is [Decode] for input too large to hold, such as a coverage profile.
 func NewDecoder(r io.Reader) io.Reader { return transform.NewReader(r, decoding()) }
 

@@ -16,7 +16,7 @@ var Frameworks = []*link.Framework{python, ruby, javascript, php, jvm}
 
 var python = &link.Framework{
 	Languages: []string{"Python"},
-	Spelled:   true,
+	Naming:    link.ByString,
 	Uses: []link.Rule{
 		{Call: "setattr delattr object spy patch", Decorator: "object patch", Holds: "monkeypatch patch mocker", If: isPatch, As: link.Definition, Finds: patched, Inert: true},
 		{Call: "getattr", As: link.Definition, Finds: gotten},
@@ -28,7 +28,7 @@ var python = &link.Framework{
 
 var ruby = &link.Framework{
 	Languages: []string{"Ruby"},
-	Spelled:   true,
+	Naming:    link.ByName,
 	Uses: []link.Rule{
 		{Call: "stubs expects stub", As: link.Definition, Finds: stubbed, Inert: true},
 		{Call: "receive have_received", As: link.Definition, Finds: received, Inert: true},
@@ -40,7 +40,7 @@ var ruby = &link.Framework{
 
 var javascript = &link.Framework{
 	Languages: []string{"TypeScript"},
-	Spelled:   true,
+	Naming:    link.ByString,
 	Uses: []link.Rule{
 		{Call: "spyOn stub spy", If: isTest, As: link.Definition, Finds: spied, Inert: true},
 	},
@@ -48,7 +48,7 @@ var javascript = &link.Framework{
 
 var jvm = &link.Framework{
 	Languages: []string{"Java", "Kotlin"},
-	Spelled:   true,
+	Naming:    link.ByString,
 	Uses: []link.Rule{
 		{Decorator: "MethodSource", As: link.Definition, Finds: methodSource},
 		{Decorator: "CircuitBreaker Retry RateLimiter Bulkhead HystrixCommand", As: link.Definition, Finds: ownMethod("fallbackMethod")},
@@ -84,7 +84,7 @@ func found(name eval.Site, b eval.Binding) []link.Found {
 // spied reads spyOn(cart, "total").
 func spied(m link.Match) []link.Found {
 	args := m.Args()
-	if len(args) < 2 {
+	if len(args) < 2 || args[1].Expr().Op == facts.OpName { // a computed name spares the work of typing the object
 		return nil
 	}
 	return member(m, m.Value(args[0]), args[1])

@@ -10,7 +10,7 @@ import (
 
 var php = &link.Framework{
 	Languages: []string{"PHP"},
-	Spelled:   true,
+	Naming:    link.ByName,
 	Uses: []link.Rule{
 		{Call: "method shouldReceive expects allows", If: isTest, As: link.Definition, Finds: expected, Inert: true},
 		{Call: "*", If: isUndeclaredMethod, As: link.Definition, Finds: scope},

@@ -15,7 +15,7 @@ var Framework = &link.Framework{
 	Languages: []string{"Go"},
 	When:      "gorm",
 	Uses: append(schema.Both(link.Rule{Call: ends, Finds: columns}),
-		link.Rule{Call: ends, If: hasReceiver, Holds: "gorm Where Preload", As: link.Definition, Finds: fields}),
+		link.Rule{Call: ends, If: hasReceiver, Holds: "gorm Where Preload", As: link.Definition, Finds: fields, OnlyFields: true}),
 	Spellings: func(d eval.Def) []string {
 		if d.Kind() != facts.Field {
 			return nil

@@ -81,11 +81,11 @@ type servicesKey struct{ file *eval.File }
 func services(m link.Match) []string {
 	return eval.Memo(m.World, servicesKey{m.Def.Unit.Source}, func() (names []string) {
 		content := m.Content()
-		if generatedFile.MatchString(m.Path()) || !prefilter.Of(libraries).MatchString(string(content)) {
+		if generatedFile.MatchString(m.Path()) || len(prefilter.Of(libraries).FindInLines(content)) == 0 {
 			return nil
 		}
-		for _, parts := range clientType.FindAllSubmatch(content, -1) {
-			if name := string(parts[1]); !slices.Contains(names, name) {
+		for _, at := range prefilter.Of(clientType).FindInLines(content) {
+			if name := string(content[at[2]:at[3]]); !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -95,7 +95,7 @@ func services(m link.Match) []string {
 
 func isOnClient(m link.Match) bool {
 	on := m.Receiver()
-	return on.ID != 0 && len(services(m)) > 0 && clientValue.MatchString(on.Name())
+	return on.ID != 0 && prefilter.Of(clientValue).MatchString(on.Name()) && len(services(m)) > 0
 }
 
 // called reads stub.GetCart(…) as a call of the service whose client it is, or else of any that the file has a client for.

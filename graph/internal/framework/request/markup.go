@@ -1,6 +1,7 @@
 package request
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -25,6 +26,7 @@ func InMarkup(m link.Match) (found []link.Found) {
 	if len(prefilter.Of(attribute).FindInLines(content)) == 0 {
 		return nil
 	}
+	content = bytes.Clone(content)
 	for _, at := range prefilter.Of(comment).FindAllSubmatchIndex(content) {
 		clear(content[at[0]:at[1]])
 	}

@@ -79,6 +79,9 @@ func marksRoute(m link.Match) bool {
 }
 
 func isMount(m link.Match) bool {
+	if isBuiltin := m.Receiver().ID == 0 && m.Word == "map"; isBuiltin { // Python's map(parse, lines)
+		return false
+	}
 	// The path may start with a prefix that is set at run time, as in f"{self.static_url}/<name>".
 	if len(m.Args()) < 2 || !strings.HasPrefix(strings.TrimPrefix(mountPath(m), eval.Hole), "/") {
 		return false

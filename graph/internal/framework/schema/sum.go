@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/host/sql"
@@ -44,7 +43,7 @@ type history struct {
 type sumKey struct{}
 
 func sumOf(w *eval.World) *sum {
-	return eval.Memo(w, sumKey{}, func() func() *sum { return sync.OnceValue(func() *sum { return addUp(w) }) })()
+	return eval.Once(w, sumKey{}, func() *sum { return addUp(w) })
 }
 
 func ended(w *eval.World, name string) (file string, line int, ok bool) {

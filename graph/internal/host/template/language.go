@@ -86,8 +86,10 @@ func extractor(read Syntax) func([]byte, []syntax.Span) *facts.File {
 
 // isTemplate tells a template from a page of a manual, a built site or plain text.
 func isTemplate(file string) bool {
-	for _, dir := range slices.Backward(strings.Split(path.Dir(file), "/")) {
-		switch {
+	for end := strings.LastIndexByte(file, '/'); end >= 0; {
+		start := strings.LastIndexByte(file[:end], '/')
+		dir := file[start+1 : end]
+		switch end = start; {
 		case strings.HasSuffix(dir, "templates"), dir == "views", dir == "jinja2":
 			return true
 		case lower.OneOf(dir, " docs doc dist build vendor testdata fixtures coverage "):

@@ -43,7 +43,7 @@ func Language() *eval.Language {
 	}
 	return &eval.Language{
 		Name:         "Go",
-		Dialects:     []*source.Dialect{{Name: "go", Extensions: []string{".go"}, Extract: extract, Parse: g.Whole, Skim: skim}},
+		Dialects:     []*source.Dialect{{Name: "go", Extensions: []string{".go"}, Extract: extract, Parse: g.Whole, Skim: skim, Uses: uses}},
 		Stubs:        stubs,
 		Names:        eval.Names{String: "string", Sequence: "slice", Index: indexMember},
 		Rules:        eval.Rules{Embedding: true, Nominal: true},

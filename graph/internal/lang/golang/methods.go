@@ -45,25 +45,20 @@ func methodsIn(u *eval.Unit, t eval.Def, name string) (defs []eval.Def) {
 	return defs
 }
 
-type conformsKey struct{ t, iface eval.Key }
-
 // conforms reports whether a type has all the methods of an interface that has any.
-func conforms(e *eval.Eval, t, iface eval.Def) bool {
-	return eval.Memo(e.World, conformsKey{t.Key(), iface.Key()}, func() bool {
-		matched := false
-		for _, part := range e.Lineage(iface) {
-			if part.Kind != eval.KindInstance {
-				continue
-			}
-			for wanted := range part.Def.AllChildren() {
-				if !hasMethod(e, t, wanted) {
-					return false
-				}
-				matched = true
-			}
+func conforms(e *eval.Eval, t, iface eval.Def) (matched bool) {
+	for _, part := range e.Lineage(iface) {
+		if part.Kind != eval.KindInstance {
+			continue
 		}
-		return matched
-	})
+		for wanted := range part.Def.AllChildren() {
+			if !hasMethod(e, t, wanted) {
+				return false
+			}
+			matched = true
+		}
+	}
+	return matched
 }
 
 func hasMethod(e *eval.Eval, t, wanted eval.Def) bool {

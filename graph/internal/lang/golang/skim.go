@@ -19,8 +19,15 @@ type skimmer struct {
 	unclosed int
 }
 
+func tokens(src []byte) *source.Scanner {
+	return &source.Scanner{Source: src, Quotes: `"'`, RawQuote: '`', Newlines: true}
+}
+
+// uses spares the parse of a table such as the list of the standard library's symbols, which has every name as a string.
+func uses(body []byte, w source.Word) bool { return tokens(body).Finds(w) }
+
 func skim(src []byte) source.Outline {
-	s := &skimmer{Scanner: source.Scanner{Source: src, Quotes: `"'`, RawQuote: '`', Newlines: true}}
+	s := &skimmer{Scanner: *tokens(src)}
 	depth := 0        // of the brackets around, bodies aside
 	inFunc := false   // in the head of a function declaration
 	declaring := true // a name here may be one that is declared

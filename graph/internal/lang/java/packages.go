@@ -20,8 +20,9 @@ func Package(w *eval.World, language *eval.Language, name string) []*eval.File {
 		for part := range strings.SplitSeq(name, ".") {
 			words = append(words, source.NewWord(part))
 		}
+		slices.Reverse(words) // com and example are in every file, and the last part in few
 		for _, f := range w.All(language) {
-			if len(f.MayHold(words)) == len(words) && f.MayDeclare(PackageKey(name)) {
+			if f.MayHoldAny(words[:1]) && len(f.MayHold(words)) == len(words) && f.MayDeclare(PackageKey(name)) {
 				files = append(files, f)
 			}
 		}

@@ -42,7 +42,7 @@ func Language() *eval.Language {
 		Name: "Python",
 		Dialects: []*source.Dialect{{
 			Name: "python", Extensions: []string{".py", ".pyi"}, Interpreters: []string{"python", "uv", "pypy"},
-			Extract: extract, Parse: g.Whole, Skim: skim, KeysOnly: true, TypeKey: typeKey,
+			Extract: extract, Parse: g.Whole, Skim: skim, Uses: uses, KeysOnly: true, TypeKey: typeKey,
 		}},
 		Stubs: stubs,
 		Names: eval.Names{

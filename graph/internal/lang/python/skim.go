@@ -83,6 +83,14 @@ func (s *skimmer) close() {
 	s.function, s.body, s.needed = line{}, syntax.Span{}, false
 }
 
+// uses looks past a body's docstring, whose examples name all that is related to the function.
+func uses(body []byte, w source.Word) bool {
+	if bytes.HasPrefix(bytes.TrimPrefix(body, []byte("r")), []byte(`"""`)) {
+		body = body[endOfString(body, bytes.IndexByte(body, '"')):]
+	}
+	return w.In(body)
+}
+
 // withPlaceholders returns a copy of src in which each skipped body ends in a 0, and spans that leave that 0 to be parsed.
 // A block must hold a statement, and must still end where it does in the file.
 func withPlaceholders(src []byte, skip []syntax.Span) ([]byte, []syntax.Span) {
