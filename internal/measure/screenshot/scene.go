@@ -15,8 +15,15 @@ import (
 	"ripple/internal/testkit/testrepo"
 )
 
-// sceneKeys go to the changed signature, and preview the call that it breaks.
-const sceneKeys = `] \t`
+// sceneSteps review the scene's branch, from the briefing to the finished comments.
+var sceneSteps = []step{
+	{caption: "This branch compiles, and its tests pass. Each hunk has its callers beside it."},
+	{keys: []string{"o"}, caption: "[o] The briefing says what breaks, and where to start reading."},
+	{keys: []string{"o", "."}, caption: "[.] A route was renamed. No compiler sees that a page still requests it."},
+	{keys: []string{"\r"}, caption: "[Enter] Here is the broken line, in a file that the diff does not show."},
+	{keys: []string{"\x1b", "a", "}", "\t"}, caption: "[a] Accept the finding.  [Tab] Read each caller of a changed function."},
+	{keys: []string{"Q"}, caption: "[Q] Finish: copy the review, save it, or post it to the pull request."},
+}
 
 //go:embed scene.txtar
 var scene []byte
@@ -32,8 +39,9 @@ func stage(dir string) (*exec.Cmd, error) {
 		if err := writeBranch(repo, branch); err != nil {
 			return nil, err
 		}
+		message := [...]string{"Open the shop", "Charge tax by region"}[i]
 		start := [...][]string{{"init", "--initial-branch", branch}, {"checkout", "-b", branch}}[i]
-		for _, args := range [][]string{start, {"add", "."}, {"commit", "--message", branch}} {
+		for _, args := range [][]string{start, {"add", "."}, {"commit", "--message", message}} {
 			git := exec.Command("git", args...)
 			git.Dir, git.Env = repo, env
 			if out, err := git.CombinedOutput(); err != nil {

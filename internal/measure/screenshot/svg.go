@@ -16,8 +16,8 @@ import (
 // The size of a cell and of the margin around the screen, in the picture's units.
 const cellWidth, cellHeight, margin = 9, 20, 10
 
-// picture draws the emulator's screen as SVG.
-func picture(e *vt.Emulator) string {
+// picture draws the emulator's screen as SVG, with a caption below it unless that is "".
+func picture(e *vt.Emulator, caption string) string {
 	var backs, fronts strings.Builder
 	for y := range e.Height() {
 		for _, r := range runs(e, y, func(a, b run) bool { return a.bg == b.bg }) {
@@ -27,11 +27,16 @@ func picture(e *vt.Emulator) string {
 			fronts.WriteString(r.draw(y))
 		}
 	}
-	_, frame := colours(e, e.CellAt(0, 0).Style)
+	ink, frame := colours(e, e.CellAt(0, 0).Style)
+	rows := e.Height()
+	if caption != "" {
+		fmt.Fprintf(&fronts, `<text y="%d" fill="%s" font-size="19" font-weight="bold" xml:space="preserve">%s</text>`, (rows+1)*cellHeight+margin, ink, html.EscapeString(caption))
+		rows += 2
+	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"><rect width="100%%" height="100%%" rx="10" fill="%[3]s"/>`+
 		`<g transform="translate(%d %[4]d)" font-family="JetBrains Mono, DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="15" style="font-variant-ligatures:none">`+
 		"\n<g shape-rendering=\"crispEdges\">\n%s</g>\n%s</g></svg>\n",
-		e.Width()*cellWidth+2*margin, e.Height()*cellHeight+2*margin, frame, margin, backs.String(), fronts.String())
+		e.Width()*cellWidth+2*margin, rows*cellHeight+2*margin, frame, margin, backs.String(), fronts.String())
 }
 
 // run is some neighbouring cells of a row.
