@@ -97,3 +97,14 @@ func TestASuggestionSaysWhichImportItLacks(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImportGoesWithTheCodeThatNeedsIt(t *testing.T) {
+	file := func(imports, result string) testrepo.Files {
+		return testrepo.Files{"a.py": imports + "import sys\n" + strings.Repeat("\n", 12) + "def f():\n    return " + result + "\n"}
+	}
+	prompts := newFixture(t, file("", "1"), file("import os\n", "os.sep")).prompts("graph")
+	if len(prompts) != 1 {
+		t.Fatalf("got %d requests", len(prompts))
+	}
+	expect(t, prompts[0].User, "+1 import os", "return os.sep")
+}

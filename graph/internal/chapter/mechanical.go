@@ -246,7 +246,8 @@ func (b *book) repeats(known []*pattern) (patterns []*pattern) {
 		}
 		key := fmt.Sprintf("%q", p.edits)
 		if byEdits[key] == nil {
-			byEdits[key] = &pattern{title: "The same edit: " + p.edits[0].String(), edits: p.edits, isRepeat: true}
+			largest := slices.MaxFunc(p.edits, func(x, y edit) int { return len(lettersOf(x.from+x.to)) - len(lettersOf(y.from+y.to)) })
+			byEdits[key] = &pattern{title: "The same edit: " + largest.String(), edits: p.edits, isRepeat: true}
 			if len(p.edits) > 1 {
 				byEdits[key].title += ", and " + text.Count(len(p.edits)-1, "other")
 			}

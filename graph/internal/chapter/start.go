@@ -72,6 +72,8 @@ func (b *book) largest(d *draft) (impact.Place, string) {
 	switch {
 	case d.mechanical && len(d.parts) > 1:
 		return p.Place, fmt.Sprintf("it stands for all %d hunks of its chapter", len(d.parts))
+	case isSubmodule(p.Of):
+		return p.Place, "the submodule points at another commit, whose code is not shown"
 	case p.Hunk == nil:
 		return p.Place, "the file is " + string(p.Of.Status)
 	case len(d.parts) == 1:

@@ -82,6 +82,12 @@ func (b *book) titleOf(d *draft) string {
 		has[b.topicOf(f)], topic = true, min(topic, b.topicOf(f))
 	}
 	title := aboutSymbols(d.leads)
+	if contract, ok := b.brokenContractIn(d); ok && title != "" && contract.Kind != impact.APIContract { // "Change main" says too little
+		title = strings.TrimSuffix(contract.Change.Verb(), "s") + " " + contract.Subject() + "; " + title
+	}
+	if len(files) == 1 && isSubmodule(files[0].File) && files[0].Status == change.Modified {
+		title = "update the submodule " + path.Base(files[0].Path)
+	}
 	if title == "" {
 		var names []string
 		statuses := map[change.Status]bool{}
@@ -107,9 +113,24 @@ func (b *book) titleOf(d *draft) string {
 		}
 	}
 	if len(with) > 0 {
-		title += ", with " + strings.Join(with, " and ")
+		title += ", with " + strings.Replace(strings.Join(with, " and "), " and ", ", ", max(len(with)-2, 0))
 	}
 	return strings.ToUpper(title[:1]) + title[1:]
+}
+
+func isSubmodule(f *change.File) bool { return f.New.Mode == change.Submodule }
+
+// brokenContractIn returns the first breaking contract that lies in a chapter's hunks.
+func (b *book) brokenContractIn(d *draft) (impact.Contract, bool) {
+	for _, c := range b.report.Contracts {
+		if !c.Breaking {
+			continue
+		}
+		if p := b.partAt(c.Place); p != nil && p.chapter == d {
+			return c, true
+		}
+	}
+	return impact.Contract{}, false
 }
 
 // aboutSymbols names the weightiest symbols under the two verbs that come first.

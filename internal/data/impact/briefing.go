@@ -43,15 +43,17 @@ type Contract struct {
 }
 
 // String words the contract, such as "removes the route GET /carts".
-func (c Contract) String() string {
-	verb := c.Change.Verb()
+func (c Contract) String() string { return c.Change.Verb() + " " + c.Subject() }
+
+// Subject words what the contract is about, such as "the route GET /carts".
+func (c Contract) Subject() string {
 	noun := map[ContractKind]string{
 		RouteContract: "the route ", ConfigContract: "the setting ", DependencyContract: "the dependency ", EventContract: "the event ", APIContract: "the public ",
 	}[c.Kind]
 	if c.Kind == SchemaContract {
-		return verb + " " + c.Name + " in the schema"
+		return c.Name + " in the schema"
 	}
-	return verb + " " + noun + c.Name
+	return noun + c.Name
 }
 
 // Chapter is some hunks that belong together, in the order in which to read them.

@@ -51,6 +51,7 @@ func (b *Builder) Batches(chapters []impact.Chapter, wanted []Unit) ([]Batch, er
 		}
 		groups = append(groups, group)
 	}
+	groups = foldHarmless(groups)
 	var file *change.File
 	for _, u := range slices.DeleteFunc(slices.Clone(wanted), func(u Unit) bool { return !left[u.Hunk] }) {
 		if u.File != file {
@@ -68,6 +69,33 @@ func (b *Builder) Batches(chapters []impact.Chapter, wanted []Unit) ([]Batch, er
 		batches = append(batches, parts...)
 	}
 	return batches, nil
+}
+
+// foldHarmless moves the hunks of a small harmless chapter to the group that reviews their file. A model that sees a new
+// call but not the new import above it reports that import as missing.
+func foldHarmless(groups []Batch) []Batch {
+	home := map[*change.File]int{}
+	for i, group := range slices.Backward(groups) {
+		for _, u := range group.Units {
+			if !group.isHarmless {
+				home[u.File] = i
+			}
+		}
+	}
+	for i, group := range groups {
+		if !group.isHarmless || len(group.Alike) > 0 {
+			continue
+		}
+		groups[i].Units = nil
+		for _, u := range group.Units {
+			to, isReviewed := home[u.File]
+			if !isReviewed {
+				to = i
+			}
+			groups[to].Units = append(groups[to].Units, u)
+		}
+	}
+	return groups
 }
 
 // examples divides the hunks of a pattern into those that show it and the rest.
