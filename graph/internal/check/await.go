@@ -141,7 +141,11 @@ func (p *pass) awaitFault(async eval.Def, at eval.Site) (fault string, isRelayed
 		if r.Fate == shape.Yielded && isOneOf(r.Name, testers) {
 			return "gives its result to " + r.Name + " without awaiting it", false
 		}
-		return returnFault(caller)
+		fault, isRelayed = returnFault(caller)
+		if isRelayed && isOld && hooks.LazyFutures { // whoever calls it must now await it too
+			return "returns its result without awaiting it", false
+		}
+		return fault, isRelayed
 	case shape.Stored:
 		if r.Name == "" && isOld || r.Name != "" && p.misusesVariable(at, r.Name, isOld) {
 			return "uses its result without awaiting it", false

@@ -30,7 +30,7 @@ const (
 	doubtLenient      doubt = "the function runs with any number of arguments"
 	doubtNarrowed     doubt = "the receiver may be of another type here"
 	doubtNoInstance   doubt = "the class may be meant as abstract"
-	doubtReflection   doubt = "a library may set it by reflection"
+	doubtSetOutside   doubt = "code outside this repository may set it"
 	doubtNoConversion doubt = "no use as that interface was found"
 )
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
+	"ripple/internal/data/change"
 )
 
 // This file finds, for missing-case, the families that a change adds a member to.
@@ -146,7 +148,8 @@ func (p *pass) familiesOf(d eval.Def, text *changed.Text) (all []family) {
 		add(t.Def.Name(), enumeration, alike)
 		return all
 	}
-	if isMember && d.Parent().Decl().Supers != 0 && isEnumBase.MatchString(firstSuper(d.Parent()).Name()) {
+	isEnum := func(id facts.ExprID) bool { return isEnumBase.MatchString(d.Site(id).Head().Name()) }
+	if isMember && slices.ContainsFunc(d.Unit.ExprList(d.Parent().Decl().Supers), isEnum) {
 		add(owner, enumeration, alike)
 		return all
 	}
@@ -209,9 +212,30 @@ func (p *pass) byValue(fam family) []family {
 
 var isWord = regexp.MustCompile(`^[A-Za-z][\w.:-]*$`)
 
+// grownSealed returns the subtypes of a sealed type, wherever they lie, if a symbol is a new one.
+func (p *pass) grownSealed(s changed.Symbol) ([]family, error) {
+	d := s.After
+	if s.Before.Ok() || d.Kind() != facts.Type || d.Decl().Supers == 0 || d.Language().Checks.Sealed == "" || d.IsTest() {
+		return nil, nil
+	}
+	b := p.head.Resolve(firstSuper(d))
+	if len(b.Targets) != 1 || !hasModifier(b.Targets[0].Def, d.Language().Checks.Sealed) {
+		return nil, nil
+	}
+	subs, err := p.Head.Subs(p.ctx, b.Targets[0].Def)
+	fam := family{name: b.Targets[0].Name(), kind: subtypes, home: d}
+	for _, sub := range subs {
+		if t := sub.Def; t.Is(facts.Listed) && t.Decl().Supers != 0 && firstSuper(t).Name() == fam.name && p.Pair(t, change.New).Before.Ok() {
+			fam.members = append(fam.members, member{t.Name(), t})
+		}
+	}
+	fam.old, fam.members = len(fam.members), append(fam.members, member{d.Name(), d})
+	return []family{fam}, err
+}
+
 // grownTexts returns the family of a type or a constant that is nothing but strings, if the change adds to them.
 func (p *pass) grownTexts(s changed.Symbol) []family {
-	if !s.BodyChanged() && !s.SignatureChanged() || s.After.IsTest() {
+	if isAltered := s.BodyChanged() || s.SignatureChanged(); !isAltered || s.After.IsTest() {
 		return nil
 	}
 	now := p.textsOf(p.head, s.After)
@@ -238,6 +262,9 @@ func (p *pass) textsOf(e *eval.Eval, d eval.Def) (all []string) {
 	if d.Kind() != facts.Constant && d.Kind() != facts.Variable && !d.Is(facts.Synonym) {
 		return nil
 	}
+	if tags := p.tagsOf(e, d); len(tags) > 0 {
+		return tags
+	}
 	for _, item := range e.Items(d.Site(d.Decl().Value)) {
 		written := d.Site(d.Unit.Written(item.ID))
 		if item.Unit != d.Unit || !written.Expr().IsText() || !isWord.MatchString(written.Name()) {
@@ -256,4 +283,27 @@ func (p *pass) textsOf(e *eval.Eval, d eval.Def) (all []string) {
 		}
 	}
 	return all
+}
+
+// tagsOf returns the strings that tell the members of a union apart: type Shape = { kind: "circle" } | Square.
+func (p *pass) tagsOf(e *eval.Eval, union eval.Def) (tags []string) {
+	if !union.Is(facts.Synonym) || union.Site(union.Decl().Type).Expr().Op != facts.OpUnion {
+		return nil
+	}
+	key := ""
+	for _, option := range e.Type(union.Site(union.Decl().Type)).Options() {
+		if !isRepositoryType(option) {
+			return nil
+		}
+		tokens, count := p.shapes(option.Def.Unit).Tokens(option.Def.Decl().Start, option.Def.Decl().End), len(tags)
+		for i := 2; i < len(tokens) && len(tags) == count; i++ {
+			if tokens[i].Quoted && tokens[i-1].Text == ":" && cmp.Or(key, tokens[i-2].Text) == tokens[i-2].Text {
+				key, tags = tokens[i-2].Text, append(tags, tokens[i].Text)
+			}
+		}
+		if len(tags) == count {
+			return nil
+		}
+	}
+	return tags
 }

@@ -26,7 +26,7 @@ var (
 	checksAccess = regexp.MustCompile(demands)
 	guardsAccess = regexp.MustCompile(demands + `|\b(?:auth|auth[nz]|authed|authentication|authori[sz]ation|permissions?|perms?|guards?|guarded|csrf|secured|` +
 		`protect|protected|jwt|throttle|superuser|antiforgery|forgery|granted|acl|rbac|current (?:\w+ )?user)\b|^(?:roles?|can|admin|verified)\b|^user passes test$`)
-	// mayGuard matches the names that are guards if their functions also throw, or stand around a handler.
+	// mayGuard matches the names that are guards if they stand around a handler.
 	mayGuard = regexp.MustCompile(`\b(?:requires?|required|ensure|assert|verify|check|must|only|admin|staff|owner|allow\w*|policy|access|restrict\w*)\b`)
 	// refuses matches the errors and the statuses with which a guard turns a request away.
 	refuses    = regexp.MustCompile(`(?i)forbidden|unauthori[sz]ed|unauthenticated|permission(?:error|denied)|accessdenied|^40[13]$`)
@@ -80,7 +80,7 @@ func (p *pass) isGuardInBody(e *eval.Eval, at eval.Site, fn eval.Def) bool {
 		return false
 	}
 	callee := calleeOf(e, at)
-	return callee.Ok() && p.isDecisive(at) && (p.refusesRequests(callee) || mayGuard.MatchString(words) && p.throws(callee))
+	return callee.Ok() && p.isDecisive(at) && (p.refusesRequests(callee) || isShort(callee) && p.throws(callee))
 }
 
 // isDecisive reports whether a value is tested on its line, or is that of a call which is made only for its effect.
@@ -103,11 +103,13 @@ func calleeOf(e *eval.Eval, at eval.Site) eval.Def {
 	return eval.Def{}
 }
 
-// refusesRequests reports whether a short function spells an error or a status that turns a request away. A long one is a handler.
+// isShort reports whether a function may do nothing but guard. A long one does the work, and refuses on the side.
+func isShort(fn eval.Def) bool {
+	const maxLines = 15
+	return fn.Unit.Line(fn.Decl().End)-fn.Unit.Line(fn.Decl().Pos) <= maxLines
+}
+
+// refusesRequests reports whether a short function spells an error or a status that turns a request away.
 func (p *pass) refusesRequests(fn eval.Def) bool {
-	const maxLines = 20
-	if fn.Unit.Line(fn.Decl().End)-fn.Unit.Line(fn.Decl().Pos) > maxLines {
-		return false
-	}
-	return slices.ContainsFunc(p.shapes(fn.Unit).Tokens(fn.Decl().Body, fn.Decl().End), func(token shape.Token) bool { return refuses.MatchString(token.Text) })
+	return isShort(fn) && slices.ContainsFunc(p.shapes(fn.Unit).Tokens(fn.Decl().Body, fn.Decl().End), func(token shape.Token) bool { return refuses.MatchString(token.Text) })
 }

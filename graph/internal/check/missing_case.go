@@ -31,7 +31,11 @@ func findMissingCases(p *pass) (found []evidence, err error) {
 		families = append(families, p.grownFamilies(f)...)
 	}
 	for _, s := range p.Symbols {
-		families = append(families, p.grownTexts(s)...)
+		sealed, err := p.grownSealed(s)
+		if err != nil {
+			return nil, err
+		}
+		families = slices.Concat(families, sealed, p.grownTexts(s))
 	}
 	for _, fam := range families[:min(len(families), maxFamilies)] {
 		files, err := p.holdingAll(p.Head.Visible(fam.home), fam.requiredWords())
@@ -92,9 +96,9 @@ func (p *pass) incompleteListings(fam family, f *eval.File) (found []evidence) {
 		return nil
 	}
 	floor := func(pos uint32) uint32 { return definitionAt(u, pos, facts.Function).Decl().Start }
-	listings := p.shapes(u).Listings(marks, floor, fam.isCoveredBy)
+	listings := p.shapes(u).Listings(marks, floor, func(l shape.Listing) bool { return fam.isCoveredBy(l.Things) && fam.mustBeComplete(l, u) })
 	for _, l := range listings {
-		if !fam.mustBeComplete(l, u) || p.isAdded(u, l.First) {
+		if p.isAdded(u, l.First) {
 			continue
 		}
 		var lacking []string
@@ -160,7 +164,7 @@ func (fam family) mustBeComplete(l shape.Listing, u *eval.Unit) bool {
 	// Strings are bound to nothing, so the listing must have no others. A switch has its default.
 	isExact := l.Others == 0 || chooses && l.Others == 1
 	knowsFamily := fam.name != "" && len(named(u, fam.name)) > 0
-	return isExact && l.Form != shape.List && (isLong || chooses && knowsFamily)
+	return isExact && l.Form != shape.List && (isLong || knowsFamily)
 }
 
 // marksOf returns the places at which a file names the members of a family.

@@ -14,7 +14,7 @@ import (
 // This file holds the questions about places in code that several checks ask.
 
 // maxPlaces is how many places are reported for one cause, by the checks that only warn. Its callers show the rest.
-const maxPlaces = 3
+const maxPlaces = 4
 
 // shapes returns the syntax of a file, which it parses once.
 func (p *pass) shapes(u *eval.Unit) *shape.File {

@@ -78,9 +78,10 @@ func (p *pass) callsUnderNewNames(f *changed.File) (calls []eval.Site) {
 	if u == nil || f.Old().Unit() == nil || u.Errors > 0 || u.Source.Language.Shapes == nil { // a template has no calls to take
 		return nil
 	}
-	declared, importsAll := map[facts.Str]bool{}, false
+	declared, imported, importsAll := map[facts.Str]bool{}, map[facts.Str]bool{}, false
 	for i := range u.Decls[1:] {
 		if d := &u.Decls[i+1]; d.Name != 0 && f.New().Across(u.Line(d.Pos)) == 0 {
+			imported[d.Name] = imported[d.Name] || d.Kind == facts.Alias
 			declared[d.Name], importsAll = true, importsAll || u.String(d.Name) == "*"
 		}
 	}
@@ -90,7 +91,7 @@ func (p *pass) callsUnderNewNames(f *changed.File) (calls []eval.Site) {
 	for id := range facts.ExprID(len(u.Exprs)) {
 		at := eval.Site{Unit: u, ID: id}
 		if x := at.Expr(); x.IsCall() && x.Role != 0 && f.New().Across(u.Line(x.Pos)) != 0 {
-			if declared[x.Name] || importsAll && at.Head().Expr().Op == facts.OpName {
+			if qualifier := at.Head().X().Expr(); declared[x.Name] || qualifier.Op == facts.OpName && imported[qualifier.Name] || importsAll && at.Head().Expr().Op == facts.OpName {
 				calls = append(calls, at)
 			}
 		}
@@ -165,7 +166,11 @@ func (p *pass) newcomerOf(at eval.Site, use eval.Use) (now, newcomer eval.Def) {
 		return eval.Def{}, eval.Def{}
 	}
 	now = use.Targets[0].Def
-	for _, d := range slices.Concat([]eval.Def{now}, use.Through) {
+	ways := slices.Concat([]eval.Def{now}, use.Through)
+	if qualifier := at.Head().X(); at.Head().Expr().Op == facts.OpMember && qualifier.Expr().Op == facts.OpName { // Text.trim(), after import b.Text
+		ways = append(ways, p.head.Resolve(qualifier).Through...)
+	}
+	for _, d := range ways {
 		if isNew(d) && (d == now || d.Unit.Source == at.Unit.Source && d.Kind() == facts.Alias) {
 			return now, d
 		}

@@ -22,9 +22,12 @@ var missingImport = check{
 const maxUnimported, maxWitnesses = 40, 12
 
 func findUnimported(p *pass) (found []evidence, err error) {
-	searched := 0
+	searched, coined := 0, map[string]bool{}
+	for _, s := range p.Symbols {
+		coined[s.Def().Name()] = coined[s.Def().Name()] || !s.Before.Ok() && !isMember(s.After)
+	}
 	for _, f := range p.Edited {
-		for _, at := range p.unboundNames(f) {
+		for _, at := range p.unboundNames(f, coined) {
 			if searched++; searched > maxUnimported {
 				return found, nil
 			}
@@ -43,15 +46,13 @@ func findUnimported(p *pass) (found []evidence, err error) {
 }
 
 // unboundNames returns the first use, on the added lines of a file, of each name that nothing in its scope declares.
-func (p *pass) unboundNames(f *changed.File) (unbound []eval.Site) {
+func (p *pass) unboundNames(f *changed.File, coined map[string]bool) (unbound []eval.Site) {
 	u := f.New().Unit()
 	if u == nil || u.Errors > 0 || u.Open != 0 || u.Source.Hosted() || u.Source.Language.Checks.Autoloads || u.Source.Language.Serves != nil {
 		return nil
 	}
-	// using Microsoft.AspNetCore.Identity.UI.Services may bring a library's namesake.
-	if slices.ContainsFunc(u.Named("*"), func(id facts.DeclID) bool { return p.isAdded(u, u.Decls[id].Pos) }) {
-		return nil
-	}
+	importsAll := len(u.Named("*")) > 0
+	newlyImportsAll := slices.ContainsFunc(u.Named("*"), func(id facts.DeclID) bool { return p.isAdded(u, u.Decls[id].Pos) })
 	// What the file used before, the compiler found somehow, unless the change takes its import away.
 	seen := map[string]bool{}
 	if before := f.Old().Unit(); before != nil {
@@ -66,7 +67,11 @@ func (p *pass) unboundNames(f *changed.File) (unbound []eval.Site) {
 		if !isFreeName(at) || seen[at.Name()] || f.New().Across(u.Line(at.Expr().Pos)) != 0 {
 			continue
 		}
-		if seen[at.Name()] = true; p.isUnbound(at) && !p.isGuarded(at) {
+		seen[at.Name()] = true
+		// A library may have the name, under import java.util.*. That is unlikely of one which the change has just coined.
+		status, isCoined := p.statusOfFree(at), coined[at.Name()] && (importsAll || distinctive(at.Name()))
+		isUnbound := status == eval.Missing && !newlyImportsAll || status <= eval.Foreign && isCoined
+		if isUnbound && !p.isGuarded(at) {
 			unbound = append(unbound, at)
 		}
 	}
@@ -83,9 +88,13 @@ func isFreeName(at eval.Site) bool {
 	return x.Op == facts.OpName && x.List == 0 || inOwnNamespace
 }
 
-func (p *pass) isUnbound(at eval.Site) bool {
+// statusOfFree tells where a name is found. One that is imported, or that a known library has, counts as found.
+func (p *pass) statusOfFree(at eval.Site) eval.Status {
 	b := p.head.Resolve(at)
-	return b.Status == eval.Missing && len(b.Through) == 0
+	if len(b.Through) > 0 || b.Status == eval.Foreign && (b.Value == nil || b.Value.Name != at.Name()) {
+		return eval.Found
+	}
+	return b.Status
 }
 
 // homeOf returns the definition or the module of the repository that an unbound name was meant for, if there is one.
@@ -144,7 +153,7 @@ func (p *pass) isUsedUnimported(at eval.Site, files []*eval.File, words []source
 	return slices.ContainsFunc(files[:min(len(files), maxWitnesses)], func(f *eval.File) bool {
 		u := f.Holding(words)
 		return u != nil && slices.ContainsFunc(named(u, at.Name()), func(other eval.Site) bool {
-			return isFreeName(other) && !p.isAdded(u, other.Expr().Pos) && p.isUnbound(other)
+			return isFreeName(other) && !p.isAdded(u, other.Expr().Pos) && p.statusOfFree(other) <= eval.Foreign
 		})
 	})
 }

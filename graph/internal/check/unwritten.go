@@ -35,7 +35,7 @@ func findUnwritten(p *pass) (found []evidence, err error) {
 		}
 		var all []evidence
 		for _, at := range readers {
-			e := failingUse(at, field, because(field.Def().Is(facts.Exported) && field.Def().Unit.Compiled(), doubtReflection),
+			e := failingUse(at, field, because(field.Def().Is(facts.Exported) && field.Def().Unit.Compiled(), doubtSetOutside),
 				"%s reads %s, but this change removes the last line that sets it", query.Name(query.Around(at)), query.Name(was))[0]
 			e.causeAt = placeAt(write)
 			e.causeAt.Side = change.Old
@@ -93,7 +93,7 @@ func (p *pass) startsEmpty(field changed.Symbol) bool {
 		return field.Before.Is(facts.Assigned) && owner.Ok() && !p.isFilledUnseen(owner, field.Before.Name())
 	case d.Kind() != field.Before.Kind(), d.Decl().Decorators != 0: // @Inject, `json:"name"`
 		return false
-	case !d.Is(facts.Listed) && !d.Is(facts.Assigned), owner.Ok() && owner.Is(facts.Interface), changed.IsPublished(d): // others fill in the options that they pass
+	case !d.Is(facts.Listed) && !d.Is(facts.Assigned):
 		return false
 	case owner.Ok() && p.isFilledUnseen(owner, d.Name()):
 		return false

@@ -49,6 +49,8 @@ type Checks struct {
 	DropsFutures bool
 	// Suspends is the modifier of a function that only another with that modifier may call.
 	Suspends string
+	// Sealed is the modifier of a type whose subtypes are all in the repository.
+	Sealed string
 	// Autoloads means that code may use a name from another file with no import that ripple could check.
 	Autoloads bool
 

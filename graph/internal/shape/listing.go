@@ -53,12 +53,12 @@ type rowMarks struct {
 // maxHeight is how far above a mark its listing may lie, not counting the Alternatives.
 const maxHeight = 10
 
-// Listings returns the listings of some marks for which isComplete is true, in the order of the source, and none around another.
+// Listings returns the listings of some marks for which isWanted is true, in the order of the source, and none around another.
 // No mark counts for a listing that starts before its floor, which keeps the methods of a class from being one:
 //
 //	bool isFast() { return mode == FAST; }
 //	bool isSlow() { return mode == SLOW; }
-func (f *File) Listings(marks []Mark, floor func(pos uint32) uint32, isComplete func(things map[int]bool) bool) (found []Listing) {
+func (f *File) Listings(marks []Mark, floor func(pos uint32) uint32, isWanted func(Listing) bool) (found []Listing) {
 	rows, order := map[row]*rowMarks{}, []row(nil)
 	for _, mark := range marks {
 		entry, ok := f.spanning(mark.Pos, mark.Pos+1)
@@ -70,6 +70,9 @@ func (f *File) Listings(marks []Mark, floor func(pos uint32) uint32, isComplete 
 			}
 			if field := entry.FieldName(); field == "key" {
 				way += field + ":"
+			}
+			if entry.FieldName() == "condition" && !compares && !oneOf(holder.Kind(), f.kinds.Switches) { // if (mode.equals(FAST))
+				way, compares = way+firstWord.FindString(entry.Text()), true
 			}
 			at := row{holder, way}
 			if rows[at] == nil {
@@ -86,7 +89,7 @@ func (f *File) Listings(marks []Mark, floor func(pos uint32) uint32, isComplete 
 		}
 	}
 	for _, at := range order {
-		if l, ok := f.listing(at.holder, rows[at]); ok && isComplete(l.Things) {
+		if l, ok := f.listing(at.holder, rows[at]); ok && isWanted(l) {
 			found = append(found, l)
 		}
 	}
@@ -99,6 +102,8 @@ func (f *File) Listings(marks []Mark, floor func(pos uint32) uint32, isComplete 
 	}
 	return innermost
 }
+
+var firstWord = regexp.MustCompile(`\w+`)
 
 func isComparison(n syntax.Node) bool {
 	isWhole := n.Count() == 2 && n.Start() <= n.First().Start() && n.First().End() <= n.Last().Start() && n.Last().End() <= n.End()
@@ -141,5 +146,8 @@ func (f *File) listing(holder syntax.Node, marks *rowMarks) (Listing, bool) {
 	if l.Form == List || l.Form == Chain {
 		l.Head = l.First
 	}
-	return l, len(marks.byEntry) > 1
+	if i := f.index(l.Start); l.Form == Table && i > 0 && f.leaves[i].Text() == "{" && !oneOf(f.leaves[i-1].Text(), ", ( [ {") { // the brace may have a line to itself
+		l.Head = f.leaves[i-1].Start()
+	}
+	return l, len(marks.byEntry) > 1 || l.Form == Switch
 }

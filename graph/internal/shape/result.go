@@ -50,7 +50,7 @@ func (f *File) ResultOf(pos, end uint32) Result {
 	case oneOf(kind, k.Lambdas):
 		return Result{Yielded, f.calleeOf(parent)}
 	case oneOf(kind, k.Members) && parent.First() == n:
-		return Result{Selected, parent.Last().Text()}
+		return Result{Selected, parent.Field("name").Or(parent.Last()).Text()}
 	case oneOf(kind, k.Assignments) && parent.First() != n:
 		return Result{Stored, variableName(parent.Field("name").Or(parent.Field("pattern")).Or(parent.First()))}
 	case oneOf(kind, k.Assignments): // it is the target

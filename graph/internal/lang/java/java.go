@@ -89,6 +89,7 @@ func checks() eval.Checks {
 		PrivateNeverOverrides: true,
 		Futures:               "CompletableFuture CompletionStage Future",
 		Settlers:              "get join then* when* handle* exceptionally* toCompletableFuture",
+		Sealed:                "sealed",
 		FieldsHide:            true,
 		MarksOverrides:        true,
 		CalledImplicitly: func(fn eval.Def) bool {

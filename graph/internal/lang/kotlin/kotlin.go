@@ -45,14 +45,17 @@ func Language(jvm *eval.Language) *eval.Language {
 	whole := func(src []byte) *syntax.Tree { return parse(g, src, nil) }
 	r := resolver{jvm}
 	return &eval.Language{
-		Name:         "Kotlin",
-		Family:       java.Family,
-		Dialects:     []*source.Dialect{{Name: "kotlin", Extensions: []string{".kt"}, Extract: extract, Parse: whole, Skim: skim, KeysOnly: true}},
-		Stubs:        stubs,
-		Names:        eval.Names{String: "String", Sequence: arrayType, Object: "Object", Call: "invoke"},
-		Rules:        eval.Rules{OverridesSaid: true, CallConstructs: true, Overloading: true, Nominal: true, Lambdas: true, Reified: true},
-		Shapes:       shapes,
-		Checks:       eval.Checks{Suspends: "suspend", SiblingsVisible: true, GeneratesMethods: true, PlainBases: jvm.Checks.PlainBases, CalledImplicitly: jvm.Checks.CalledImplicitly},
+		Name:     "Kotlin",
+		Family:   java.Family,
+		Dialects: []*source.Dialect{{Name: "kotlin", Extensions: []string{".kt"}, Extract: extract, Parse: whole, Skim: skim, KeysOnly: true}},
+		Stubs:    stubs,
+		Names:    eval.Names{String: "String", Sequence: arrayType, Object: "Object", Call: "invoke"},
+		Rules:    eval.Rules{OverridesSaid: true, CallConstructs: true, Overloading: true, Nominal: true, Lambdas: true, Reified: true},
+		Shapes:   shapes,
+		Checks: eval.Checks{
+			SiblingsVisible: true, GeneratesMethods: true, PlainBases: jvm.Checks.PlainBases, CalledImplicitly: jvm.Checks.CalledImplicitly,
+			Suspends: "suspend", Sealed: "sealed",
+		},
 		TestCommands: jvm.TestCommands,
 		IsTest:       java.IsTest,
 		Global:       r.global,

@@ -207,7 +207,7 @@ func (x *extractor) classDefinition(n, whole syntax.Node) {
 		x.block(n.Field("body"))
 		// If its body opened the class, that was by __getattr__ or by setattr(self, key, value).
 		d.Mark(facts.CopiesFields, plain && d.Is(facts.Open) && !strings.Contains(n.Text(), "__getattr") && !strings.Contains(n.Text(), "locals()"))
-		if isDecorated(whole, "dataclass") {
+		if isDecorated(whole, "dataclass") || lastName(n.Field("superclasses").First()) == "NamedTuple" {
 			x.dataclass(d, n, whole)
 		}
 	})
@@ -238,7 +238,7 @@ func (x *extractor) base(class *lower.Decl, n syntax.Node) {
 	}
 }
 
-// dataclass adds the constructor that the decorator writes. With bases or init=, its parameters cannot all be listed.
+// dataclass adds the constructor that the decorator, or NamedTuple, writes. With bases or init=, its parameters cannot all be listed.
 func (x *extractor) dataclass(class *lower.Decl, n, whole syntax.Node) {
 	if strings.Contains(n.Field("body").Text(), "def __init__") {
 		return
