@@ -168,8 +168,9 @@ func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, 
 // isNoise reports whether evidence asks nothing of the author. A build will make a file that git now ignores, and
 // nobody tests, tidies or renames by hand in generated code or in a migration.
 func (p *pass) isNoise(c check, e evidence) bool {
-	if c.canBreak {
-		return slices.Contains(e.doubts, doubtIgnoredFile)
+	if c.canBreak { // a break in a minified bundle still counts, but a guess about one does not
+		f := p.File(e.at.File, e.at.Side)
+		return slices.Contains(e.doubts, doubtIgnoredFile) || len(e.doubts) > 0 && f != nil && f.IsMadeByTool() && e.causeAt.File == e.at.File
 	}
 	return slices.ContainsFunc([]impact.Place{e.at, e.causeAt}, func(at impact.Place) bool {
 		f := p.File(at.File, at.Side)

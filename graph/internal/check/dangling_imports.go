@@ -173,7 +173,7 @@ func (p *pass) failedImports(u *eval.Unit, blame func(spec string) *changed.File
 				continue
 			}
 			a.inferred = a.inferred || b.Likely
-		} else if inMovedFile || at.Expr().Op != facts.OpModule {
+		} else if inMovedFile || at.Expr().Op != facts.OpModule || !p.wouldHaveFound(at) {
 			continue
 		}
 		file := changed.Symbol{Before: eval.Def{Unit: cause.Old().Unit()}, After: eval.Def{Unit: cause.New().Unit()}}
@@ -181,4 +181,11 @@ func (p *pass) failedImports(u *eval.Unit, blame func(spec string) *changed.File
 		found = append(found, newEvidence(placeAt(at), file, d, "%s, so this import of %s finds nothing", whatHappened(file), at.Name())...)
 	}
 	return found
+}
+
+// wouldHaveFound reports whether a new import would have found something in the base. If not, no deleted file is to blame:
+//
+//	import type { Route } from "./+types/_layout"  // a build makes it, and some other _layout.tsx is deleted
+func (p *pass) wouldHaveFound(module eval.Site) bool {
+	return module.Language().Import(p.base, module, module.Name()).Status == eval.Found
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,18 +31,35 @@ func (p *pass) danglingLinks() (found []evidence, err error) {
 	if err != nil {
 		return nil, err
 	}
+	var minor []evidence
 	for _, s := range links {
 		if s.After.Ok() {
 			continue
 		}
 		gone := p.Base.Links.Link(s.Before)
 		for _, use := range p.keptUses(p.Base.Links.UsesOf(gone)) {
-			if d, fails := p.linkFails(gone, use); fails {
+			switch d, fails := p.linkFails(gone, use); {
+			case !fails, use.Unsure && p.isStillMeant(gone):
+			case use.Unsure && use.Namespace.Leftover, slices.Contains(d, doubtUnreadLink):
+				minor = append(minor, p.lostLink(s, gone.Declares, use, d))
+			default:
 				found = append(found, p.lostLink(s, gone.Declares, use, d))
 			}
 		}
 	}
-	return append(found, p.danglingNames()...), p.ctx.Err()
+	return slices.Concat(found, onceAFile(minor, "; so too "), p.danglingNames()), p.ctx.Err()
+}
+
+// isStillMeant reports whether a lost link has likely just gone out of sight: its file spells it anew, as when emit("saved")
+// becomes dispatch("saved"), or was a file of settings whose place the framework's defaults take.
+func (p *pass) isStillMeant(gone *link.Link) bool {
+	f := p.File(gone.Unit.Source.Path, change.Old)
+	if f == nil || f.Status == change.Deleted {
+		return f != nil && gone.Declares.Namespace.Leftover && path.Base(path.Dir(f.Path)) == "config"
+	}
+	return slices.ContainsFunc(p.alteredSpellings(f.New().Unit(), change.New), func(at eval.Site) bool {
+		return at.Expr().IsText() && at.Name() == gone.Declares.Text
+	})
 }
 
 func (p *pass) lostLink(s changed.Symbol, gone link.Name, use *link.Use, d doubts) evidence {
@@ -114,6 +132,9 @@ func (p *pass) unitsInHead(was *eval.File) []*eval.Unit {
 // linkFails reports whether a use of the head lost the link that served it, and with what doubts.
 func (p *pass) linkFails(gone *link.Link, use *link.Use) (doubts, bool) {
 	in, goneFrom := use.Namespace, gone.Unit.Source.Path
+	if in.ReadIn != nil && p.usesInChange(link.Name{Namespace: in.ReadIn, Text: use.Text}) {
+		return nil, false
+	}
 	d := because(use.Unsure, cmp.Or(doubt(in.Doubt), doubtByName))
 	for _, l := range p.Head.Links.Resolve(use.Name) {
 		if in.Replaces != nil && !in.Replaces(goneFrom, l.Unit.Source.Path, use.Site.Unit.Source.Path) {
@@ -138,6 +159,15 @@ func (p *pass) linkFails(gone *link.Link, use *link.Use) (doubts, bool) {
 		when(len(all) == 0 && p.isDeleted(gone.Unit.Source.Path), doubtNoLinks).
 		when(in.Replaces != nil && p.isDeleted(goneFrom), doubtFileGone).
 		when(p.addsUnreadSpelling(gone.Declares), doubtUnreadLink), true
+}
+
+// usesInChange reports whether a changed file of the head asks for a name.
+func (p *pass) usesInChange(name link.Name) bool {
+	return slices.ContainsFunc(p.Files(), func(f *changed.File) bool {
+		return slices.ContainsFunc(f.Units(change.New), func(u *eval.Unit) bool {
+			return slices.ContainsFunc(p.Head.Links.UsedIn(name.Namespace, p.head, u), func(use *link.Use) bool { return use.Key() == name.Key() })
+		})
+	})
 }
 
 func handlerName(l *link.Link) string {

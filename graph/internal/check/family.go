@@ -102,7 +102,8 @@ func mayBeAlternative(d eval.Def) bool {
 		return d.Decl().Supers != 0
 	case d.Kind() == facts.Field && d.Parent().Name() == "": // const Mode = { Fast: 1 }, but not the options of a call
 		holder, value := d.Parent().Parent(), d.Site(d.Decl().Value).Expr()
-		return holder.ID != 0 && holder.Kind() != facts.Type && !value.IsCall() && value.Op != facts.OpDecl
+		isWhole := d.Parent().Decl().Supers == 0 // { ...Status, ALL } has more
+		return isWhole && holder.ID != 0 && holder.Kind() != facts.Type && !value.IsCall() && value.Op != facts.OpDecl
 	case d.Kind() == facts.Field: // FAST = 1 in a Python class is not marked static
 		return d.Is(facts.Static) || d.Decl().Type == 0 || d.Name() == strings.ToUpper(d.Name())
 	}

@@ -12,9 +12,9 @@ import (
 // The most functions, files beside them and test files that are read to tell a habit.
 const maxNeighbours, maxNearFiles, maxTestFiles = 16, 6, 24
 
-// isTestedByHabit reports whether tests call at least half of the other functions in a file or, if it has none, in its folder.
+// testedByHabit returns the other functions in a file that tests call, if those are at least half. If it has no others, its folder counts.
 // tested says of each changed function whether a test reaches it.
-func (p *pass) isTestedByHabit(u *eval.Unit, tested map[eval.Key]bool) bool {
+func (p *pass) testedByHabit(u *eval.Unit, tested map[eval.Key]bool) (with []eval.Def) {
 	others := func(u *eval.Unit) []eval.Def {
 		return eval.Keep(query.Listed(u), func(d eval.Def) bool {
 			isTested, isChanged := tested[d.Key()]
@@ -32,15 +32,19 @@ func (p *pass) isTestedByHabit(u *eval.Unit, tested map[eval.Key]bool) bool {
 	}
 	neighbours = neighbours[:min(len(neighbours), maxNeighbours)]
 	called := p.calledByTests(u.Source.Language, neighbours)
-	with, without := 0, 0
+	without := 0
 	for _, d := range neighbours {
 		if tested[d.Key()] || called[d.Key()] {
-			with++
+			with = append(with, d)
 		} else if d.Is(facts.Exported) { // a helper is tested through its callers
 			without++
 		}
 	}
-	return with > without || with == without && with > 1
+	isTie := len(with) == without && without > 1
+	if len(with) > without || isTie {
+		return with
+	}
+	return nil
 }
 
 // calledByTests resolves the references to some names in the test files that spell the most of them.

@@ -60,7 +60,7 @@ func findOrphans(p *pass) (found []evidence, err error) {
 			})
 		}
 	}
-	return found, err
+	return onceAFile(found, ", and of "), err
 }
 
 // survivingCallee returns, in the head, the function that a reference of the base surely meant.
@@ -70,7 +70,7 @@ func (p *pass) survivingCallee(at eval.Site) eval.Def {
 		return eval.Def{}
 	}
 	d := use.Targets[0].Def
-	if d.IsStub() || !isLogic(d) || d.Is(facts.Constructor|facts.Override) {
+	if d.IsStub() || !isLogic(d) || d.Is(facts.Constructor|facts.Override|facts.Implicit) || changed.IsPublished(d) {
 		return eval.Def{}
 	}
 	return p.Pair(d, change.Old).After

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ripple/graph/internal/changed"
 	"ripple/internal/data/impact"
@@ -43,4 +44,22 @@ func remoteness(cause changed.Symbol) (rank int) {
 		rank++
 	}
 	return rank
+}
+
+// onceAFile folds the evidence in one file into the first piece, whose message then names the others. They are one thing to tidy.
+func onceAFile(all []evidence, conjunction string) (kept []evidence) {
+	first, others := map[string]int{}, map[string][]string{}
+	for _, e := range all {
+		i, isWarned := first[e.at.File]
+		switch name := e.cause.Def().Name(); {
+		case !isWarned:
+			first[e.at.File], kept = len(kept), append(kept, e)
+		case name != kept[i].cause.Def().Name() && !slices.Contains(others[e.at.File], name):
+			others[e.at.File] = append(others[e.at.File], name)
+		}
+	}
+	for file, names := range others {
+		kept[first[file]].message += conjunction + strings.Join(names, ", ")
+	}
+	return kept
 }

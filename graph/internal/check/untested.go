@@ -7,6 +7,7 @@ import (
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/radius"
+	"ripple/graph/internal/shape"
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 )
@@ -19,7 +20,7 @@ var untestedChange = check{
 
 // findUntested stays quiet unless every chain of calls was followed to its end, and testing is the habit of the code around.
 func findUntested(p *pass) (found []evidence, err error) {
-	tested, isHabit := map[eval.Key]bool{}, map[*eval.File]bool{}
+	tested, habits := map[eval.Key]bool{}, map[*eval.File][]eval.Def{}
 	for _, r := range p.Reach {
 		tested[r.Def().Key()] = r.Tested
 	}
@@ -30,14 +31,33 @@ func findUntested(p *pass) (found []evidence, err error) {
 		if !isNewCode || r.Tested || !r.Complete || !isLogic(d) || mayBeRun(r) {
 			continue
 		}
-		if _, known := isHabit[d.Unit.Source]; !known {
-			isHabit[d.Unit.Source] = p.isTestedByHabit(d.Unit, tested)
+		if _, known := habits[d.Unit.Source]; !known {
+			habits[d.Unit.Source] = p.testedByHabit(d.Unit, tested)
 		}
-		if isHabit[d.Unit.Source] {
+		if p.deservesTest(d, habits[d.Unit.Source]) {
 			found = append(found, newEvidence(placeOf(d, change.New), r.Symbol, nil, "no test reaches %s, unlike the code beside it", query.Name(d))...)
 		}
 	}
 	return found, nil
+}
+
+// deservesTest reports whether a change to a function is the kind that gets a test, given the tested functions beside it.
+// A new decision is. A getter or a changed message is only where all that is tested is as plain.
+func (p *pass) deservesTest(fn eval.Def, tested []eval.Def) bool {
+	if len(tested) == 0 {
+		return false
+	}
+	if slices.ContainsFunc(p.decisions(fn), func(at shape.Token) bool { return p.isAdded(fn.Unit, at.Pos) }) {
+		return true
+	}
+	return !fn.Is(facts.Constructor) && !slices.ContainsFunc(tested, func(other eval.Def) bool { return len(p.decisions(other)) > 0 })
+}
+
+// decisions returns the keywords by which a function branches or loops.
+func (p *pass) decisions(fn eval.Def) []shape.Token {
+	return slices.DeleteFunc(p.shapes(fn.Unit).Tokens(fn.Decl().Body, fn.Decl().End), func(token shape.Token) bool {
+		return !token.IsKeyword || !isOneOf(token.Text, "if elif elsif elseif unless switch match when case for foreach while catch except rescue")
+	})
 }
 
 // isLogic reports whether a definition is a function of the product with a body, and lies in no other.
@@ -62,6 +82,8 @@ func (p *pass) mayRunImplicitly(d eval.Def) bool {
 		return false
 	case hook != nil && hook(d): // String(), __len__
 		return true
+	case d.Parent().Kind() == facts.Namespace && d.Parent().Decl().Supers != 0: // impl Display for Cart
+		return !isRepositoryType(p.head.Type(firstSuper(d.Parent())))
 	case !isMember(d):
 		return false
 	}

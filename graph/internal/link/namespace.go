@@ -38,6 +38,10 @@ type Namespace struct {
 	Replaces func(gone, other, user string) bool
 	// Ended returns where a snapshot does away with a name that an unchanged file declared, as a migration does.
 	Ended func(w *eval.World, name string) (file string, line int, ok bool)
+	// ReadIn is a namespace whose uses can take the place of a link here, as @Value("${pool.size}") does that of a bound field.
+	ReadIn *Namespace
+	// Leftover means that a use which loses its link does no harm, as a variable that is set and never read.
+	Leftover bool
 	// Lost words a check's message, with %q for the name. Doubt says why an unsure use may still work.
 	Lost, Doubt string
 }

@@ -150,9 +150,17 @@ func isGoLibrary(p project) bool {
 func isNodeLibrary(p project) bool {
 	var m struct {
 		Private, Main, Exports, Module, Types, Files any
+		PublishConfig                                any
+		Version                                      string
 		Scripts                                      struct{ Start string }
 	}
 	if json.Unmarshal([]byte(p.text), &m) != nil || m.Private == true {
+		return false
+	}
+	// The packages that an application's workspace only shares among its parts have no real version, and are never built.
+	entry, _ := m.Main.(string)
+	isUnreleased := m.Version == "" || m.Version == "0.0.0" || strings.HasSuffix(entry, ".ts")
+	if p.above != "" && isUnreleased && m.PublishConfig == nil && !holds(p.text, "dist/") {
 		return false
 	}
 	isPackaged := m.Exports != nil || m.Module != nil || m.Types != nil || m.Files != nil

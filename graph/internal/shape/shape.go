@@ -96,6 +96,8 @@ type Token struct {
 	Pos  uint32
 	// Quoted is true for a string or a symbol.
 	Quoted bool
+	// IsKeyword is true for a word or a mark of the grammar itself.
+	IsKeyword bool
 }
 
 // Tokens returns those in a range of bytes, less the comments and the quotes.
@@ -113,7 +115,7 @@ func (f *File) Tokens(start, end uint32) (tokens []Token) {
 		}
 		if text != "" {
 			isQuoted := text != n.Text() || n.IsString() || n.Parent().IsString()
-			tokens = append(tokens, Token{text, n.Start(), isQuoted})
+			tokens = append(tokens, Token{text, n.Start(), isQuoted, !n.Named()})
 		}
 	}
 	return tokens

@@ -21,6 +21,7 @@ var (
 	Variable = &link.Namespace{
 		Name: "environment variable", Passive: true, Replaces: readsFor, Spellings: anyCase,
 		Lost: "the code no longer reads the environment variable %q, but it is still set here", Doubt: "a library or a script may read it",
+		Leftover: true,
 	}
 	// Provided holds what samples, images and deployments set.
 	Provided = &link.Namespace{

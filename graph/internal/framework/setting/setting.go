@@ -22,7 +22,7 @@ var (
 	}
 	// Bound holds the settings that the fields of a class are filled from. The files' keys use them.
 	Bound = &link.Namespace{
-		Name: "bound setting", Passive: true, Normalise: normal, Spellings: spellings,
+		Name: "bound setting", Passive: true, ReadIn: Setting, Leftover: true, Normalise: normal, Spellings: spellings,
 		Lost: "no field is bound to the setting %q now, but it is still set here", Doubt: "other code may read it",
 	}
 )

@@ -20,6 +20,9 @@ func global(e *eval.Eval, at eval.Site, name string, found eval.Binding) eval.Bi
 	if found.Status == eval.Found || !space.Meets(facts.Types) {
 		return found
 	}
+	if path.Base(file.Path) == name+".razor" && e.File(file.Path+".cs") == nil { // ILogger<Create> in Create.razor is the component itself
+		return eval.Unsure()
+	}
 	types := eval.Keep(view.Declared(e.World, at.Language(), name), func(d eval.Def) bool {
 		return d.Kind() == facts.Type && d.Parent().Kind() != facts.Type && len(d.TypeParams()) == int(at.Expr().Takes)
 	})

@@ -136,7 +136,7 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 	if slices.Contains(strings.Fields(head), "new") && e.Resolve(at.Head()).Status != eval.Missing {
 		return true
 	}
-	if mayNameLibraryType(at, was) || isWrittenForRecord(e, at) || isImplicitProgram(e, was) {
+	if mayNameLibraryType(at, was) || isWrittenForRecord(e, at) {
 		return true
 	}
 	before := was.World()
@@ -171,11 +171,6 @@ func doubts(e *eval.Eval, at eval.Site, was eval.Def) bool {
 func mayNameLibraryType(at eval.Site, was eval.Def) bool {
 	isInNameof := at.Expr().Op == facts.OpName && at.Expr().Space == facts.Values|facts.Types|facts.Methods
 	return isInNameof && was.Kind() != facts.Type && !strings.ContainsFunc(at.Name()[1:], unicode.IsUpper)
-}
-
-// isImplicitProgram knows the class that the compiler writes once a file's Main has become top-level statements.
-func isImplicitProgram(e *eval.Eval, was eval.Def) bool {
-	return was.Kind() == facts.Type && was.Name() == "Program" && e.File(was.Unit.Source.Path) != nil
 }
 
 func isWrittenForRecord(e *eval.Eval, at eval.Site) bool {

@@ -173,6 +173,9 @@ func global(e *eval.Eval, at eval.Site, name string, space facts.Space) (b eval.
 	if name == "System" {
 		return namespaceValue(at.Language(), name)
 	}
+	if name == "Program" { // the compiler makes one of top-level statements
+		return eval.Is(eval.Outside(name))
+	}
 	// Nothing in a name says whether a package supplies it. If the repository did before, it is missing now.
 	return e.Bind(stubTypes(e, at, name), 0).Merge(eval.Binding{Status: eval.Missing, Value: eval.Outside(name)})
 }
