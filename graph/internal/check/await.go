@@ -16,10 +16,10 @@ import (
 )
 
 var missingAwait = check{
-	name:   "missing-await",
-	help:   "a function becomes async, and a caller does not await it",
-	yields: true,
-	run:    findUnawaited,
+	name:     "missing-await",
+	help:     "a function becomes async, and a caller does not await it",
+	ofIntent: true,
+	run:      findUnawaited,
 }
 
 // maxRelays is through how many functions that only return the result it is followed.

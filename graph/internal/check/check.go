@@ -49,9 +49,10 @@ type check struct {
 	name, help string
 	// canBreak is true if evidence with no doubt is a break. Such a check must not read Scope.Reach.
 	canBreak bool
-	// yields is true if it keeps quiet about a line that an earlier check has reported.
-	yields bool
-	run    func(*pass) ([]evidence, error)
+	// ofIntent is true if it looks for code that compiles and does not do what its author meant. Such a check
+	// reads only the files that people write, and keeps quiet about a line that an earlier check has reported.
+	ofIntent bool
+	run      func(*pass) ([]evidence, error)
 }
 
 // evidence is one fault that a check found.
@@ -151,13 +152,19 @@ func OfUses(ctx context.Context, scope Scope) ([]impact.Check, error) {
 
 func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, err error) {
 	p := newPass(ctx, scope)
+	byHand := *p
+	byHand.Scope = scope.narrowed(slices.DeleteFunc(slices.Clone(scope.Edited), isToolMade))
 	for _, c := range checks {
-		found, err := p.runContained(c)
+		runner := p
+		if c.ofIntent {
+			runner = &byHand
+		}
+		found, err := runner.runContained(c)
 		if err != nil {
 			return nil, err
 		}
 		found = slices.DeleteFunc(found, func(e evidence) bool {
-			isReported := c.yields && slices.ContainsFunc(all, func(earlier impact.Check) bool { return earlier.Place == e.at })
+			isReported := c.ofIntent && slices.ContainsFunc(all, func(earlier impact.Check) bool { return earlier.Place == e.at })
 			return isReported || p.isNoise(c, e)
 		})
 		all = append(all, p.setLevels(c, found)...)

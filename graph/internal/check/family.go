@@ -61,10 +61,13 @@ func (p *pass) grownFamilies(f *changed.File) (all []family) {
 			return query.Name(eval.Def{Unit: before, ID: id}) == query.Name(d)
 		})
 	}
-	taken := map[eval.Def]bool{}
+	taken, tried := map[eval.Def]bool{}, 0
 	for id := range facts.DeclID(len(after.Decls)) {
 		d := eval.Def{Unit: after, ID: id}
-		if id == 0 || taken[d] || f.New().Across(after.Line(d.Decl().Pos)) != 0 || !mayBeAlternative(d) || !isNew(d) || d.IsTest() || losesSibling(f, d) {
+		if id == 0 || taken[d] || f.New().Across(after.Line(d.Decl().Pos)) != 0 || !mayBeAlternative(d) || !isNew(d) || d.IsTest() {
+			continue
+		}
+		if tried++; tried > maxFamilies || losesSibling(f, d) {
 			continue
 		}
 		for _, fam := range p.familiesOf(d, f.New()) {
@@ -160,10 +163,12 @@ func (p *pass) familiesOf(d eval.Def, text *changed.Text) (all []family) {
 	if !isPlain(d) {
 		return nil
 	}
-	add(owner, constants, alike)
+	if isMember {
+		add(owner, constants, alike)
+	}
 	add(owner, constants, paragraphOf(d, alike, text))
-	if prefix, _, has := strings.Cut(d.Name(), "_"); has {
-		add(owner, constants, eval.Keep(alike, func(m eval.Def) bool { return strings.HasPrefix(m.Name(), prefix+"_") }))
+	if prefix, _, has := strings.Cut(inWords(d.Name()), " "); has { // OP_GET and OP_PUT, KindFile and KindLink
+		add(owner, constants, eval.Keep(alike, func(m eval.Def) bool { return strings.HasPrefix(inWords(m.Name()), prefix+" ") }))
 	}
 	return all
 }
@@ -239,6 +244,9 @@ func (p *pass) grownTexts(s changed.Symbol) []family {
 	if isAltered := s.BodyChanged() || s.SignatureChanged(); !isAltered || s.After.IsTest() {
 		return nil
 	}
+	if !p.mayHoldTexts(s.After) {
+		return nil
+	}
 	now := p.textsOf(p.head, s.After)
 	if len(now) < 3 {
 		return nil
@@ -258,11 +266,20 @@ func (p *pass) grownTexts(s changed.Symbol) []family {
 	return []family{{name: s.After.Name(), members: append(old, added...), old: len(old), kind: texts, home: s.After}}
 }
 
+// mayHoldTexts tells, with no parse, whether a declaration may be a list or a union of strings.
+func (p *pass) mayHoldTexts(d eval.Def) bool {
+	if d.Kind() != facts.Constant && d.Kind() != facts.Variable && !d.Is(facts.Synonym) {
+		return false
+	}
+	const minQuotes = 6
+	lines := p.File(d.Unit.Source.Path, change.New).New().Lines
+	text := strings.Join(lines[d.Unit.Line(d.Decl().Start)-1:min(d.Unit.Line(d.Decl().End), len(lines))], "")
+	isUnion := d.Site(d.Decl().Type).Expr().Op == facts.OpUnion
+	return isUnion || strings.Count(text, `"`)+strings.Count(text, "'") >= minQuotes || len(p.head.Items(d.Site(d.Decl().Value))) > 2
+}
+
 // textsOf returns the strings of MODES = ["fast", "slow"], of type Mode = "fast" | "slow" and of Mode = Literal["fast", "slow"].
 func (p *pass) textsOf(e *eval.Eval, d eval.Def) (all []string) {
-	if d.Kind() != facts.Constant && d.Kind() != facts.Variable && !d.Is(facts.Synonym) {
-		return nil
-	}
 	if tags := p.tagsOf(e, d); len(tags) > 0 {
 		return tags
 	}

@@ -13,9 +13,10 @@ import (
 )
 
 var ignoredParameter = check{
-	name: "ignored-parameter",
-	help: "a function stops using a parameter that its callers still pass",
-	run:  findIgnoredParameters,
+	name:     "ignored-parameter",
+	help:     "a function stops using a parameter that its callers still pass",
+	ofIntent: true,
+	run:      findIgnoredParameters,
 }
 
 func findIgnoredParameters(p *pass) (found []evidence, err error) {

@@ -12,10 +12,10 @@ import (
 )
 
 var changedKind = check{
-	name:   "changed-kind",
-	help:   "a variant changes its kind, or a property becomes a method or the reverse, under an untouched use",
-	yields: true,
-	run:    findChangedKinds,
+	name:     "changed-kind",
+	help:     "a variant changes its kind, or a property becomes a method or the reverse, under an untouched use",
+	ofIntent: true,
+	run:      findChangedKinds,
 }
 
 const method, property = "a method", "a property"

@@ -12,9 +12,10 @@ import (
 )
 
 var lostGuard = check{
-	name: "lost-guard",
-	help: "a route loses a guard that its siblings keep: a decorator, an annotation, middleware, a dependency or a call",
-	run:  findLostGuards,
+	name:     "lost-guard",
+	help:     "a route loses a guard that its siblings keep: a decorator, an annotation, middleware, a dependency or a call",
+	ofIntent: true,
+	run:      findLostGuards,
 }
 
 func findLostGuards(p *pass) (found []evidence, err error) {
@@ -149,7 +150,7 @@ func (p *pass) isHoisted(own *changed.File, guard string, all []endpoint) bool {
 			inEndpoint[at] = !e.isGroup || inEndpoint[at]
 		}
 	}
-	return slices.ContainsFunc(p.Files(), func(f *changed.File) bool {
+	return slices.ContainsFunc(p.Edited, func(f *changed.File) bool {
 		u := f.New().Unit()
 		if u == nil || u.Source.IsTest() {
 			return false

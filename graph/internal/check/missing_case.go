@@ -17,9 +17,10 @@ import (
 )
 
 var missingCase = check{
-	name: "missing-case",
-	help: "a new member of an enum is missing from a switch, a table or a chain of tests that has all the others",
-	run:  findMissingCases,
+	name:     "missing-case",
+	help:     "a new member of an enum is missing from a switch, a table or a chain of tests that has all the others",
+	ofIntent: true,
+	run:      findMissingCases,
 }
 
 // maxFamilies bounds the families that are looked into, and maxListers the files that are parsed for each.
@@ -85,7 +86,7 @@ func (fam family) isCoveredBy(things map[int]bool) bool {
 // incompleteListings reports the listings of one file that have a family's old members and lack a new one.
 func (p *pass) incompleteListings(fam family, f *eval.File) (found []evidence) {
 	u := f.Holding(wordsOf(fam.members))
-	if u == nil {
+	if u == nil || isMinified(u) {
 		return nil
 	}
 	marks, named := p.marksOf(fam, u), map[int]bool{}

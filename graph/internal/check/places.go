@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
@@ -16,11 +17,23 @@ import (
 // maxPlaces is how many places are reported for one cause, by the checks that only warn. Its callers show the rest.
 const maxPlaces = 4
 
-// shapes returns the syntax of a file, which it parses once.
+// isToolMade reports whether a changed file is generated, vendored or minified.
+func isToolMade(f *changed.File) bool {
+	return f.IsMadeByTool() || isMinified(f.New().Unit()) || isMinified(f.Old().Unit())
+}
+
+func isMinified(u *eval.Unit) bool {
+	const maxMeanLine = 500
+	return u != nil && int(u.Decls[0].End) > maxMeanLine*max(len(u.Lines), 4)
+}
+
+// shapes returns the syntax of a file, which it parses once. A minified one has none.
 func (p *pass) shapes(u *eval.Unit) *shape.File {
 	f, known := p.parsed[u.Source]
 	if !known {
-		f = u.Source.Shapes()
+		if !isMinified(u) {
+			f = u.Source.Shapes()
+		}
 		p.parsed[u.Source] = f
 	}
 	return f

@@ -14,10 +14,10 @@ import (
 )
 
 var reboundCall = check{
-	name:   "rebound-call",
-	help:   "an untouched call now runs other code, through a new overload, import or shadowing name",
-	yields: true,
-	run:    findRebound,
+	name:     "rebound-call",
+	help:     "an untouched call now runs other code, through a new overload, import or shadowing name",
+	ofIntent: true,
+	run:      findRebound,
 }
 
 // maxRebound bounds the calls that are resolved on both sides.

@@ -14,10 +14,10 @@ import (
 )
 
 var shiftedArgument = check{
-	name:   "shifted-argument",
-	help:   "parameters change places, so that an untouched call gives an argument to another one",
-	yields: true,
-	run:    findShiftedArguments,
+	name:     "shifted-argument",
+	help:     "parameters change places, so that an untouched call gives an argument to another one",
+	ofIntent: true,
+	run:      findShiftedArguments,
 }
 
 func findShiftedArguments(p *pass) (found []evidence, err error) {

@@ -12,10 +12,10 @@ import (
 )
 
 var missingImport = check{
-	name:   "missing-import",
-	help:   "a new line uses a name of this repository that its file does not import",
-	yields: true,
-	run:    findUnimported,
+	name:     "missing-import",
+	help:     "a new line uses a name of this repository that its file does not import",
+	ofIntent: true,
+	run:      findUnimported,
 }
 
 // maxUnimported bounds the names that are searched for, and maxWitnesses the files that are parsed for each.

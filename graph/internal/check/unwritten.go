@@ -12,10 +12,10 @@ import (
 )
 
 var unwrittenField = check{
-	name:   "unwritten-field",
-	help:   "a field loses its last writer, and is still read",
-	yields: true,
-	run:    findUnwritten,
+	name:     "unwritten-field",
+	help:     "a field loses its last writer, and is still read",
+	ofIntent: true,
+	run:      findUnwritten,
 }
 
 // maxLostWrites bounds the fields that are looked into, and maxWriterFiles the files that may spell each.
@@ -129,7 +129,7 @@ func (p *pass) onlyReaders(field changed.Symbol) (readers []eval.Site, err error
 	}
 	for _, f := range files {
 		u := f.Holding(words)
-		if u == nil || f.IsTest() {
+		if u == nil || f.IsTest() || isMinified(u) {
 			continue
 		}
 		for _, at := range named(u, name) {
