@@ -53,7 +53,7 @@ func newEval() *cobra.Command {
 	flags.StringVar(&f.plan.Judge, "judge", "", "have `PROVIDER/NAME` match findings with issues (default: by location)")
 	flags.BoolVar(&f.noVerify, "no-verify", false, "review only without the second pass")
 	addModelFlags(cmd)
-	flags.Lookup("context").Usage = "count tokens, measure regressions and review only in the context `MODE`"
+	flags.Lookup("context").Usage = "measure only the context `MODE`"
 	cmd.AddCommand(newEvalSave(), newEvalTruth(), newEvalScore())
 	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, f.run
 	return cmd

@@ -78,7 +78,8 @@ type Plan struct {
 	// Regressions holds what [LoadRegressions] returns. With ReviewRegressions, the review benchmark runs on them and not on cases.
 	Regressions       []Repository
 	ReviewRegressions bool
-	// Cases, Modes and Verify say what the review benchmark runs. Judge, if not "", is the model that matches its findings.
+	// Cases, Modes and Verify say what the review benchmark runs; the benchmarks of evidence use Modes too.
+	// Judge, if not "", is the model that matches its findings.
 	Cases    []string
 	Modes    []llm.Mode
 	Verify   []bool
@@ -111,6 +112,9 @@ type runner struct {
 func Run(ctx context.Context, plan Plan) (outcome Outcome, err error) {
 	if err := checkNames(plan.Benchmarks); err != nil {
 		return outcome, err
+	}
+	if len(plan.Modes) == 0 {
+		plan.Modes = llm.Modes()
 	}
 	r := &runner{Plan: plan}
 	var reviews []step

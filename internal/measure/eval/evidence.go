@@ -34,7 +34,13 @@ var evidenceRecall = benchmark{
 			{Name: "tokens a hunk", Format: report.Whole, Of: report.Ratio("tokens", report.Count)},
 		},
 	},
-	func(ctx context.Context, p *project) ([]step, error) { return p.eachJudged(ctx, "", recallEvidence) },
+	func(ctx context.Context, p *project) ([]step, error) {
+		steps, err := p.eachJudged(ctx, "", recallEvidence)
+		for i := range steps {
+			steps[i].inputs = p.modes
+		}
+		return steps, err
+	},
 }
 
 // needs is what the reviewer of one hunk has to see.
@@ -55,7 +61,7 @@ func recallEvidence(ctx context.Context, s subject) (rows []row, err error) {
 		return nil, err
 	}
 	for _, n := range sample.Spread(all, mostHunks) {
-		for _, mode := range llm.Modes() {
+		for _, mode := range s.modes {
 			prompts, err := reviewer.Prompts(ctx, llm.Job{File: n.file, Hunk: n.hunk, Mode: mode, Embed: true})
 			if err != nil {
 				return nil, err

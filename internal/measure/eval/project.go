@@ -25,7 +25,7 @@ type project struct {
 	Repository
 	settings *config.Config
 	repo     *diff.Repo
-	// modes are the context modes that a benchmark of regressions compares.
+	// modes are the context modes that the benchmarks of evidence compare.
 	modes []llm.Mode
 }
 
