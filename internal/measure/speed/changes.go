@@ -37,7 +37,7 @@ type language struct {
 var (
 	golang     = language{".go", gogrammar.GetLanguage, regexp.MustCompile(`(?m)^()func (?:\([^)]*\) )?(\w+)\(.*\{\n`), "\t_ = " + marker, "Close"}
 	python     = language{".py", pythongrammar.GetLanguage, regexp.MustCompile(`(?m)^( *)def (\w+)\(.*\):\n`), "    _ = " + marker, "close"}
-	typescript = language{".ts", tsgrammar.GetLanguage, regexp.MustCompile(`(?m)^(\s*)(?:export )?(?:function|public|private) (\w+)\(.*\{\n`), "  void " + marker + ";", "dispose"}
+	typescript = language{".ts", tsgrammar.GetLanguage, regexp.MustCompile(`(?m)^([ \t]*)(?:export )?(?:function|public|private) (\w+)\(.*\{\n`), "  void " + marker + ";", "dispose"}
 	java       = language{".java", javagrammar.GetLanguage, regexp.MustCompile(`(?m)^( *)(?:public|private) [^=(\n]+ (\w+)\(.*\{\r?\n`), "    int added = " + marker + ";", "close"}
 
 	languages = []*language{&golang, &python, &typescript, &java}
@@ -150,23 +150,23 @@ func (t *tree) inFiles(all []function, n int) (some []function, err error) {
 	return some, err
 }
 
-// commitWithout returns a commit that lacks the first source files of a folder, as many as hold some number of lines.
-// From there to HEAD, those lines are added.
-func (t *tree) commitWithout(folder string, lines int) (string, error) {
+// commitWithout returns a commit that lacks the first source files, as many as hold some number of lines.
+// From there to HEAD, those lines are added. It returns "" if the tree has too few.
+func (t *tree) commitWithout(lines int) (string, error) {
 	files, err := t.files()
 	if err != nil {
 		return "", err
 	}
 	remove := []string{"rm", "--cached", "--quiet", "--"}
-	for _, path := range t.language.own(files) {
-		if lines <= 0 || !strings.HasPrefix(path, folder) {
-			continue
+	for sources := t.language.own(files); lines > 0; sources = sources[1:] {
+		if len(sources) == 0 {
+			return "", nil
 		}
-		src, err := t.git("show", "HEAD:"+path)
+		src, err := os.ReadFile(filepath.Join(t.dir, sources[0]))
 		if err != nil {
 			return "", err
 		}
-		remove, lines = append(remove, path), lines-strings.Count(src, "\n")
+		remove, lines = append(remove, sources[0]), lines-bytes.Count(src, []byte("\n"))
 	}
 	if _, err := t.git(remove...); err != nil {
 		return "", err

@@ -85,20 +85,23 @@ func (b *bench) goTreeRows(t *tree, p plan) ([]row, error) {
 	if at < 0 {
 		return nil, fmt.Errorf("%s lacks mime.FormatMediaType; delete it, and it will be made again", t.dir)
 	}
-	base, err := t.commitWithout("net/", largeCommit)
 	return []row{
 		b.coldImpact(t, p, p.others[at], "`mime.FormatMediaType`"),
-		{
-			name: fmt.Sprintf("`impact`, empty cache, a commit of %d lines", largeCommit), long: true,
-			job: b.cold(b.plain(t, "impact", "--json", base+"..HEAD")), baseline: b.parse(t),
-		},
 		{name: "`--version`", job: b.plain(t, "--version"), baseline: b.tool(t, "`git --version`", "git", "--version")},
-	}, err
+	}, nil
 }
 
 func (b *bench) applicationRows(t *tree, _ plan) ([]row, error) {
-	if b.peer == "" {
-		return []row{b.wholeGraph(t, b.parse(t))}, nil
+	rows := []row{b.wholeGraph(t, b.parse(t))}
+	if b.peer != "" {
+		rows[0].baseline = baseline{"the peer", b.runPeer(t)}
 	}
-	return []row{b.wholeGraph(t, baseline{"the peer", b.runPeer(t)})}, nil
+	base, err := t.commitWithout(largeCommit)
+	if base == "" {
+		return rows, err
+	}
+	return append(rows, row{
+		name: fmt.Sprintf("`impact`, empty cache, a commit of %d lines", largeCommit), long: true,
+		job: b.cold(b.plain(t, "impact", "--json", base+"..HEAD")), baseline: b.parse(t),
+	}), nil
 }
