@@ -51,7 +51,14 @@ func (m Match) NamedBy(d eval.Def) []*Use {
 }
 
 // Fits reports whether a name fits one of the words as a pattern, such as "clean_*". Case matters.
-func (w Words) Fits(name string) bool { return fitsAny(strings.Fields(string(w)), name) }
+func (w Words) Fits(name string) bool {
+	for pattern := range strings.FieldsSeq(string(w)) {
+		if fitsPattern(pattern, name) {
+			return true
+		}
+	}
+	return false
+}
 
 // Expression returns the expression that a lambda or an object literal is written as. Its ID is 0 if there is none.
 func (m Match) Expression(d eval.Def) eval.Site { return d.Site(m.outline(d.Unit).lambdas[d.ID]) }

@@ -210,8 +210,14 @@ func (m Match) extends(patterns Words) bool {
 }
 
 func fitsAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		fits, _ := path.Match(pattern, name) // a malformed pattern fits nothing
-		return fits
-	})
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return fitsPattern(pattern, name) })
+}
+
+func fitsPattern(pattern, name string) bool {
+	// Most names differ from a pattern in their first letter, and path.Match would still read all of it.
+	if first := pattern[:min(len(pattern), 1)]; !strings.ContainsAny(first, `*?[\`) && !strings.HasPrefix(name, first) {
+		return false
+	}
+	matches, _ := path.Match(pattern, name) // a malformed pattern fits nothing
+	return matches
 }

@@ -33,6 +33,11 @@ func mayBeUnbound(at eval.Site, use eval.Use, d eval.Def) bool {
 	if use.Status == eval.Found || at.Expr().Op == facts.OpModule || at.ConstructsUnnamed() {
 		return false
 	}
+	// row.id, where row is unknown, is a key in every piece of data. Only damage to the file could make it worth showing.
+	isField := d.Kind() == facts.Field && at.Head().Expr().Op == facts.OpMember
+	if isField && use.Status != eval.Foreign && at.Unit.Errors == 0 && !d.World().HasFault(at.Unit.Source.Path) {
+		return false
+	}
 	return use.Status != eval.Foreign || len(d.Language().Manifests) > 0
 }
 

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"slices"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
@@ -72,7 +73,7 @@ func (q *Query) Reach(ctx context.Context, roots []eval.Def, walk Walk) ([]*Trai
 		}
 	}
 	for i, trail := range trails {
-		trails[i] = &Trail{Steps: trail.Steps, Partial: trail.Partial || q.Incomplete()} // which frees the rest
+		trails[i] = &Trail{Steps: slices.Clone(trail.Steps), Partial: trail.Partial || q.Incomplete()} // which frees the rest
 	}
 	return trails, nil
 }

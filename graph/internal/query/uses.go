@@ -38,7 +38,8 @@ func (h Hit) IsInert() bool { return h.Link != nil && h.Link.IsInert() }
 
 // target is a definition whose uses are sought.
 type target struct {
-	def   eval.Def
+	def eval.Def
+	// order is its position among those of the search.
 	order int
 	hits  []Hit
 	gaps  []Gap
@@ -108,8 +109,11 @@ func (q *Query) references(ctx context.Context, defs []eval.Def, found func(d ev
 	}
 	for key, target := range targets {
 		slices.SortStableFunc(target.hits, func(a, b Hit) int { return cmp.Or(CompareSites(a.Site, b.Site), cmp.Compare(a.Role, b.Role)) })
-		q.gaps.Store(key, target.gaps)
-		q.uses.Store(key, slices.CompactFunc(target.hits, func(a, b Hit) bool { return CompareSites(a.Site, b.Site) == 0 && a.Role == b.Role }))
+		hits := slices.CompactFunc(target.hits, func(a, b Hit) bool { return CompareSites(a.Site, b.Site) == 0 && a.Role == b.Role })
+		// They are kept to the end, so the room that they grew into is given back.
+		q.gaps.Store(key, slices.Clone(target.gaps))
+		q.uses.Store(key, slices.Clone(hits))
+		target.hits, target.gaps = nil, nil
 	}
 	all := make([][]Hit, len(defs))
 	for i, d := range defs {
