@@ -22,7 +22,7 @@ builds:
     ldflags:
       - -s -w -X main.release=v{{ .Version }}
       - '{{ if eq .Os "linux" }}-linkmode=external -extldflags=-static{{ end }}'
-      - '{{ if eq .Os "darwin" }}-extldflags "-Fdist/files/macos -Ldist/files/macos"{{ end }}'
+      - '{{ if eq .Os "darwin" }}-extldflags "-F dist/files/macos -L dist/files/macos"{{ end }}'
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

@@ -29,7 +29,7 @@ runs:
       shell: bash
       run: | # hashFiles() sees only the workspace
         cd "$GITHUB_ACTION_PATH"
-        hash=$(find . -name .git -prune -o -type f -print | LC_ALL=C sort | git hash-object --stdin-paths | git hash-object --stdin)
+        hash=$(find . -name .git -prune -o -type f -print0 | LC_ALL=C sort -z | xargs -0 git hash-object -- | git hash-object --stdin)
         echo "key=ripple-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-}-$hash" >> "$GITHUB_OUTPUT"
         echo "$RUNNER_TEMP/ripple" >> "$GITHUB_PATH"
 
