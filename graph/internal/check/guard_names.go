@@ -28,6 +28,8 @@ var (
 		`protect|protected|jwt|throttle|superuser|antiforgery|forgery|granted|acl|rbac|current (?:\w+ )?user)\b|^(?:roles?|can|admin|verified)\b|^user passes test$`)
 	// mayGuard matches the names that are guards if they stand around a handler.
 	mayGuard = regexp.MustCompile(`\b(?:requires?|required|ensure|assert|verify|check|must|only|admin|staff|owner|allow\w*|policy|access|restrict\w*)\b`)
+	// aboutAccess matches any name that may be part of a check.
+	aboutAccess = regexp.MustCompile(`\b(?:perm\w*|auth\w*|allow\w*|access\w*|owne[dr]\w*|polic\w+|forbid\w*|den(?:y|ied)|visible|scoped?)\b`)
 	// refuses matches the errors and the statuses with which a guard turns a request away.
 	refuses    = regexp.MustCompile(`(?i)forbidden|unauthori[sz]ed|unauthenticated|permission(?:error|denied)|accessdenied|^40[13]$`)
 	wordBreaks = regexp.MustCompile(`([a-z0-9])([A-Z])|[^A-Za-z0-9]+`)
@@ -47,11 +49,11 @@ func isGuardName(name string) bool { return guardsAccess.MatchString(inWords(nam
 // isGuard reports whether a reference or a string that bears on an endpoint decides who gets through.
 func (p *pass) isGuard(e *eval.Eval, at eval.Site) bool {
 	x, words := at.Expr(), inWords(at.Name())
-	switch fn := at.In().Around(facts.Function); {
+	switch {
 	case x.Role == facts.Import, x.Role == facts.Annotation && at.In().Kind() == facts.Field: // private AuthService auth
 		return false
-	case fn.Ok() && x.Pos >= fn.Decl().Body && !p.isRegistering(at):
-		return p.isGuardInBody(e, at, fn)
+	case isInBody(at) && !p.isRegistering(at):
+		return p.isGuardInBody(e, at, at.In().Around(facts.Function))
 	case x.Role == facts.Annotation && at.Unit.Compiled() && !isDeclarative(at): // the type of a parameter or of the result
 		return false
 	case guardsAccess.MatchString(words):
@@ -61,6 +63,21 @@ func (p *pass) isGuard(e *eval.Eval, at eval.Site) bool {
 	}
 	callee := calleeOf(e, at)
 	return callee.Ok() && (mayGuard.MatchString(words) || p.refusesRequests(callee))
+}
+
+func isInBody(at eval.Site) bool {
+	fn := at.In().Around(facts.Function)
+	return fn.Ok() && at.Expr().Pos >= fn.Decl().Body
+}
+
+// isOnTest reports whether an expression stands on the line of an if.
+func (p *pass) isOnTest(at eval.Site) bool {
+	return slices.ContainsFunc(p.tokensBeside(at), func(token shape.Token) bool { return isOneOf(token.Text, "if unless") })
+}
+
+func (p *pass) tokensBeside(at eval.Site) []shape.Token {
+	line := at.Unit.Line(at.Expr().Pos)
+	return p.shapes(at.Unit).Tokens(query.Span(at.Unit, line, line))
 }
 
 // isGuardInBody knows a test of the user, and a call that is made for no result:
@@ -85,13 +102,12 @@ func (p *pass) isGuardInBody(e *eval.Eval, at eval.Site, fn eval.Def) bool {
 
 // isDecisive reports whether a value is tested on its line, or is that of a call which is made only for its effect.
 func (p *pass) isDecisive(at eval.Site) bool {
-	x, shapes, line := at.Expr(), p.shapes(at.Unit), at.Unit.Line(at.Expr().Pos)
-	tokens := shapes.Tokens(query.Span(at.Unit, line, line))
-	if slices.ContainsFunc(tokens, func(token shape.Token) bool { return isOneOf(token.Text, "if unless") }) {
+	if p.isOnTest(at) {
 		return true
 	}
-	isKept := slices.ContainsFunc(tokens, func(token shape.Token) bool { return token.Pos < x.Pos && isOneOf(token.Text, "= := return") })
-	fate := shapes.ResultOf(x.Pos, max(x.End, x.Pos+1)).Fate
+	x := at.Expr()
+	isKept := slices.ContainsFunc(p.tokensBeside(at), func(token shape.Token) bool { return token.Pos < x.Pos && isOneOf(token.Text, "= := return") })
+	fate := p.shapes(at.Unit).ResultOf(x.Pos, max(x.End, x.Pos+1)).Fate
 	return x.IsCall() && !isKept && fate != shape.Passed && fate != shape.Selected
 }
 

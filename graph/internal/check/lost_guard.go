@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
@@ -76,11 +77,14 @@ func (p *pass) guardLostBy(f *changed.File, e endpoint, all []endpoint) []eviden
 	}
 	for _, guard := range had {
 		name := guard.Name()
-		if isHeld(has, name) || !e.isRoute && !isDeclarative(guard) {
+		if isEndpoint := e.isRoute || isDeclarative(guard); isHeld(has, name) || !isEndpoint {
+			continue
+		}
+		if isInBody(guard) && !p.isRegistering(guard) && p.checksAnew(e) {
 			continue
 		}
 		keepers, siblings := p.keepersOf(name, e, all)
-		if len(keepers) == 0 || len(keepers) == 1 && siblings > 1 || p.isReachedFrom(e, name) || p.isHoisted(f, name, all) {
+		if isHabit := len(keepers) > 1 || len(keepers) == max(siblings, 1); !isHabit || p.isReachedFrom(e, name) || p.isHoisted(f, name, all) {
 			continue
 		}
 		cause := placeAt(guard)
@@ -92,6 +96,20 @@ func (p *pass) guardLostBy(f *changed.File, e endpoint, all []endpoint) []eviden
 		return []evidence{{at: e.at, causeAt: cause, subject: e.name, message: fmt.Sprintf("%s is no longer guarded by %s, unlike %s%s", e.name, name, keepers[0], more)}}
 	}
 	return nil
+}
+
+// checksAnew reports whether the change gives an endpoint a new decision, or a new name that is about access. The check may be rewritten:
+//
+//	if not has_permission(user, doc):   # deleted
+//	if doc.pk not in permitted_ids:     # added
+func (p *pass) checksAnew(e endpoint) bool {
+	return slices.ContainsFunc(e.after, func(at eval.Site) bool {
+		if !p.isAdded(at.Unit, at.Expr().Pos) {
+			return false
+		}
+		isNew := !slices.ContainsFunc(e.before, func(old eval.Site) bool { return old.Name() == at.Name() })
+		return isNew && (aboutAccess.MatchString(inWords(at.Name())) || p.isOnTest(at))
+	})
 }
 
 // isDeclarative reports whether a guard is a decorator or a supertype, which marks an endpoint even of a framework that ripple does not know.
@@ -114,7 +132,9 @@ func (p *pass) guardsIn(e *eval.Eval, sites []eval.Site) []eval.Site {
 func (p *pass) keepersOf(guard string, of endpoint, all []endpoint) (keepers []string, siblings int) {
 	for _, other := range all {
 		keeps := slices.ContainsFunc(other.after, func(at eval.Site) bool { return at.Name() == guard })
-		if isAlike := other.isRoute == of.isRoute && other.isGroup == of.isGroup; other.at == of.at || !isAlike && !keeps {
+		isAlike := other.isRoute == of.isRoute && other.isGroup == of.isGroup
+		isUnrelated := !isAlike && !keeps
+		if other.at == of.at || isUnrelated || strings.HasPrefix(other.name, "_") {
 			continue
 		}
 		if siblings++; keeps && !slices.Contains(keepers, other.name) {

@@ -192,6 +192,12 @@ func deployed(m link.Match) (found []link.Found) {
 	if !ok {
 		return []link.Found{{Text: link.Unreadable}}
 	}
+	images := map[string]string{}
+	for _, key := range all {
+		if service, isImage := strings.CutSuffix(key.Path, ".image"); isImage {
+			images[service] = key.Value
+		}
+	}
 	for _, key := range all {
 		name := key.Name
 		switch {
@@ -200,9 +206,16 @@ func deployed(m link.Match) (found []link.Found) {
 		case !strings.HasSuffix(key.Path, "environment."+name) && key.Path != "data."+name:
 			continue
 		}
-		found = append(found, link.Found{Text: ifVariable(name), Pos: key.Pos})
+		service, _, _ := strings.Cut(key.Path, ".environment")
+		found = append(found, link.Found{Text: ifVariable(name), Pos: key.Pos, Optional: isReadByImage(name, images[service])})
 	}
 	return found
+}
+
+// isReadByImage reports whether a variable is named for its service's image, as POSTGRES_DB is for postgres:18.
+func isReadByImage(variable, image string) bool {
+	program, _, _ := strings.Cut(variable, "_")
+	return image != "" && strings.HasPrefix(image[strings.LastIndexByte(image, '/')+1:], strings.ToLower(program))
 }
 
 var imageVariable = regexp.MustCompile(`(?m)^ENV\s+([A-Z][A-Z0-9_]+)`)
