@@ -57,8 +57,10 @@ func isAsync(fn eval.Def) bool {
 		return false
 	case hooks.Suspends != "":
 		return hasModifier(fn, hooks.Suspends)
+	case hooks.Futures == "":
+		return false
 	}
-	return hooks.Futures != "" && (hasModifier(fn, "async") || returnsFuture(fn))
+	return hasModifier(fn, "async") || returnsFuture(fn)
 }
 
 // returnsFuture reports whether a function declares a result such as Promise<T>. A repository may have a Task of its own.
@@ -78,7 +80,7 @@ func (p *pass) unawaitedCalls(s changed.Symbol, fn eval.Def, relays int) (found 
 	}
 	for _, hit := range uses[0] {
 		at := hit.Site
-		if !isDirect(hit) || hit.Role != facts.Call && hit.Role != facts.Read {
+		if !isDirect(hit) || !needsValue(hit.Role) {
 			continue
 		}
 		fault, isRelayed := p.awaitFault(s.After, at)
@@ -147,7 +149,11 @@ func (p *pass) awaitFault(async eval.Def, at eval.Site) (fault string, isRelayed
 		}
 		return fault, isRelayed
 	case shape.Stored:
-		if r.Name == "" && isOld || r.Name != "" && p.misusesVariable(at, r.Name, isOld) {
+		isMisused := isOld // in a field or a pattern, it cannot be followed
+		if r.Name != "" {
+			isMisused = p.misusesVariable(at, r.Name, isOld)
+		}
+		if isMisused {
 			return "uses its result without awaiting it", false
 		}
 		return "", false
@@ -198,12 +204,13 @@ func (p *pass) misusesVariable(call eval.Site, name string, isOld bool) (isMisus
 	scope, shapes := cmp.Or(call.In().Around(facts.Function), eval.Def{Unit: call.Unit}), p.shapes(call.Unit)
 	tokens := shapes.Tokens(call.Expr().End, scope.Decl().End)
 	for i, token := range tokens {
-		if token.Text != name || token.Quoted || i > 0 && tokens[i-1].Text == "." {
+		isMember := i > 0 && tokens[i-1].Text == "."
+		if token.Text != name || token.Quoted || isMember {
 			continue
 		}
 		r := shapes.ResultOf(token.Pos, token.Pos+1)
-		isSettled := r.Fate == shape.Selected || r.Fate == shape.Passed
-		if r.Fate == shape.Awaited || isSettled && !isMisuse(r, call.Language().Checks, true) {
+		isSettled := slices.Contains([]shape.Fate{shape.Selected, shape.Passed}, r.Fate) && !isMisuse(r, call.Language().Checks, true)
+		if r.Fate == shape.Awaited || isSettled {
 			return false
 		}
 		if r.Fate == shape.Returned {

@@ -177,7 +177,8 @@ func run(ctx context.Context, scope Scope, checks []check) (all []impact.Check, 
 func (p *pass) isNoise(c check, e evidence) bool {
 	if c.canBreak { // a break in a minified bundle still counts, but a guess about one does not
 		f := p.File(e.at.File, e.at.Side)
-		return slices.Contains(e.doubts, doubtIgnoredFile) || len(e.doubts) > 0 && f != nil && f.IsMadeByTool() && e.causeAt.File == e.at.File
+		isIdleGuess := len(e.doubts) > 0 && f != nil && f.IsMadeByTool() && e.causeAt.File == e.at.File
+		return isIdleGuess || slices.Contains(e.doubts, doubtIgnoredFile)
 	}
 	return slices.ContainsFunc([]impact.Place{e.at, e.causeAt}, func(at impact.Place) bool {
 		f := p.File(at.File, at.Side)

@@ -57,10 +57,10 @@ func (p *pass) endpoints(f *changed.File) (all []endpoint, err error) {
 			return nil, err
 		}
 		e := endpoint{name: query.Name(d), at: placeOf(d, change.New), after: bearingOn(d), isGroup: d.Kind() == facts.Type}
+		e.isRoute = d.Is(facts.Exported) && isController.MatchString(query.Name(d))
 		for _, l := range links {
 			e.isRoute = e.isRoute || l.Declares.Namespace == link.Route
 		}
-		e.isRoute = e.isRoute || d.Is(facts.Exported) && isController.MatchString(query.Name(d))
 		if old := p.Pair(d, change.New).Before; old.Ok() {
 			e.before = bearingOn(old)
 		}
@@ -105,7 +105,7 @@ type routesKey struct{ unit *eval.Unit }
 // spelledIn returns the references and the strings in a range of a file.
 func spelledIn(u *eval.Unit, start, end uint32) (sites []eval.Site) {
 	for id := range facts.ExprID(len(u.Exprs)) {
-		if x := &u.Exprs[id]; (x.Role != 0 || x.IsText()) && start <= x.Pos && x.Pos < end {
+		if x := &u.Exprs[id]; isSpelling(x) && start <= x.Pos && x.Pos < end {
 			sites = append(sites, eval.Site{Unit: u, ID: id})
 		}
 	}
@@ -118,14 +118,15 @@ func spelledIn(u *eval.Unit, start, end uint32) (sites []eval.Site) {
 //	Route::get('/carts', …)->middleware('auth');
 func registration(u *eval.Unit, l *link.Link, all []*link.Link) []eval.Site {
 	pos := l.Decl().Pos
-	var call eval.Site
+	call := eval.Site{Unit: u}
 	for id := range facts.ExprID(len(u.Exprs)) {
 		x := &u.Exprs[id]
-		if x.IsCall() && x.Pos <= pos && pos < x.End && (call.ID == 0 || x.Pos > call.Expr().Pos) {
+		if x.IsCall() && x.Pos <= pos && pos < x.End && x.Pos >= call.Expr().Pos {
 			call = eval.Site{Unit: u, ID: id}
 		}
 	}
-	if call.ID == 0 || query.Around(call).ID != 0 && pos < query.Around(call).Decl().Body { // a decorator belongs to its function
+	isDecorator := query.Around(call).ID != 0 && pos < query.Around(call).Decl().Body // it belongs to its function
+	if call.ID == 0 || isDecorator {
 		return nil
 	}
 	declaresOther := func(other eval.Site) bool {
@@ -173,7 +174,8 @@ func filters(call eval.Site, method string) bool {
 	}
 	hasOnly, isChosen := lists("only")
 	_, isExcepted := lists("except")
-	return (isChosen || !hasOnly) && !isExcepted
+	isIncluded := isChosen || !hasOnly
+	return isIncluded && !isExcepted
 }
 
 // isListedFilter reports whether an expression is part of such a call, which [bearingOn] gives to the methods.

@@ -62,7 +62,10 @@ func (p *pass) isGuard(e *eval.Eval, at eval.Site) bool {
 		return false
 	}
 	callee := calleeOf(e, at)
-	return callee.Ok() && (mayGuard.MatchString(words) || p.refusesRequests(callee))
+	if !callee.Ok() {
+		return false
+	}
+	return mayGuard.MatchString(words) || p.refusesRequests(callee)
 }
 
 func isInBody(at eval.Site) bool {
@@ -92,12 +95,16 @@ func (p *pass) isGuardInBody(e *eval.Eval, at eval.Site, fn eval.Def) bool {
 	case x.IsText():
 		return false
 	case checksAccess.MatchString(words):
-		return x.IsCall() && isEarly || p.isDecisive(at)
+		isFirstCall := x.IsCall() && isEarly
+		return isFirstCall || p.isDecisive(at)
 	case !x.IsCall() || !isEarly:
 		return false
 	}
 	callee := calleeOf(e, at)
-	return callee.Ok() && p.isDecisive(at) && (p.refusesRequests(callee) || isShort(callee) && p.throws(callee))
+	if !callee.Ok() || !isShort(callee) || !p.isDecisive(at) {
+		return false
+	}
+	return p.refusesRequests(callee) || p.throws(callee)
 }
 
 // isDecisive reports whether a value is tested on its line, or is that of a call which is made only for its effect.

@@ -37,7 +37,8 @@ func kindInWords(d eval.Def) string {
 
 func findChangedKinds(p *pass) (found []evidence, err error) {
 	altered := p.symbols(func(s changed.Symbol) bool {
-		if !s.KeepsName() || !s.SignatureChanged() && s.Before.Kind() == s.After.Kind() {
+		isSameForm := s.Paired() && !s.SignatureChanged() && s.Before.Kind() == s.After.Kind()
+		if !s.KeepsName() || isSameForm {
 			return false
 		}
 		was, now := kindInWords(s.Before), kindInWords(s.After)
@@ -65,10 +66,12 @@ func (p *pass) needsOldKind(s changed.Symbol, at eval.Site) bool {
 	switch kindInWords(s.Before) {
 	case method: // onClick = () => {…} is called like the method that it replaces
 		held := p.head.Value(at.Head())
-		return x.IsCall() && (s.After.Is(facts.Getter) || held.Known()) && held.Kind != eval.KindFunc && len(p.head.Signatures(at)) == 0
+		isKnown := s.After.Is(facts.Getter) || held.Known()
+		return x.IsCall() && isKnown && held.Kind != eval.KindFunc && len(p.head.Signatures(at)) == 0
 	case property: // if user.is_admin: is now always true
 		was, _ := p.Across(at, change.New)
-		return x.Role == facts.Read && p.base.Value(was).Kind != eval.KindFunc && (s.Before.Is(facts.Getter) || !at.Unit.Source.Hosted())
+		mayBeHandler := at.Unit.Source.Hosted() && !s.Before.Is(facts.Getter) // @click="save"
+		return x.Role == facts.Read && p.base.Value(was).Kind != eval.KindFunc && !mayBeHandler
 	}
 	// Moved { .. } matches a variant of any kind.
 	const reach = 24

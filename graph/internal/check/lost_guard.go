@@ -48,7 +48,10 @@ func (p *pass) mayLoseGuard(f *changed.File) bool {
 		balance[at.Name()]--
 	}
 	return slices.ContainsFunc(deleted, func(at eval.Site) bool {
-		return balance[at.Name()] > 0 && (isListedFilter(at) || p.mayBeGuard(at))
+		if balance[at.Name()] <= 0 {
+			return false
+		}
+		return isListedFilter(at) || p.mayBeGuard(at)
 	}) || slices.ContainsFunc(p.alteredSpellings(f.New().Unit(), change.New), isListedFilter) // except: [:purge]
 }
 
@@ -104,11 +107,11 @@ func (p *pass) guardLostBy(f *changed.File, e endpoint, all []endpoint) []eviden
 //	if doc.pk not in permitted_ids:     # added
 func (p *pass) checksAnew(e endpoint) bool {
 	return slices.ContainsFunc(e.after, func(at eval.Site) bool {
-		if !p.isAdded(at.Unit, at.Expr().Pos) {
+		isOld := func(old eval.Site) bool { return old.Name() == at.Name() }
+		if !p.isAdded(at.Unit, at.Expr().Pos) || slices.ContainsFunc(e.before, isOld) {
 			return false
 		}
-		isNew := !slices.ContainsFunc(e.before, func(old eval.Site) bool { return old.Name() == at.Name() })
-		return isNew && (aboutAccess.MatchString(inWords(at.Name())) || p.isOnTest(at))
+		return aboutAccess.MatchString(inWords(at.Name())) || p.isOnTest(at)
 	})
 }
 
@@ -176,7 +179,8 @@ func (p *pass) isHoisted(own *changed.File, guard string, all []endpoint) bool {
 			return false
 		}
 		return slices.ContainsFunc(p.alteredSpellings(u, change.New), func(at eval.Site) bool {
-			isGuard := at.Name() == guard || f == own && isGuardName(at.Name())
+			isOtherGuard := f == own && isGuardName(at.Name())
+			isGuard := at.Name() == guard || isOtherGuard
 			return isGuard && !isImport(at) && !inEndpoint[at] && !isListedFilter(at)
 		})
 	})

@@ -158,14 +158,17 @@ func (fam family) mustBeComplete(l shape.Listing, u *eval.Unit) bool {
 	case enumeration:
 		return l.Form != shape.List || isLong
 	case constants:
-		return chooses || l.Form == shape.Table && isLong
+		isLongTable := l.Form == shape.Table && isLong
+		return chooses || isLongTable
 	case subtypes:
 		return chooses
 	}
 	// Strings are bound to nothing, so the listing must have no others. A switch has its default.
-	isExact := l.Others == 0 || chooses && l.Others == 1
+	hasOnlyDefault := chooses && l.Others == 1
+	isExact := l.Others == 0 || hasOnlyDefault
 	knowsFamily := fam.name != "" && len(named(u, fam.name)) > 0
-	return isExact && l.Form != shape.List && (isLong || knowsFamily)
+	isNoChance := isLong || knowsFamily
+	return isExact && l.Form != shape.List && isNoChance
 }
 
 // marksOf returns the places at which a file names the members of a family.
@@ -197,7 +200,8 @@ func (p *pass) marksOf(fam family, u *eval.Unit) (marks []shape.Mark) {
 			marks, isBound = append(marks, shape.Mark{Pos: at.Expr().Pos, Thing: i}), isBound || b.Has(def)
 		}
 	}
-	if !isBound && (fam.old < 3 || fam.kind != enumeration) {
+	namesSuffice := fam.old > 2 && fam.kind == enumeration
+	if !isBound && !namesSuffice {
 		return nil
 	}
 	return marks

@@ -82,12 +82,14 @@ func (p *pass) alteredSpellings(u *eval.Unit, side change.Side) (sites []eval.Si
 	}
 	text := p.File(u.Source.Path, side).On(side)
 	for id := range facts.ExprID(len(u.Exprs)) {
-		if x := &u.Exprs[id]; (x.Role != 0 || x.IsText()) && text.Across(u.Line(x.Pos)) == 0 {
+		if x := &u.Exprs[id]; isSpelling(x) && text.Across(u.Line(x.Pos)) == 0 {
 			sites = append(sites, eval.Site{Unit: u, ID: id})
 		}
 	}
 	return sites
 }
+
+func isSpelling(x *facts.Expr) bool { return x.Role != 0 || x.IsText() }
 
 // fewest keeps the first [maxPlaces] of the evidence for one cause, that in the product before that in tests.
 func fewest(found []evidence) []evidence {

@@ -59,7 +59,9 @@ func findRebound(p *pass) (found []evidence, err error) {
 // addedNamesakes returns the new functions and types whose names the base may spell. The radius has sought their uses already.
 func (p *pass) addedNamesakes() (added []eval.Def, err error) {
 	for _, s := range p.Symbols {
-		if d := s.After; s.How == impact.Added && (d.Kind() == facts.Function || d.Kind() == facts.Type) && !d.IsTest() && !d.Is(facts.Override) {
+		d := s.Def()
+		isCallable := d.Kind() == facts.Function || d.Kind() == facts.Type
+		if s.How == impact.Added && isCallable && !d.IsTest() && !d.Is(facts.Override) {
 			words := []source.Word{source.NewWord(d.Name())}
 			if slices.ContainsFunc(p.Head.Visible(d), func(f *eval.File) bool {
 				old := p.Base.File(f.Path)
@@ -91,7 +93,10 @@ func (p *pass) callsUnderNewNames(f *changed.File) (calls []eval.Site) {
 	for id := range facts.ExprID(len(u.Exprs)) {
 		at := eval.Site{Unit: u, ID: id}
 		if x := at.Expr(); x.IsCall() && x.Role != 0 && f.New().Across(u.Line(x.Pos)) != 0 {
-			if qualifier := at.Head().X().Expr(); declared[x.Name] || qualifier.Op == facts.OpName && imported[qualifier.Name] || importsAll && at.Head().Expr().Op == facts.OpName {
+			qualifier := at.Head().X().Expr()
+			isOnImport := qualifier.Op == facts.OpName && imported[qualifier.Name]
+			mayBeImported := importsAll && at.Head().Expr().Op == facts.OpName
+			if declared[x.Name] || isOnImport || mayBeImported {
 				calls = append(calls, at)
 			}
 		}
@@ -171,7 +176,9 @@ func (p *pass) newcomerOf(at eval.Site, use eval.Use) (now, newcomer eval.Def) {
 		ways = append(ways, p.head.Resolve(qualifier).Through...)
 	}
 	for _, d := range ways {
-		if isNew(d) && (d == now || d.Unit.Source == at.Unit.Source && d.Kind() == facts.Alias) {
+		isOwnImport := d.Unit.Source == at.Unit.Source && d.Kind() == facts.Alias
+		mayBeCause := d == now || isOwnImport
+		if mayBeCause && isNew(d) {
 			return now, d
 		}
 	}
@@ -251,7 +258,8 @@ func (p *pass) takesOver(now, former eval.Def) bool {
 	if now.Is(facts.Constructor) && former.Kind() == facts.Type { // a class gets its first constructor
 		return true
 	}
-	return p.wraps(now, former.Name()) || former.Kind() == facts.Function && former.Language().Rules.Overloading && p.wraps(former, now.Name())
+	forwards := former.Kind() == facts.Function && former.Language().Rules.Overloading && p.wraps(former, now.Name())
+	return forwards || p.wraps(now, former.Name())
 }
 
 // wraps reports whether a definition uses something else of a name, as const save = props.save ?? api.save does.

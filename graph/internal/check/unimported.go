@@ -24,7 +24,9 @@ const maxUnimported, maxWitnesses = 40, 12
 func findUnimported(p *pass) (found []evidence, err error) {
 	searched, coined := 0, map[string]bool{}
 	for _, s := range p.Symbols {
-		coined[s.Def().Name()] = coined[s.Def().Name()] || !s.Before.Ok() && !isMember(s.After)
+		if !s.Before.Ok() && !isMember(s.After) {
+			coined[s.After.Name()] = true
+		}
 	}
 	for _, f := range p.Edited {
 		for _, at := range p.unboundNames(f, coined) {
@@ -69,9 +71,13 @@ func (p *pass) unboundNames(f *changed.File, coined map[string]bool) (unbound []
 		}
 		seen[at.Name()] = true
 		// A library may have the name, under import java.util.*. That is unlikely of one which the change has just coined.
-		status, isCoined := p.statusOfFree(at), coined[at.Name()] && (importsAll || distinctive(at.Name()))
-		isUnbound := status == eval.Missing && !newlyImportsAll || status <= eval.Foreign && isCoined
-		if isUnbound && !p.isGuarded(at) {
+		status, isNoBuiltin := p.statusOfFree(at), importsAll || distinctive(at.Name())
+		isMissing := status == eval.Missing && !newlyImportsAll
+		isCoined := status <= eval.Foreign && coined[at.Name()] && isNoBuiltin
+		if !isMissing && !isCoined {
+			continue
+		}
+		if !p.isGuarded(at) {
 			unbound = append(unbound, at)
 		}
 	}
@@ -85,13 +91,16 @@ func isFreeName(at eval.Site) bool {
 		return false
 	}
 	inOwnNamespace := x.Op == facts.OpMember && at.X().Expr().Op == facts.OpModule && strings.Trim(at.X().Name(), `\`) == packageOf(at.Unit)
-	return x.Op == facts.OpName && x.List == 0 || inOwnNamespace
+	isBare := x.Op == facts.OpName && x.List == 0
+	return isBare || inOwnNamespace
 }
 
 // statusOfFree tells where a name is found. One that is imported, or that a known library has, counts as found.
 func (p *pass) statusOfFree(at eval.Site) eval.Status {
 	b := p.head.Resolve(at)
-	if len(b.Through) > 0 || b.Status == eval.Foreign && (b.Value == nil || b.Value.Name != at.Name()) {
+	isBare := b.Value != nil && b.Value.Name == at.Name()
+	isQualified := b.Status == eval.Foreign && !isBare
+	if len(b.Through) > 0 || isQualified {
 		return eval.Found
 	}
 	return b.Status
@@ -109,7 +118,8 @@ func (p *pass) homeOf(at eval.Site) (home eval.Def, err error) {
 	isOffered := func(d eval.Def) bool {
 		isTopLevel := d.Parent().ID == 0 || d.Parent().Kind() == facts.Namespace
 		isDefinition := d.Is(facts.Listed) && d.Kind() != facts.Test && !isMember(d)
-		return isTopLevel && isDefinition && d.Unit.Source != at.Unit.Source && d.Is(facts.Exported) && (at.Unit.Source.IsTest() || !d.IsTest())
+		isInReach := at.Unit.Source.IsTest() || !d.IsTest()
+		return isTopLevel && isDefinition && isInReach && d.Unit.Source != at.Unit.Source && d.Is(facts.Exported)
 	}
 	var homes []eval.Def
 	for _, f := range files[:min(len(files), maxNamesakeFiles)] {

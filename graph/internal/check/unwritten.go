@@ -51,12 +51,14 @@ func (p *pass) lostWrites() (lost []eval.Site) {
 	seen := map[eval.Key]bool{}
 	for _, f := range p.Edited {
 		before, after := f.Old().Unit(), f.New().Unit()
-		if before == nil || before.Source.IsTest() || !f.Analysed() || after != nil && after.Errors > before.Errors {
+		if before == nil || before.Source.IsTest() || !f.Analysed() || p.gainedSyntaxErrors(eval.Def{Unit: before}) {
 			continue
 		}
 		written := map[string]bool{}
 		for _, at := range p.alteredSpellings(after, change.New) {
-			written[at.Name()] = written[at.Name()] || at.Expr().Role == facts.Write && at.In().Around(facts.Function).Ok() && !at.In().Is(facts.Constructor)
+			if at.Expr().Role == facts.Write && at.In().Around(facts.Function).Ok() && !at.In().Is(facts.Constructor) { // a constructor may set it to None
+				written[at.Name()] = true
+			}
 		}
 		for _, at := range p.alteredSpellings(before, change.Old) {
 			if at.Expr().Role != facts.Write || written[at.Name()] || at.In().IsTest() {
@@ -109,13 +111,19 @@ func (p *pass) isFilledUnseen(owner eval.Def, name string) bool {
 		return true
 	}
 	isRecord := slices.ContainsFunc(slices.Collect(owner.AllChildren()), isImplicitConstructor) && !owner.Unit.Compiled()
-	return owner.Decl().Decorators != 0 && !isRecord || owner.Is(facts.Open) || !owner.Unit.Compiled() && hasUnreadBase(p.head, owner, libraryBase)
+	isManaged := owner.Decl().Decorators != 0 && !isRecord
+	isModel := !owner.Unit.Compiled() && hasUnreadBase(p.head, owner, libraryBase)
+	return isManaged || isModel || owner.Is(facts.Open)
 }
 
 func hasGeneratedSetter(owner eval.Def, field string) bool {
 	return slices.ContainsFunc(slices.Collect(owner.AllChildren()), func(m eval.Def) bool {
-		isSetter := bareName(m) == "set"+bareWord(field) || m.Is(facts.Setter) && bareName(m) == bareWord(field)
-		return isSetter && (m.Is(facts.Implicit) || m.Decl().Body == m.Decl().End)
+		setter := "set" + bareWord(field)
+		if m.Is(facts.Setter) {
+			setter = bareWord(field)
+		}
+		isGenerated := m.Is(facts.Implicit) || m.Decl().Body == m.Decl().End
+		return isGenerated && bareName(m) == setter
 	})
 }
 
@@ -153,7 +161,7 @@ func (p *pass) onlyReaders(field changed.Symbol) (readers []eval.Site, err error
 
 // reads reports whether a reference of the head needs a field's value.
 func (p *pass) reads(at eval.Site, field changed.Symbol) bool {
-	if role := at.Expr().Role; role != facts.Read && role != facts.Call || at.In().IsTest() {
+	if !needsValue(at.Expr().Role) || at.In().IsTest() {
 		return false
 	}
 	if field.After.Ok() {
@@ -162,6 +170,8 @@ func (p *pass) reads(at eval.Site, field changed.Symbol) bool {
 	was, kept := p.Across(at, change.New)
 	return kept && p.base.Resolve(was.Head()).Has(field.Before) && p.head.Resolve(at.Head()).Status != eval.Found && !p.isGuarded(at)
 }
+
+func needsValue(role facts.Role) bool { return role == facts.Read || role == facts.Call }
 
 // mayWrite reports whether an expression with a field's name may give that field a value.
 func (p *pass) mayWrite(at eval.Site, field changed.Symbol) bool {
@@ -177,7 +187,10 @@ func (p *pass) mayWrite(at eval.Site, field changed.Symbol) bool {
 		return false
 	}
 	b := p.head.Resolve(at.Head())
-	if b.Ok() && !(field.After.Ok() && b.Has(field.After)) && (b.Status == eval.Foreign || field.After.Ok() && !field.After.Is(facts.Assigned)) {
+	// A subclass that assigns to self.cache declares a field of its own, which is yet the same one.
+	isDeclared := field.After.Ok() && !field.After.Is(facts.Assigned)
+	isNamesake := isDeclared && b.Status == eval.Found && !b.Has(field.After)
+	if isNamesake || b.Status == eval.Foreign {
 		return false
 	}
 	if x.Role == facts.Write {

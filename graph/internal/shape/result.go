@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"slices"
 	"strings"
 
 	"ripple/graph/internal/syntax"
@@ -64,12 +65,12 @@ func (f *File) ResultOf(pos, end uint32) Result {
 // handsOn reports whether a node's parent has the node's value, as (a), c ? a : b and b ?? a do.
 func (f *File) handsOn(n syntax.Node) bool {
 	parent := n.Parent()
-	isFallback := parent.Has("??") || parent.Has("||") || parent.Has("&&") || parent.Has("or") || parent.Has("and")
-	if isFallback {
+	if slices.ContainsFunc([]string{"??", "||", "&&", "or", "and"}, parent.Has) {
 		return parent.Last() == n
 	}
 	// Python's a if c else b has no fields.
-	isCondition := n.FieldName() == "condition" || parent.Has("if") && parent.First().Next() == n
+	isBetween := parent.Has("if") && parent.First().Next() == n
+	isCondition := n.FieldName() == "condition" || isBetween
 	return oneOf(parent.Kind(), f.kinds.Wrappers) && !isCondition
 }
 

@@ -154,7 +154,8 @@ func (f *File) Hides(start, end uint32, name string) bool {
 	}
 	seen := start
 	for n := range around.Descendants() {
-		if !n.IsLeaf() && !n.IsComment() || n.Start() < seen || n.Start() >= end {
+		isToken := n.IsLeaf() || n.IsComment()
+		if !isToken || n.Start() < seen || n.Start() >= end {
 			continue
 		}
 		if bytes.Contains(f.tree.Source[seen:n.Start()], []byte(name)) {
