@@ -73,7 +73,7 @@ func (l *loader) chooseBase(ctx context.Context, wholeBranch bool) (fork, error)
 	if covers, err := l.history.IsAncestor(ctx, picked.base, recorded.base); err != nil || covers {
 		return picked, err
 	}
-	recorded.note = fmt.Sprintf("The remembered base %s would leave out commits, so the gate does not use it; give --base again to use it.", labelled(picked.name, picked.tip))
+	recorded.note = fmt.Sprintf("The remembered base %s would leave out commits, so --fail-on ignores it; give --base again to use it.", labelled(picked.name, picked.tip))
 	return recorded, nil
 }
 
@@ -168,7 +168,7 @@ func (r *Repo) RememberBase(ctx context.Context, rev string) error {
 	}
 	branch := l.currentBranch()
 	if branch == "" {
-		return errors.New("a base is remembered for a branch, and HEAD is detached; name the base as the target instead")
+		return errors.New("--base needs a branch, but HEAD is detached; give the base as the target instead")
 	}
 	if rev != "" {
 		f, err := l.forkFrom(ctx, rev)

@@ -49,7 +49,7 @@ func (l *loader) patched(ctx context.Context, text []byte) (*comparison, error) 
 		c.Notes = append(c.Notes, "The patch fits only if line endings, trailing white space and colour codes are disregarded.")
 	}
 	if len(fit.Omitted) > 0 {
-		c.Notes = append(c.Notes, "Left out, as the patch lacks the content: "+listed(fit.Omitted)+".")
+		c.Notes = append(c.Notes, "Left out, because the patch does not include their content: "+listed(fit.Omitted)+".")
 	} else if len(c.pairs) == 0 {
 		c.Notes = append(c.Notes, "The patch changes nothing.")
 	}

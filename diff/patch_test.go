@@ -151,7 +151,7 @@ func TestPatchOfADirtySubmodule(t *testing.T) {
 	}
 	for _, form := range []string{"--submodule=log", "--submodule=diff"} {
 		c := load(t, r.Dir, diff.Target{Patch: []byte(r.Git("diff", form))})
-		equal(t, form, summary(c)+strings.Join(c.Notes, " "), "Left out, as the patch lacks the content: sub.")
+		equal(t, form, summary(c)+strings.Join(c.Notes, " "), "Left out, because the patch does not include their content: sub.")
 	}
 }
 
@@ -165,8 +165,8 @@ func TestPatchesThatDoNotFit(t *testing.T) {
 		"--- /dev/null\n+++ b/a.txt\n@@ -0,0 +1 @@\n+other\n":                                  "a.txt:1",
 		"--- a/a.txt\n+++ b/a.txt\n@@ -1,5 +1,5 @@\n-old\n":                                    "line 4 of the patch",
 		"--- a/a.txt\n+++ b/a.txt\n@@ -x +1 @@\n":                                              "line 3 of the patch",
-		"--- /dev/null\n+++ b/../up\n@@ -0,0 +1 @@\n+x\n":                                      "no file inside the repository",
-		"--- /dev/null\n+++ b/.git/x\n@@ -0,0 +1 @@\n+x\n":                                     "no file inside the repository",
+		"--- /dev/null\n+++ b/../up\n@@ -0,0 +1 @@\n+x\n":                                      "not a file inside the repository",
+		"--- /dev/null\n+++ b/.git/x\n@@ -0,0 +1 @@\n+x\n":                                     "not a file inside the repository",
 		"diff --cc a.txt\n":            "combined diff",
 		"@@\u00a0-1\u00a0+1\u00a0@@\n": "no-break spaces",
 		"Dear Ada,\n":                  "no unified diff",

@@ -26,7 +26,7 @@ func (r *Repo) Push(ctx context.Context, remote, from, to string) (*Push, error)
 		return nil, err
 	}
 	if id := store.ParseID(to); id == "" || !l.objects.Has(id) {
-		return nil, fmt.Errorf("%q is no commit of this repository; --pre-push reads what git gives to a pre-push hook", to)
+		return nil, fmt.Errorf("%q is not a commit in this repository; --pre-push reads what git gives to a pre-push hook", to)
 	}
 	head, err := l.history.Commit(store.ParseID(to))
 	if err != nil {

@@ -132,7 +132,7 @@ func (l *loader) compareRequest(number int, trunk fork, head store.ID) (c *compa
 			return nil, err
 		}
 		c.Title = name + ": last " + c.Title
-		c.Notes = append(c.Notes, fmt.Sprintf("The request is part of %s and left no merge commit, so this is its last commit.", trunk.name))
+		c.Notes = append(c.Notes, fmt.Sprintf("The request was merged into %s without a merge commit, so only its last commit is shown.", trunk.name))
 	default:
 		if c, err = l.between(trunk.base, head); err != nil {
 			return nil, err

@@ -86,7 +86,7 @@ func (r rounds) Since(ctx context.Context, round *change.Round) (*change.Change,
 		c.Notes = append(c.Notes, "The base has since changed the same lines in "+listed(replay.conflicts)+", so its edits there show too.")
 	}
 	if len(replay.lost) > 0 {
-		c.Notes = append(c.Notes, "Changed since, but too large to keep as you reviewed it, so compared with the base: "+listed(replay.lost)+".")
+		c.Notes = append(c.Notes, "These files changed, but were too large to save at your review, so they are compared with the base: "+listed(replay.lost)+".")
 	}
 	return &c.Change, r.listFiles(ctx, c, r.target)
 }

@@ -116,7 +116,7 @@ func TestNothingPendingShowsTheLastCommit(t *testing.T) {
 	r := branched(t)
 	r.Git("checkout", "-q", "main")
 	c := check(t, r, diff.Target{}, "HEAD~", "HEAD")
-	equal(t, "notes", strings.Join(c.Notes, " "), "Nothing differs from main, so this is the last commit.")
+	equal(t, "notes", strings.Join(c.Notes, " "), "Nothing differs from main, so the last commit is shown.")
 	check(t, r, diff.Target{KeepEmpty: true}, "HEAD", "HEAD")
 }
 

@@ -38,7 +38,7 @@ func (l *loader) branch(ctx context.Context, t Target) (*comparison, error) {
 	}
 	c.ownBase = from.name == "HEAD" || from.name == store.Shorten(l.currentBranch())
 	if from.name == "HEAD" {
-		c.Notes = append(c.Notes, "No parent or default branch shares this history; `--base REV` names one.")
+		c.Notes = append(c.Notes, "No parent or default branch shares this history; name a base with `--base REV`.")
 	}
 	if from.note != "" {
 		c.Notes = append(c.Notes, from.note)
@@ -53,7 +53,7 @@ func (l *loader) branch(ctx context.Context, t Target) (*comparison, error) {
 	}
 	last.Key, last.Title, last.nothingPending, last.scanned = c.Key, "last "+last.Title, true, c.scanned
 	last.ownBase = c.ownBase
-	last.Notes = slices.Concat(c.Notes, []string{fmt.Sprintf("Nothing differs from %s, so this is the last commit.", from.name+from.origin())})
+	last.Notes = slices.Concat(c.Notes, []string{fmt.Sprintf("Nothing differs from %s, so the last commit is shown.", from.name+from.origin())})
 	if from.base == c.head { // so the working tree holds just this commit
 		last.Live, last.Folders = c.Live, c.Folders
 	}

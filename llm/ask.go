@@ -43,7 +43,7 @@ func (r *Reviewer) Ask(ctx context.Context, job Job, q Question) (string, Usage,
 	}
 	run := r.start(job)
 	if q.Finding != nil && run.files.Conceals(*q.Finding) {
-		return "", Usage{}, cmp.Or(r.files.Err(), errors.New("this finding speaks of a file that is withheld from models; ask about another"))
+		return "", Usage{}, cmp.Or(r.files.Err(), errors.New("this finding is about a file that is withheld from models; ask about another"))
 	}
 	batch, err := run.subject(ctx, q.Finding)
 	if err != nil {

@@ -184,6 +184,6 @@ func gather(tasks []*task) (Result, error) {
 	case result.Reviewed == 0:
 		return result, failed.err
 	}
-	return result, fmt.Errorf("%d of %d hunks are not reviewed, and the others' findings are kept; at %s: %w",
+	return result, fmt.Errorf("%d of %d hunks are not reviewed (findings on the others are saved); at %s: %w",
 		result.Total-result.Reviewed, result.Total, where(failed.batch), failed.err)
 }

@@ -29,7 +29,7 @@ func (r *run) summarise(ctx context.Context, m *model, tasks []*task) (summary s
 	}
 	whole, err := r.reduce(ctx, m, parts)
 	if err != nil {
-		r.emit(Event{Kind: Warning, Text: "the summary is that of the riskiest chapter alone: " + err.Error()})
+		r.emit(Event{Kind: Warning, Text: "the summary covers only the riskiest chapter: " + err.Error()})
 		r.minorErr.CompareAndSwap(nil, &err)
 		whole = riskiest
 	}

@@ -17,12 +17,12 @@ func init() { register(newCollisions) }
 func newCollisions() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "collisions [TARGET] [-- PATH...]",
-		Short: "Show what breaks when the change meets each other branch or worktree",
+		Short: "Show what would break if the change were merged with other branches",
 		Long: "Merge the change with each other branch and worktree, uncommitted work included, and show what breaks.\n" +
 			"The merges happen in memory: no file, branch or index is changed.",
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
-	days := cmd.Flags().Int("days", app.DefaultStaleDays, "skip branches whose last commit is `N` days older than the newest of the change and its base branch")
+	days := cmd.Flags().Int("days", app.DefaultStaleDays, "skip stale branches: those whose last commit is `N` days older than the latest on yours or its base")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		const mostDays = 36500
 		if *days < 1 || *days > mostDays {

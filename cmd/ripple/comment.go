@@ -31,13 +31,13 @@ func newComment() *cobra.Command {
 		Short: "Add a finding on a line, a range or a file, and print its id",
 		Long: "Add a finding on a line, a range or a file, and print its id.\n" +
 			"TEXT is Markdown, and its first line is the title; - reads it from standard input.\n" +
-			"A block fenced as suggestion replaces the lines, as --suggestion does.",
+			"A code block marked suggestion proposes a replacement for the lines, like --suggestion.",
 		Example: "  ripple comment tree.go:120-124 'This loop never ends for an empty path'",
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
 	c, flags := new(commentFlags), cmd.Flags()
-	flags.StringVar(&c.title, "title", "", "a `TITLE` apart from the text")
-	flags.StringVar(&c.suggestion, "suggestion", "", "`CODE` to replace the lines with")
+	flags.StringVar(&c.title, "title", "", "the finding's `TITLE` (default: the first line of the text)")
+	flags.StringVar(&c.suggestion, "suggestion", "", "suggest `CODE` in place of the lines")
 	flags.StringVar(&c.severity, "severity", string(finding.Minor), "the `SEVERITY`: critical, major, minor or nit")
 	flags.StringVar(&c.side, "side", string(change.New), "the `SIDE`: new, or old for lines as they were before the change")
 	flags.BoolVar(&c.accept, "accept", false, "accept it at once")

@@ -47,9 +47,9 @@ func printPrompts(cmd *cobra.Command, prompts []llm.Prompt, budget int) {
 		fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", text.Block(p.User))
 		total, largest = total+p.Tokens, max(largest, p.Tokens)
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "Requests: %d. Tokens: %d, of a budget of %d each.\n", len(prompts), total, budget)
+	fmt.Fprintf(cmd.ErrOrStderr(), "Requests: %d. Tokens: %d in all, with a budget of %d for each request.\n", len(prompts), total, budget)
 	if largest > budget {
-		fmt.Fprintf(cmd.ErrOrStderr(), "The instructions and a bare hunk take up to %d tokens; raise --budget to send any context.\n", largest)
+		fmt.Fprintf(cmd.ErrOrStderr(), "The instructions and the hunk alone take up to %d tokens; raise --budget to leave room for context.\n", largest)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 func init() {
 	register(decision("accept", "Accept findings, so that they are exported and posted", finding.Accepted))
 	register(decision("reject", "Reject findings, so that no later review brings them back", finding.Rejected))
-	register(decision("reopen", "Take back a decision on findings", finding.Open))
+	register(decision("reopen", "Reopen findings that you accepted or rejected", finding.Open))
 }
 
 func decision(name, short string, state finding.State) func() *cobra.Command {
@@ -33,7 +33,7 @@ func decision(name, short string, state finding.State) func() *cobra.Command {
 				return err
 			},
 		}
-		cmd.Flags().BoolVar(&sameCause, "same-cause", false, "take along the checks that the same changed line causes")
+		cmd.Flags().BoolVar(&sameCause, "same-cause", false, "also apply to the other findings that the same changed line causes")
 		return cmd
 	}
 }

@@ -15,7 +15,7 @@ func init() { register(newDiff) }
 func newDiff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff [TARGET] [-- PATH...]",
-		Short: "Print the change as a patch that git apply takes",
+		Short: "Print the change as a patch for git apply",
 	}
 	target := addTargetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -25,7 +25,7 @@ func newEdit() *cobra.Command {
 	target, flags := addTargetFlags(cmd), cmd.Flags()
 	message := flags.StringP("message", "m", "", "the new `TEXT`, whose first line is the title; - reads it from standard input")
 	severity := flags.String("severity", "", "the `SEVERITY`: "+list(finding.Severities()))
-	code := flags.String("suggestion", "", "`CODE` to replace the lines with; '' removes the suggestion")
+	code := flags.String("suggestion", "", "suggest `CODE` in place of the lines; '' removes the suggestion")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !flags.Changed("message") && !flags.Changed("severity") && !flags.Changed("suggestion") {
 			return errors.New("say what to change, with --message, --severity or --suggestion")
@@ -59,7 +59,7 @@ func newEdit() *cobra.Command {
 }
 
 func newDelete() *cobra.Command {
-	cmd := &cobra.Command{Use: "delete ID [TARGET]", Short: "Delete a comment of your own, and print it one last time"}
+	cmd := &cobra.Command{Use: "delete ID [TARGET]", Short: "Delete one of your comments, and print its text"}
 	target := addTargetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		saved, f, err := namedFinding(cmd, target, args)

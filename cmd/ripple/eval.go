@@ -32,9 +32,9 @@ type evalFlags struct {
 func newEval() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval",
-		Short: "Measure ripple on pinned repositories, and a model on known cases",
-		Long: "Measure ripple on pinned repositories, and a model on known cases.\n\n" +
-			"It writes CSV and a Markdown report with charts. A run that was interrupted goes on where it stopped.",
+		Short: "Benchmark ripple on real repositories, or a model on known bugs",
+		Long: "Benchmark ripple on real repositories, or a model on known bugs.\n\n" +
+			"It writes CSV and a Markdown report with charts. An interrupted run resumes where it stopped.",
 		Example: "  ripple eval --all\n  ripple eval --repo . --benchmark tokens,build --out ../measured\n" +
 			"  ripple eval --benchmark review --model ollama/qwen3-coder",
 	}
@@ -42,18 +42,18 @@ func newEval() *cobra.Command {
 	flags.BoolVar(&f.all, "all", false, "run every benchmark on every repository, and review too if a model is named")
 	flags.StringSliceVar(&f.repos, "repo", nil, "measure only `REPO`: a name in the config, a folder or a URL")
 	flags.StringSliceVar(&f.plan.Benchmarks, "benchmark", nil, "run only `NAME`: "+strings.Join(eval.Names(), ", "))
-	flags.BoolVar(&f.report, "report", false, "write the report from the saved results, as every run does at its end")
+	flags.BoolVar(&f.report, "report", false, "only rewrite the report from the saved results")
 	flags.StringVar(&f.config, "config", "", "read the repositories from the TOML `FILE`, not the built-in list")
 	flags.StringVar(&f.plan.Dir, "out", "", "keep the results and the report in `DIR` (default: in the cache)")
-	flags.BoolVar(&f.plan.Fresh, "fresh", false, "measure again what is saved already")
-	flags.StringVar(&f.compiler, "compiler", "", "where the config names none, judge by the compiler of `LANGUAGE`: "+strings.Join(truth.Languages(), ", "))
+	flags.BoolVar(&f.plan.Fresh, "fresh", false, "ignore the saved results and measure again")
+	flags.StringVar(&f.compiler, "compiler", "", "score against the compiler of `LANGUAGE`, unless the config names one: "+strings.Join(truth.Languages(), ", "))
 	flags.StringSliceVar(&f.plan.Cases, "cases", nil, "review the cases in the file or folder `PATH`, not the built-in ones")
-	flags.StringVar(&f.regressions, "regressions", "", "measure the context, or a model's review, on the regressions in `FILE`, or on those called "+eval.BuiltinRegressions)
-	flags.StringVar(&f.clones, "clones", "", "find the regressions' repositories at `PATH`, with {owner} and {name} in it (default: clone them)")
+	flags.StringVar(&f.regressions, "regressions", "", "measure the context, or a model's review, on the regressions in `FILE`, or on the included ones with "+eval.BuiltinRegressions)
+	flags.StringVar(&f.clones, "clones", "", "use your clones of the regressions' repositories at `PATH`, such as /src/{owner}/{name} (default: clone them)")
 	flags.StringVar(&f.plan.Judge, "judge", "", "have `PROVIDER/NAME` match findings with issues (default: by location)")
-	flags.BoolVar(&f.noVerify, "no-verify", false, "review only without the second pass")
+	flags.BoolVar(&f.noVerify, "no-verify", false, "skip the reviews that verify each finding")
 	addModelFlags(cmd)
-	flags.Lookup("context").Usage = "measure only the context `MODE`"
+	flags.Lookup("context").Usage = "measure only the context `MODE`: diff, graph, rag or graph+rag"
 	cmd.AddCommand(newEvalSave(), newEvalTruth(), newEvalScore())
 	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, f.run
 	return cmd
@@ -80,7 +80,7 @@ func (f *evalFlags) run(cmd *cobra.Command, args []string) error {
 		failed = append(failed, slices.DeleteFunc(slices.Clone(table.Rows), func(r report.Row) bool { return r.Failed == "" })...)
 	}
 	if err == nil && len(failed) > 0 && len(f.plan.Benchmarks) > 0 {
-		return fmt.Errorf("failed steps, which are not scored: %d; the first, of %s: %s", len(failed), failed[0].Source, failed[0].Failed)
+		return fmt.Errorf("failed steps, which are not scored: %d; the first was in %s: %s", len(failed), failed[0].Source, failed[0].Failed)
 	}
 	return err
 }
@@ -106,7 +106,7 @@ func (f *evalFlags) choose(cmd *cobra.Command) (err error) {
 	}
 	if len(plan.Benchmarks) == 0 {
 		if plan.Benchmarks = f.impliedBenchmarks(len(suite.Cases) > 0); len(plan.Benchmarks) == 0 && !f.report {
-			return errors.New("nothing is chosen; pass --all, --repo, --benchmark or --report")
+			return errors.New("say what to measure; pass --all, --repo, --benchmark or --report")
 		}
 	}
 	if err := f.chooseRegressions(cmd); err != nil {

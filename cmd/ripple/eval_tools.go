@@ -16,7 +16,7 @@ import (
 func newEvalSave() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "save FILE [TARGET] [-- PATH...]",
-		Short: "Save a change's accepted and rejected findings as a case",
+		Short: "Save a reviewed change as a test case for models",
 	}
 	target := addTargetFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -85,8 +85,8 @@ type tallyJSON struct {
 func newEvalScore() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "score ANSWERS [EDGES]",
-		Short: "Hold the output of `ripple graph --format jsonl` to a compiler's answers",
-		Long: "Hold the output of `ripple graph --format jsonl` to that of `ripple eval truth`.\n\n" +
+		Short: "Score the output of `ripple graph --format jsonl` against a compiler's answers",
+		Long: "Score the output of `ripple graph --format jsonl` against that of `ripple eval truth`.\n\n" +
 			"Both may be compressed by gzip. With no EDGES, or -, the edges are read from standard input.",
 	}
 	misses, asJSON := cmd.Flags().Uint("misses", 0, "list `N` missed and N wrong calls, on standard error"), addJSONFlag(cmd)
@@ -125,6 +125,6 @@ func readScored(cmd *cobra.Command, args []string) (sites []truth.Site, edges []
 }
 
 func printTally(out io.Writer, label string, t truth.Tally) {
-	fmt.Fprintf(out, "%-12s  precision %.4f  recall %.4f  (%d sites; edges: %d right, %d wrong, %d at unknown sites, %d at none)\n",
+	fmt.Fprintf(out, "%-12s  precision %.4f  recall %.4f  (%d sites; edges: %d right, %d wrong, %d at unknown sites, %d at unlisted sites)\n",
 		label, t.Precision(), t.Recall(), t.Sites, t.Right, len(t.Wrong), t.AtUnknown, t.Unjudged)
 }

@@ -28,7 +28,7 @@ func newExplore() *cobra.Command {
 		Short: "Explore what a change touches",
 		Long: `Explore what a change touches: its hunks, their callers, what it breaks, and a model's review.
 
-With no TARGET, the working tree is compared with the point where its branch was cut. TARGET may be REV, A..B,
+With no TARGET, ripple shows your branch: all that changed since it left its parent. TARGET may be REV, A..B,
 A...B or the address of a pull or merge request; a patch may come on standard input.
 Press ? in the explorer for its keys. Without a terminal, ripple prints the change's impact.`,
 		Example: "  ripple\n  ripple main -- src/\n  ripple --commit HEAD\n  git diff | ripple",
@@ -38,9 +38,9 @@ Press ? in the explorer for its keys. Without a terminal, ripple prints the chan
 	target := addTargetFlags(cmd)
 	addModelFlags(cmd)
 	depth := cmd.Flags().Int("depth", app.DefaultDepth, "show callers `N` levels deep")
-	theme := cmd.Flags().String("theme", "", "use the theme called `NAME` (default: by the terminal's background)")
+	theme := cmd.Flags().String("theme", "", "use the theme `NAME` (default: dark or light, to match the terminal)")
 	split := cmd.Flags().Bool("split", false, "show the old and the new code side by side")
-	profiles := cmd.Flags().StringArray("coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
+	profiles := cmd.Flags().StringArray("coverage", nil, "mark the changed lines that no test ran, using a Go coverprofile or lcov `FILE`")
 	addWithFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *depth < 1 {

@@ -39,7 +39,7 @@ func newExport() *cobra.Command {
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
 	e, flags := new(exportFlags), cmd.Flags()
 	flags.StringVar(&e.format, "format", "markdown", "the `FORMAT`: "+list(exportFormats()))
-	flags.StringVar(&e.forge, "forge", "", "write suggestions and links for this `FORGE`: github or gitlab (default: by the remote)")
+	flags.StringVar(&e.forge, "forge", "", "write suggestions and links for this `FORGE`: github or gitlab (default: the remote's)")
 	flags.StringSliceVar(&e.ids, "id", nil, "print only the finding with this `ID`, accepted or not")
 	addOpenFlag(cmd, &e.open)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -80,7 +80,7 @@ func newExport() *cobra.Command {
 }
 
 func addOpenFlag(cmd *cobra.Command, open *bool) {
-	cmd.Flags().BoolVar(open, "include-open", false, "take the undecided findings too, as a CI job would")
+	cmd.Flags().BoolVar(open, "include-open", false, "include the findings that are neither accepted nor rejected, as in CI")
 }
 
 func (e *exportFlags) choose(cmd *cobra.Command, session *app.Session, saved *review.Review) ([]finding.Finding, error) {

@@ -19,7 +19,7 @@ func init() { register(newFindings) }
 func newFindings() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "findings [TARGET] [-- PATH...]",
-		Short: "List the graph's checks and the saved findings, with your decisions",
+		Short: "List the findings from checks, models and you, with your decisions",
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
 	states := cmd.Flags().StringSlice("state", nil, "list only those in `STATE`: "+list(allStates()))

@@ -24,7 +24,7 @@ func newFlows() *cobra.Command {
 		Short: "List entry points with their call chains, and mark those that the change touches",
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
-	depth := cmd.Flags().Int("depth", 3, "list calls `N` levels down; a chain that leads to the change is always whole")
+	depth := cmd.Flags().Int("depth", 3, "list calls `N` levels down; chains that reach the change are always listed in full")
 	touched := cmd.Flags().Bool("touched", false, "list only the entry points that the change touches")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *depth < 0 {
@@ -32,7 +32,7 @@ func newFlows() *cobra.Command {
 		}
 		session, err := target.open(cmd, args)
 		if err != nil && !target.named(cmd, args) { // with no base to be had, there are still flows
-			fmt.Fprintln(cmd.ErrOrStderr(), text.Line("Only uncommitted changes are marked: "+err.Error()))
+			fmt.Fprintln(cmd.ErrOrStderr(), text.Line("Only uncommitted changes are marked, because no base was found: "+err.Error()))
 			session, err = target.openHead(cmd, args)
 		}
 		if err != nil {

@@ -153,7 +153,7 @@ func (f graphFlags) draw(cmd *cobra.Command, session *app.Session, p *picture.Pi
 		}
 	}
 	if p.Note != "" {
-		fmt.Fprintln(cmd.ErrOrStderr(), p.Note, "A TARGET, or paths after `--`, narrow it.")
+		fmt.Fprintln(cmd.ErrOrStderr(), p.Note, "To draw less, give a TARGET, or paths after `--`.")
 	}
 	_, err = io.WriteString(cmd.OutOrStdout(), drawn)
 	return err

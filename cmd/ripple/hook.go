@@ -20,7 +20,7 @@ func init() { register(newHook) }
 func newHook() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",
-		Short: "Install or remove the git hook that stops a push with a break",
+		Short: "Install or remove a git hook that blocks pushes that break code",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -35,7 +35,7 @@ func newHook() *cobra.Command {
 		hookCommand("uninstall", "Remove the pre-push hook, if ripple wrote it", func(dir string) (string, error) {
 			removed, err := hook.Uninstall(dir)
 			if !removed {
-				return "There is no hook of ripple's in " + dir + ".", err
+				return "ripple has no hook in " + dir + ".", err
 			}
 			return "Removed " + hook.Path(dir) + ".", err
 		}),

@@ -34,11 +34,11 @@ func newImpact() *cobra.Command {
 	}
 	target, f := addTargetFlags(cmd), impactFlags{json: addJSONFlag(cmd)}
 	cmd.Flags().IntVar(&f.depth, "depth", app.DefaultDepth, "follow callers `N` levels up")
-	cmd.Flags().StringVar(&f.failOn, "fail-on", "", "exit with status 1 on a check of this `LEVEL` or worse: break or warning")
+	cmd.Flags().StringVar(&f.failOn, "fail-on", "", "exit with status 1 if a check reports this `LEVEL` or worse: break or warning")
 	cmd.Flags().StringVar(&f.order, "order", "", "list files and symbols in this `ORDER`: risk, reading or path (default risk, and path in JSON)")
-	cmd.Flags().StringArrayVar(&f.coverage, "coverage", nil, "mark the changed lines that no test ran, by the Go coverprofile or lcov `FILE`")
-	cmd.Flags().BoolVar(&f.brief, "brief", false, "print only the briefing, on one screen")
-	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller and test, where there are many")
+	cmd.Flags().StringArrayVar(&f.coverage, "coverage", nil, "mark the changed lines that no test ran, using a Go coverprofile or lcov `FILE`")
+	cmd.Flags().BoolVar(&f.brief, "brief", false, "print only a one-screen summary")
+	cmd.Flags().BoolVar(&f.all, "all", false, "list every caller and test, without shortening long lists")
 	cmd.Flags().StringVar(&f.prePush, "pre-push", "", "as a git hook, check the commits that are being pushed to `REMOTE`")
 	addWithFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -99,7 +99,7 @@ func (f impactFlags) run(cmd *cobra.Command, session *app.Session) error {
 		return err
 	}
 	if report.Partial {
-		fmt.Fprintln(cmd.ErrOrStderr(), "The answer is partial: a file could not be read, or the search reached its budget. A lower --depth needs less.")
+		fmt.Fprintln(cmd.ErrOrStderr(), "The answer is partial: a file could not be read, or the search reached its limit. Try a lower --depth.")
 	}
 	return f.gate(cmd, report)
 }

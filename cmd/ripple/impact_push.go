@@ -18,7 +18,7 @@ const maxTails = 50
 // runPush checks each reference that git lists on a pre-push hook's standard input.
 func (f impactFlags) runPush(cmd *cobra.Command, args []string, t *targetFlags) error {
 	if t.named(cmd, args) || t.onlyNew(cmd) || *f.json {
-		return errors.New("--pre-push takes its changes from git, and prints a report on each; leave out the target and --json")
+		return errors.New("--pre-push gets its commits from git and prints only text; leave out the target and --json")
 	}
 	target, err := t.parse(cmd, args)
 	if err != nil {
@@ -82,7 +82,7 @@ func (f impactFlags) checkPush(cmd *cobra.Command, repo *diff.Repo, push *diff.P
 		}
 	}
 	if len(push.Tails) > maxTails {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: code that this push both adds and breaks before its last %d commits is not checked.\n", maxTails)
+		fmt.Fprintf(cmd.ErrOrStderr(), "Warning: only the last %d commits were checked for breaking code that this same push adds.\n", maxTails)
 	}
 	return nil
 }

@@ -23,8 +23,8 @@ func newMCP() *cobra.Command {
 		Use:   "mcp [TARGET] [-- PATH...]",
 		Short: "Serve the change and its graph to a coding agent, over MCP",
 		Long: "Serve the change and its graph to a coding agent, over MCP.\n\n" +
-			"It speaks on standard input and output, unless --http is given. Answers follow edits on disk.\n" +
-			"Over HTTP it demands a bearer token: RIPPLE_MCP_TOKEN, or else one that it makes up and prints.",
+			"It uses standard input and output, unless --http is given. Answers reflect the current files.\n" +
+			"Over HTTP it requires a bearer token: RIPPLE_MCP_TOKEN, or else one that it generates and prints.",
 		Example: "  ripple mcp\n  ripple mcp --http 8765",
 	}
 	target := addTargetFlags(cmd)
@@ -32,7 +32,7 @@ func newMCP() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		overHTTP := cmd.Flags().Changed("http")
 		if target.patchFile == "-" && !overHTTP {
-			return errors.New("standard input carries the protocol; give --patch a file")
+			return errors.New("MCP uses standard input, so the patch cannot; give --patch a file")
 		}
 		target.stdinTaken = !overHTTP
 		server, err := newMCPServer(cmd, target, args)

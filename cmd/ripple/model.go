@@ -17,8 +17,8 @@ import (
 // modelFlags are the flags that override a setting of the same name.
 var modelFlags = [...]struct{ name, help string }{
 	{"model", "review with `PROVIDER/NAME` (openai, anthropic, gemini, openrouter, azure, ollama or command)"},
-	{"base-url", "reach the model at `URL`"},
-	{"context", "the context `MODE`: diff, graph, rag or graph+rag (default graph)"},
+	{"base-url", "the `URL` of the model's server"},
+	{"context", "send the hunks with the context `MODE`: diff, graph, rag or graph+rag (default graph)"},
 	{"budget", "send at most `TOKENS` in each request (default 6000)"},
 	{"timeout", "give up on a model that is silent for `SECONDS` (default 120)"},
 }

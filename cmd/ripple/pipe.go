@@ -53,9 +53,9 @@ func (t *targetFlags) readPipe(cmd *cobra.Command, args []string) (err error) {
 		t.Patch, err = readPatch(cmd, "-")
 		return err
 	case len(start) > 0 && isGate(cmd):
-		fmt.Fprintln(cmd.ErrOrStderr(), "Standard input holds no unified diff, so it is passed over; --patch - demands one.")
+		fmt.Fprintln(cmd.ErrOrStderr(), "Standard input holds no unified diff, so it is ignored; use --patch - to make that an error.")
 	case len(start) == 0 && !ended && (!brief || isGate(cmd)):
-		fmt.Fprintln(cmd.ErrOrStderr(), "Standard input is silent, so it is passed over; --patch - waits for it.")
+		fmt.Fprintln(cmd.ErrOrStderr(), "Nothing arrived on standard input, so it is ignored; use --patch - to wait for it.")
 	}
 	return cmd.Context().Err()
 }

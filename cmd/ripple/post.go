@@ -27,11 +27,11 @@ func newPost() *cobra.Command {
 		Short: "Post the accepted findings as one review on a pull or merge request",
 		Long: "Post the accepted findings as one review on a pull or merge request.\n" +
 			"It shows what it would send and asks first. With no TARGET it posts to the request of this branch.\n" +
-			"The verdict and the message are those of `ripple summary`, unless flags give others.",
+			"The verdict and the message come from `ripple summary`, unless you give them as flags.",
 	}
 	target := addTargetFlags(cmd)
 	p, flags := new(postFlags), cmd.Flags()
-	flags.StringVarP(&p.message, "message", "m", "", "a `TEXT` on the whole review; - reads it from standard input")
+	flags.StringVarP(&p.message, "message", "m", "", "the `TEXT` that opens the review; - reads it from standard input")
 	flags.BoolVarP(&p.yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&p.dryRun, "dry-run", false, "only show what would be sent")
 	addOpenFlag(cmd, &p.open)
@@ -42,7 +42,7 @@ func newPost() *cobra.Command {
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cmd.SetContext(forge.OnWait(cmd.Context(), func(pause time.Duration) {
-			fmt.Fprintf(cmd.ErrOrStderr(), "Waiting %s for the forge.\n", pause.Round(time.Second))
+			fmt.Fprintf(cmd.ErrOrStderr(), "Waiting %s, as the server asks.\n", pause.Round(time.Second))
 		}))
 		submission, err := p.submission(cmd)
 		if err != nil {
@@ -93,7 +93,7 @@ func (p *postFlags) post(cmd *cobra.Command, session *app.Session, submission fo
 	case plan.Empty() || p.dryRun:
 		return nil
 	case p.yes && plan.Moved && submission.Verdict == finding.Approve:
-		return errors.New("not approved, because the head has moved since you reviewed it; look at what is new, then post without --yes")
+		return errors.New("not approved, because the request has been updated since you reviewed it; look at what is new, then post without --yes")
 	case !p.yes:
 		if agreed, err := confirm(cmd); !agreed {
 			return err

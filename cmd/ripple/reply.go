@@ -24,8 +24,8 @@ type answerFlags struct {
 
 func addAnswerFlags(cmd *cobra.Command, discards string) *answerFlags {
 	a := new(answerFlags)
-	cmd.Flags().StringVar(&a.target.pr, "pr", "", "the thread is on pull request `N`, as its id says too")
-	cmd.Flags().StringVar(&a.target.mr, "mr", "", "the thread is on merge request `N`, as its id says too")
+	cmd.Flags().StringVar(&a.target.pr, "pr", "", "the thread is on pull request `N` (default: the number in its id)")
+	cmd.Flags().StringVar(&a.target.mr, "mr", "", "the thread is on merge request `N` (default: the number in its id)")
 	cmd.Flags().BoolVar(&a.discard, "discard", false, discards)
 	return a
 }
@@ -33,13 +33,13 @@ func addAnswerFlags(cmd *cobra.Command, discards string) *answerFlags {
 func newReply() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reply THREAD TEXT [URL]",
-		Short: "Save a reply to a thread, which the next post sends",
-		Long: "Save a reply to a thread, which the next post sends.\n" +
+		Short: "Draft a reply to a thread; ripple post sends it",
+		Long: "Draft a reply to a thread; ripple post sends it.\n" +
 			"THREAD is an id from `ripple threads`. TEXT is Markdown; - reads it from standard input.\n" +
 			"Give the request's URL only if it is not on the project of your remote.",
 		Example: "  ripple reply 412-3f9a1c0e 'Fixed in the last push.'",
 	}
-	flags := addAnswerFlags(cmd, "drop your unsent replies to the thread, and take no TEXT")
+	flags := addAnswerFlags(cmd, "delete your unsent replies to the thread; give no TEXT")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if flags.discard && len(args) > 0 {
 			return flags.drop(cmd, args, false)
@@ -63,10 +63,10 @@ func newReply() *cobra.Command {
 func newResolve() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "resolve THREAD [URL]",
-		Short:   "Mark a thread, so that the next post resolves it",
+		Short:   "Mark a thread as resolved; ripple post sends that",
 		Example: "  ripple resolve 412-3f9a1c0e",
 	}
-	flags := addAnswerFlags(cmd, "take the mark back")
+	flags := addAnswerFlags(cmd, "leave the thread open after all")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return errors.New("name the thread to resolve by its id; `ripple threads` lists them")
@@ -134,7 +134,7 @@ func sayDrafted(cmd *cobra.Command, answer app.Answer, what string, notSaved err
 		return notSaved
 	}
 	if answer.Unchecked != nil {
-		printNotes(cmd, []string{"The thread was not looked up: " + answer.Unchecked.Error()})
+		printNotes(cmd, []string{"Could not check that the thread exists: " + answer.Unchecked.Error()})
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "%s thread %s. `ripple post %s` sends it.\n", what, answer.Thread.ID, text.Line(answer.Target))
 	return nil

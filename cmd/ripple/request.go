@@ -22,7 +22,7 @@ func (t *targetFlags) request(target *diff.Target) (*app.RequestName, error) {
 	case typed == "":
 		return nil, nil
 	case t.pr != "" && t.mr != "", target.Revision != "", target.Commit != "", target.Staged, target.Unstaged, target.Patch != nil:
-		return nil, errors.New("a request is a target of its own; leave the other one out")
+		return nil, errors.New("both a request and another target are given; leave one out")
 	case isAddress(typed):
 		return &app.RequestName{Address: typed}, nil
 	}

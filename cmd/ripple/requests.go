@@ -16,7 +16,7 @@ func init() { register(newRequests) }
 func newRequests() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "requests",
-		Short: "List the open pull or merge requests, those that wait for your review first",
+		Short: "List open pull or merge requests, starting with those awaiting your review",
 	}
 	asJSON := addJSONFlag(cmd)
 	limit := cmd.Flags().Int("limit", 50, "list at most `N`")

@@ -30,8 +30,8 @@ func newReview() *cobra.Command {
 		Short: "Have a model review the change, and save its findings",
 	}
 	flags := &reviewFlags{jobFlags: addJobFlags(cmd), asJSON: addJSONFlag(cmd)}
-	cmd.Flags().BoolVar(&flags.noVerify, "no-verify", false, "skip the second pass over each finding")
-	cmd.Flags().BoolVar(&flags.fresh, "fresh", false, "ask the model again, even where its answer was kept")
+	cmd.Flags().BoolVar(&flags.noVerify, "no-verify", false, "do not ask the model to verify each finding")
+	cmd.Flags().BoolVar(&flags.fresh, "fresh", false, "ask the model again, ignoring cached answers")
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "do not ask before a large review")
 	cmd.Flags().StringVar(&flags.question, "ask", "", "instead of a review, ask a `QUESTION` about --hunk or --finding")
 	cmd.Flags().StringVar(&flags.about, "finding", "", "the `ID` of the finding that --ask is about")
@@ -85,7 +85,7 @@ func (f *reviewFlags) agreeToSize(cmd *cobra.Command, reviewer app.Reviewer, job
 	if err != nil || !size.Large() {
 		return err == nil, err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "This review takes %s. `-- PATH` narrows it.\n", size)
+	fmt.Fprintf(cmd.ErrOrStderr(), "This review takes %s. To review less, add `-- PATH`.\n", size)
 	return confirm(cmd)
 }
 

@@ -24,7 +24,7 @@ type roundJSON struct {
 func newRounds() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "rounds [TARGET]",
-		Short:   "List your rounds of review, which --since-round compares with",
+		Short:   "List the versions of the change that you reviewed, for --since-round",
 		Example: "  ripple rounds\n  ripple diff --since-round 1",
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
@@ -41,7 +41,7 @@ func newRounds() *cobra.Command {
 			return printJSON(cmd, map[string]any{"version": 1, "rounds": rounds})
 		}
 		if len(rounds) == 0 {
-			fmt.Fprintln(cmd.ErrOrStderr(), "No rounds. One starts when you comment, decide, mark a hunk or post.")
+			fmt.Fprintln(cmd.ErrOrStderr(), "No rounds. One starts when you comment, accept or reject a finding, mark a hunk as viewed or post.")
 		}
 		for _, r := range rounds {
 			line := fmt.Sprintf("%d  %s  %.7s", r.Number, r.Time.Local().Format("2006-01-02 15:04"), r.Head)

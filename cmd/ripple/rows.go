@@ -30,8 +30,10 @@ func edgeNotes(e symbol.Edge) (notes []string) {
 	switch {
 	case e.Write:
 		notes = append(notes, "writes")
+	case e.Relation == symbol.References && e.Via != "":
+		// fetch("/api/cart") runs the handler, so "via GET /api/cart" says it all.
 	case e.Relation == symbol.References && (e.To.Kind == symbol.Function || e.To.Kind == symbol.Method):
-		notes = append(notes, "as a value")
+		notes = append(notes, "used as a value")
 	case e.Relation != symbol.Calls && e.Relation != symbol.References:
 		notes = append(notes, string(e.Relation))
 	}

@@ -28,7 +28,7 @@ func newSearch() *cobra.Command {
 		Use:   "search QUERY...",
 		Short: "Find symbols by plain words or by a name, even a misspelt one",
 		Long: "Find symbols by plain words or by a name, even a misspelt one.\n\n" +
-			"It looks at names, paths, signatures and doc comments in the working tree, or in the head of the change that a flag names.",
+			"It searches names, paths, signatures and doc comments in the working tree, or in the change that a flag such as --pr names.",
 		Example: "  ripple search parse a cookie header\n  ripple search RouterGruop",
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)

@@ -15,11 +15,11 @@ func init() { register(newSummary) }
 func newSummary() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "summary [TARGET]",
-		Short:   "Save or print your summary and verdict, which export and post begin with",
+		Short:   "Save or print the summary and verdict that open your review",
 		Example: "  ripple summary --verdict request-changes -m 'Nearly there.'",
 	}
 	target, asJSON, flags := addTargetFlags(cmd), addJSONFlag(cmd), cmd.Flags()
-	message := flags.StringP("message", "m", "", "your `TEXT` on the whole change; - reads it from standard input")
+	message := flags.StringP("message", "m", "", "the `TEXT` of your summary; - reads it from standard input")
 	chosen := flags.String("verdict", "", "your `VERDICT`: "+list(finding.Verdicts()))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if _, err := oneOf("--verdict", cmp.Or(*chosen, string(finding.Comment)), finding.Verdicts()); err != nil {

@@ -29,7 +29,7 @@ func newSymbolCommand(name, short string, answer func(question) error) *cobra.Co
 	cmd := &cobra.Command{
 		Use:   name + " SYMBOL [TARGET]",
 		Short: short,
-		Long:  short + ".\n\nSYMBOL is Name, Type.Name or FILE:LINE. It is looked up in the working tree, or in the head of a TARGET.",
+		Long:  short + ".\n\nSYMBOL is Name, Type.Name or FILE:LINE. It is looked up in the working tree, or on the new side of TARGET.",
 	}
 	target, asJSON := addTargetFlags(cmd), addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -95,6 +95,6 @@ func (q question) heading() {
 
 func (q question) warnIfPartial(partial bool) {
 	if partial {
-		fmt.Fprintln(q.cmd.ErrOrStderr(), "The answer is partial: a file could not be read, or the search reached its budget. A lower --depth needs less.")
+		fmt.Fprintln(q.cmd.ErrOrStderr(), "The answer is partial: a file could not be read, or the search reached its limit. Try a lower --depth.")
 	}
 }

@@ -34,14 +34,14 @@ type targetFlags struct {
 func addTargetFlags(cmd *cobra.Command) *targetFlags {
 	t, flags := &targetFlags{}, cmd.Flags()
 	flags.StringVar(&t.Commit, "commit", "", "compare the commit `REV` with its first parent")
-	flags.BoolVar(&t.Staged, "staged", false, "compare the index with HEAD")
+	flags.BoolVar(&t.Staged, "staged", false, "take only the staged changes")
 	flags.BoolVar(&t.Staged, "cached", false, "the same as --staged")
 	flags.Lookup("cached").Hidden = true
-	flags.BoolVar(&t.Unstaged, "unstaged", false, "compare the working tree with the index")
+	flags.BoolVar(&t.Unstaged, "unstaged", false, "take only the unstaged changes")
 	flags.StringVar(&t.patchFile, "patch", "", "read the change from the patch in `FILE`; - is standard input")
 	flags.StringVar(&t.pr, "pr", "", "open pull request `N`, with no checkout")
 	flags.StringVar(&t.mr, "mr", "", "open merge request `N`, with no checkout")
-	flags.StringVar(&t.base, "base", "", "compare this branch with `REV` from now on; \"\" forgets that")
+	flags.StringVar(&t.base, "base", "", "compare this branch with `REV` from now on; \"\" resets it")
 	flags.BoolVar(&t.sinceReview, "since-review", false, "take only what is new since you last reviewed the change")
 	flags.IntVar(&t.round, "since-round", 0, "take only what is new since round `N` of your review")
 	return t

@@ -28,13 +28,13 @@ func printUnread(out io.Writer, depth int, places []impact.Unread, all bool) {
 // warnOfBlindSpots says what a gate could not see.
 func warnOfBlindSpots(out io.Writer, report *impact.Report) {
 	if unscored := report.Unscored(); len(unscored) > 0 {
-		fmt.Fprintf(out, "Warning: %s not analysed, so the gate cannot vouch for: %s\n", text.Count(len(unscored), "file"), firstFew(unscored))
+		fmt.Fprintf(out, "Warning: %s not analysed, so --fail-on could miss a break in: %s\n", text.Count(len(unscored), "file"), firstFew(unscored))
 	}
 	var places []string
 	for _, u := range report.UnreadAtRisk() {
 		places = append(places, fmt.Sprintf("%s:%d (%s)", u.File, u.Line, u.Why))
 	}
 	if len(places) > 0 {
-		fmt.Fprintf(out, "Warning: the gate could not check %s that may use what changed: %s\n", text.Count(len(places), "unread place"), firstFew(places))
+		fmt.Fprintf(out, "Warning: --fail-on could not check %s that may use what changed: %s\n", text.Count(len(places), "unread place"), firstFew(places))
 	}
 }

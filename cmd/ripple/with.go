@@ -14,7 +14,7 @@ import (
 )
 
 func addWithFlag(cmd *cobra.Command) {
-	cmd.Flags().StringArray("with", nil, "also find callers and breaks in the repository at `DIR`; give it once for each")
+	cmd.Flags().StringArray("with", nil, "also find callers and breaks in the repository at `DIR`; can be repeated")
 }
 
 // otherRepositories returns those that --with and the user's settings name.

@@ -56,9 +56,9 @@ func (s *Session) nothingAt(file, line string) error {
 		return fmt.Errorf("no file is named %q; give its path from here or from the repository's root", file)
 	}
 	if _, analysed := s.Analysis().Head.Outline(file); !analysed {
-		return fmt.Errorf("the graph cannot read %s, so its callers are unknown; see docs/languages.md for what it reads", file)
+		return fmt.Errorf("ripple cannot analyse %s, so its callers are unknown; docs/languages.md lists the supported languages", file)
 	}
-	return fmt.Errorf("%s:%s is in no definition; give a line of a function, a type or a variable", file, line)
+	return fmt.Errorf("%s:%s is not inside a definition; give a line of a function, a type or a variable", file, line)
 }
 
 func ambiguous(text string, found []symbol.Symbol) error {

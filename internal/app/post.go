@@ -29,7 +29,7 @@ func (p *Plan) Send(ctx context.Context) (string, error) {
 	outcome, err := p.Plan.Send(ctx)
 	if err == nil {
 		if err := p.reviewed.RecordRound(); err != nil {
-			outcome += " The round is " + err.Error() + "."
+			outcome += " This round of review was " + err.Error() + "."
 		}
 	}
 	return outcome, cmp.Or(err, p.replies.Remove(p.Settled...))

@@ -113,7 +113,7 @@ func locateRequest(remotes []remote, name RequestName) (from remote, number int,
 
 func connect(ctx context.Context, project forge.Project) (*forge.Client, error) {
 	if project.Site == "" {
-		return nil, errors.New("the remote is on no forge; give the request's address")
+		return nil, errors.New("the remote is not on GitHub, GitLab or Gitea; give the request's address")
 	}
 	return environment().Connect(ctx, project)
 }

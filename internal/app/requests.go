@@ -41,7 +41,7 @@ func (s *Session) requestsRemote() (remote, error) {
 	}
 	remotes := remotesOf(s.Repo)
 	if len(remotes) == 0 || remotes[0].project.Site == "" {
-		return remote{}, errors.New("this repository has no remote on a forge; add one with `git remote add`")
+		return remote{}, errors.New("this repository has no remote on GitHub, GitLab or Gitea; add one with `git remote add`")
 	}
 	from := remotes[0]
 	from.project = environment().Identify(from.project, "")

@@ -113,7 +113,7 @@ func FindThread(ctx context.Context, repo *diff.Repo, name *RequestName, id stri
 	id = strings.ToLower(strings.TrimSpace(id))
 	number, whole := forge.ParseThreadID(id)
 	if number == 0 {
-		return Answer{}, fmt.Errorf("%q is no thread's id; `ripple threads` lists them, such as 412-3f9a1c0e", id)
+		return Answer{}, fmt.Errorf("%q is not a thread id; `ripple threads` lists them, such as 412-3f9a1c0e", id)
 	}
 	if name == nil {
 		name = &RequestName{Number: number}

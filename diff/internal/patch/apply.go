@@ -49,7 +49,7 @@ func (p *Patch) Fit(source *snapshot.Source, tree change.Snapshot, start string)
 		return cmp.Or(len(a.rejects)-len(b.rejects), b.sameIDs-a.sameIDs, a.offset-b.offset, b.matched-a.matched)
 	})
 	if len(best.rejects) > 0 {
-		return nil, fmt.Errorf("the patch fits the working tree neither applied nor unapplied: %s; check out the commit that it was made from", best.rejects[0])
+		return nil, fmt.Errorf("the patch does not match the working tree, forwards or in reverse: %s; check out the commit that it was made from", best.rejects[0])
 	}
 	fit := &Fit{Applied: best == backward, Loose: best.loose, Omitted: slices.Concat(best.omitted, p.Omitted, p.submodules)}
 	for _, path := range slices.Sorted(maps.Keys(best.entries)) {

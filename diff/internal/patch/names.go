@@ -138,7 +138,7 @@ func (p *Patch) place(start string, exists func(string) bool) error {
 		for side, name := range []string{before, after} {
 			f.sides[side].name = best.path(name)
 			if parts := strings.Split(f.sides[side].name, "/"); name == "" || slices.ContainsFunc(parts, isForbidden) {
-				return fmt.Errorf("the patch names %q, which is no file inside the repository; make it from the repository's root", cmp.Or(name, f.sides[side].name))
+				return fmt.Errorf("the patch names %q, which is not a file inside the repository; make it from the repository's root", cmp.Or(name, f.sides[side].name))
 			}
 		}
 	}

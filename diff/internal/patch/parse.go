@@ -91,7 +91,7 @@ func Parse(data []byte) (*Patch, error) {
 		return nil, fmt.Errorf("the patch has more than %d million lines; apply it, and run ripple on the working tree", maxLines/1_000_000)
 	}
 	if strings.Contains("\n"+text, "\n@@\u00a0-") {
-		return nil, errors.New("the patch has no-break spaces for spaces, as text copied from a web page does; download it as a file")
+		return nil, errors.New("the patch has no-break spaces in place of spaces, probably from copying a web page; download it as a file")
 	}
 	p, patch := &parser{lines: linediff.Split(text)}, &Patch{}
 	for prose := 0; p.at < len(p.lines); {
@@ -121,7 +121,7 @@ func (p *parser) file(patch *Patch) (*file, error) {
 		return nil, p.errorf("starts the combined diff of a merge; use --commit for a merge, or no target during one")
 	case p.atNames():
 	case strings.HasPrefix(line, "@@ -") && strings.Contains(line, " @@") && len(patch.files) > 0:
-		return nil, p.errorf("starts a hunk that follows no file; the hunk above may have been edited, so make the patch again")
+		return nil, p.errorf("starts a hunk with no file header; the hunk above may have been edited, so make the patch again")
 	default:
 		if rest, ok := strings.CutPrefix(line, "Only in "); ok && strings.Contains(rest, ": ") {
 			patch.Omitted = append(patch.Omitted, strings.Replace(rest, ": ", "/", 1))
@@ -232,13 +232,13 @@ func (p *parser) hunk(f *file) error {
 		first, err1 := strconv.ParseUint(start, 10, 31)
 		n, err2 := strconv.ParseUint(cmp.Or(count, "1"), 10, 31)
 		if err1 != nil || err2 != nil {
-			return p.errorf("is no valid hunk header; make the patch again")
+			return p.errorf("is not a valid hunk header; make the patch again")
 		}
 		h.start[i], left[i] = max(int(first)-min(int(n), 1), 0), int(n)
 	}
 	for p.at++; left != [2]int{} || strings.HasPrefix(p.peek(0), `\`); p.at++ {
 		if !p.hunkLine(&h, &left) {
-			return p.errorf("is not what the hunk at %s:%d announced; the patch was cut short or edited, so make it again",
+			return p.errorf("does not match the header of the hunk at %s:%d; the patch was cut short or edited, so make it again",
 				cmp.Or(f.sides[newSide].name, f.sides[oldSide].name), h.start[oldSide]+1)
 		}
 	}

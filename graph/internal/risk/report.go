@@ -78,13 +78,13 @@ func ofChange(report *impact.Report) (risk impact.Risk) {
 	switch {
 	case len(symbols) > 0:
 	case slices.ContainsFunc(report.Symbols, func(s impact.Radius) bool { return s.Risk.Score > 0 }):
-		risk = impact.Risk{Score: 1, Reasons: []string{"the definitions that changed are all test code"}}
+		risk = impact.Risk{Score: 1, Reasons: []string{"only test code changed"}}
 	case slices.ContainsFunc(report.Files, func(f impact.File) bool { return f.TopLevel }):
 		risk = impact.Risk{Score: least, Reasons: []string{"code outside any definition changed"}}
 	case len(report.Symbols) > 0:
 		risk.Reasons = []string{"the definitions changed only in comments or layout"}
 	case len(report.Files) > 0:
-		risk.Reasons = []string{"no definition that the graph can read has changed"}
+		risk.Reasons = []string{"nothing changed in code that ripple can analyse"}
 	}
 	if unscored := len(report.Unscored()); unscored > 0 {
 		risk.Score, risk.Reasons = max(risk.Score, least), append(risk.Reasons, text.Count(unscored, "file")+" not analysed, and not scored")

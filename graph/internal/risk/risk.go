@@ -62,7 +62,7 @@ func unbroken(r impact.Radius) impact.Risk {
 	}
 	risk := sum(slices.Concat([]factor{kind(r)}, dependants, []factor{tests(r)}))
 	if risk.Reach = words; r.Published && !r.Compatible && r.Change != impact.Moved {
-		risk.Score, risk.Reasons = brokenContract, append([]string{"published, so code outside the repository may depend on its old form"}, risk.Reasons...)
+		risk.Score, risk.Reasons = brokenContract, append([]string{"part of the public API, so code outside the repository may depend on the old version"}, risk.Reasons...)
 	}
 	return risk
 }
@@ -110,7 +110,7 @@ func reach(r impact.Radius) factor {
 	}
 	f := factor{reason: text.Count(direct, noun) + " in " + text.Count(len(files), "file")}
 	if r.Change == impact.Added || notUpdated == 0 {
-		f.reason += ", in this change too"
+		f.reason += ", updated in this change"
 		if r.Change == impact.Added {
 			return f
 		}
@@ -118,7 +118,7 @@ func reach(r impact.Radius) factor {
 		f.reason += fmt.Sprintf(", %d not updated", notUpdated)
 	}
 	if indirect > 0 {
-		f.reason += fmt.Sprintf(", and %d further up", indirect)
+		f.reason += fmt.Sprintf(", and %d indirect", indirect)
 	}
 	if !r.BodyChanged { // a new name or signature stops at the direct callers
 		indirect = 0
@@ -146,7 +146,7 @@ func kind(r impact.Radius) factor {
 	case r.Change == impact.Signature && r.BodyChanged:
 		return factor{2, "body changed, with a compatible signature"}
 	case r.Change == impact.Signature:
-		return factor{1, "signature changed, but every use still fits"}
+		return factor{1, "signature changed, but existing uses still work"}
 	case r.Change == impact.Body:
 		return factor{2, "body changed"}
 	case r.Compatible && !r.BodyChanged:

@@ -48,4 +48,4 @@ func (c *Checks) turnOff(value any) error {
 	return nil
 }
 
-var errChecksAreShared = errors.New("[checks] holds for a whole team; move it to " + TeamFile + " in the repository")
+var errChecksAreShared = errors.New("[checks] is a team setting; move it to " + TeamFile + " in the repository")

@@ -68,7 +68,7 @@ func decodeText(name string, file io.Reader, limit int) ([]byte, error) {
 		return nil, err
 	}
 	if src = text.Decode(src); len(src) > limit {
-		return nil, fmt.Errorf("%s is over %d KB, too large for its kind; move it away", name, limit>>10)
+		return nil, fmt.Errorf("%s is over %d KB, which is too large for this kind of file; shorten or remove it", name, limit>>10)
 	}
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\x1a", "").Replace(strings.ToValidUTF8(string(src), "\ufffd"))), nil
 }

@@ -36,7 +36,7 @@ func (c *Config) readTeam(root string, base change.Snapshot) error {
 		switch {
 		case namesNeverSend(e.key): // see teamLists
 		case settingName(e.key) == withSetting:
-			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %q is ignored: a repository cannot name others to read; set it in %s", e.place, e.key, UserFile()))
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %q is ignored: a repository cannot choose which other repositories are searched; set it in %s", e.place, e.key, UserFile()))
 		case personal(e.key):
 			c.Warnings = append(c.Warnings, fmt.Sprintf(
 				"%s: %q is ignored: a repository cannot set a model, endpoint, command or key; set it in %s", e.place, e.key, UserFile()))

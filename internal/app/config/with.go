@@ -38,7 +38,7 @@ func folders(to *[]string) func(any) error {
 				dirs[i] = filepath.Join(home, dir[2:])
 			}
 			if !filepath.IsAbs(dirs[i]) {
-				return fmt.Errorf(`takes whole paths, such as "~/src/web", not %q`, dir)
+				return fmt.Errorf(`takes absolute paths, such as "~/src/web", not %q`, dir)
 			}
 		}
 		*to = dirs

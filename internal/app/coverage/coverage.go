@@ -90,7 +90,7 @@ func (all Profiles) Mark(report *impact.Report, head change.Snapshot) {
 		report.Notes = append(report.Notes, fmt.Sprintf("The coverage is older than %s, such as %s, and was not used there; run the tests again.", text.Count(len(stale), "changed file"), stale[0]))
 	}
 	if len(unknown) > 0 {
-		report.Notes = append(report.Notes, fmt.Sprintf("The coverage says nothing of %s, such as %s.", text.Count(len(unknown), "changed file"), unknown[0]))
+		report.Notes = append(report.Notes, fmt.Sprintf("The coverage file has no data for %s, such as %s.", text.Count(len(unknown), "changed file"), unknown[0]))
 	}
 }
 

@@ -28,7 +28,7 @@ func Patch(findings []finding.Finding, head change.Snapshot) (patch string, skip
 	for _, path := range slices.Sorted(maps.Keys(byFile)) {
 		entry, _ := head.Lookup(path)
 		if !entry.Mode.IsFile() {
-			skipped = append(skipped, fmt.Errorf("the suggestions for %s are left out: it is no regular file", path))
+			skipped = append(skipped, fmt.Errorf("the suggestions for %s are left out: it is not a regular file", path))
 			continue
 		}
 		content, err := head.Read(entry, nil)

@@ -29,7 +29,7 @@ func (g *gitea) plan(ctx context.Context, p *Plan) error {
 	user, _ := g.user(ctx) // the token may lack the scope, and then ripple's marker has to tell
 	isVote := p.post.Verdict == finding.Approve || p.post.Verdict == finding.RequestChanges
 	if isVote && user != "" && user == p.Request.Author {
-		return errors.New("the request is your own, so it takes no verdict from you; post it as a comment")
+		return errors.New("you cannot approve or request changes on your own request; post the review as a comment")
 	}
 	state, err := g.state(ctx, p, user)
 	if err != nil {

@@ -56,7 +56,7 @@ func (e endpoint) call(ctx context.Context, method, path string, body, into any)
 	case wantsRaw:
 		*raw = answer
 	case into != nil && json.Unmarshal(answer, into) != nil:
-		err = fmt.Errorf("%s does not answer as this type of forge does; check the setting that names the host", request.URL.Host)
+		err = fmt.Errorf("%s does not answer like the expected kind of server; check the setting that names the host", request.URL.Host)
 	}
 	return response.Header, err
 }

@@ -56,7 +56,7 @@ const wholeRequest = "the whole request"
 // pending is the state of a review that only its author can see. GitHub and Gitea allow each user one at a time.
 const pending = "PENDING"
 
-var errPending = errors.New("you have a pending review there, which stays as it is, and the forge allows no second one; submit or discard it on the request's page first")
+var errPending = errors.New("you already have a pending review there, and the server allows only one; submit or discard it on the request's page first")
 
 // Plan reads a request, and works out what is left to send. It writes nothing.
 func (c *Client) Plan(ctx context.Context, post Post) (*Plan, error) {
@@ -138,7 +138,7 @@ func (p *Plan) pause() {
 }
 
 func (p *Plan) noteNoRoom(left []finding.Finding) {
-	p.Notes = append(p.Notes, fmt.Sprintf("A draft has no room for %s outside the diff; a later post sends the rest.", text.Count(len(left), "finding")))
+	p.Notes = append(p.Notes, fmt.Sprintf("The draft is too long to include %s outside the diff; a later post sends the rest.", text.Count(len(left), "finding")))
 }
 
 // Empty reports whether there is nothing to send.
@@ -169,7 +169,7 @@ func (p *Plan) Preview() string {
 func (p *Plan) Send(ctx context.Context) (string, error) {
 	now, err := p.client.Plan(ctx, p.post)
 	if err != nil {
-		return "", fmt.Errorf("%w; nothing was sent, and all is still saved", err)
+		return "", fmt.Errorf("%w; nothing was sent, and everything is still saved", err)
 	}
 	defer func() { p.Settled = now.Settled }()
 	switch {
@@ -181,10 +181,10 @@ func (p *Plan) Send(ctx context.Context) (string, error) {
 	for _, step := range now.steps {
 		err := step(ctx)
 		if failed, ok := errors.AsType[threadError](err); ok {
-			return "", fmt.Errorf("%w; your draft is kept: post again, which repeats nothing, or drop it with %s",
+			return "", fmt.Errorf("%w; your draft is kept: post again (nothing is sent twice), or drop it with %s",
 				p.client.explain("answer thread "+failed.thread, failed.error), failed.discard)
 		} else if err != nil {
-			return "", fmt.Errorf("%w; all is still saved, and posting again repeats nothing", p.client.explain("post to "+p.name(), err))
+			return "", fmt.Errorf("%w; everything is still saved, so post again (nothing is sent twice)", p.client.explain("post to "+p.name(), err))
 		}
 	}
 	done := map[finding.Verdict]string{

@@ -170,7 +170,7 @@ func TestADraftIsPublishedByALaterPost(t *testing.T) {
 func TestTheUsersPendingReviewStays(t *testing.T) {
 	f := newFixture(t, GitHub)
 	f.BeginReview("")
-	if f.wantFailure("pending review there, which stays"); len(f.Writes) > 0 {
+	if f.wantFailure("already have a pending review there"); len(f.Writes) > 0 {
 		t.Errorf("sent %v", f.Writes)
 	}
 

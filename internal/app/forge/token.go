@@ -117,7 +117,7 @@ func (e NoTokenError) Error() string {
 	p := e.Project
 	remedy := p.profile().remedy(p.Host())
 	if isGuess := p.profile() == &gitHubProfile && !gitHubProfile.hosts(p.Host()); isGuess {
-		remedy += "; if it is no GitHub, set GITEA_TOKEN and GITEA_HOST, or GITLAB_TOKEN and GITLAB_HOST"
+		remedy += "; if it is not GitHub, set GITEA_TOKEN and GITEA_HOST, or GITLAB_TOKEN and GITLAB_HOST"
 	}
 	return fmt.Sprintf("no token for %s; %s", p.Host(), remedy)
 }

@@ -28,7 +28,7 @@ func Listen(address string) (net.Listener, error) {
 	}
 	host, port, err := net.SplitHostPort(address)
 	if err != nil || port == "" || strings.Trim(port, "0123456789") != "" {
-		return nil, fmt.Errorf("%q is no address; write a port, or 127.0.0.1:PORT", strings.TrimPrefix(address, ":"))
+		return nil, fmt.Errorf("%q is not an address; write a port, or 127.0.0.1:PORT", strings.TrimPrefix(address, ":"))
 	}
 	if host == "" || host == "localhost" {
 		host = "127.0.0.1"

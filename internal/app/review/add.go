@@ -102,11 +102,11 @@ func checkComment(f finding.Finding) error {
 	case size > maxText:
 		return fmt.Errorf("the comment has %d bytes; keep it under %d", size, maxText)
 	case f.Severity != "" && !slices.Contains(finding.Severities(), f.Severity):
-		return fmt.Errorf("%q is no severity; use critical, major, minor or nit", f.Severity)
+		return fmt.Errorf("%q is not a severity; use critical, major, minor or nit", f.Severity)
 	case !slices.Contains([]change.Side{"", change.New, change.Old}, f.Side):
-		return fmt.Errorf("%q is no side; use new, or old for lines as they were before the change", f.Side)
+		return fmt.Errorf("%q is not a side; use new, or old for lines as they were before the change", f.Side)
 	case f.EndLine != 0 && (f.Line == 0 || f.EndLine < f.Line):
-		return fmt.Errorf("%d to %d is no range of lines; count from 1, and give the first line first", f.Line, f.EndLine)
+		return fmt.Errorf("%d to %d is not a range of lines; count from 1, and give the first line first", f.Line, f.EndLine)
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ type Splice struct {
 // and fails unless the finding's lines are exactly as quoted.
 func SpliceOf(f finding.Finding, content string) (Splice, error) {
 	if f.Suggestion == "" || f.Side == change.Old || f.Line == 0 {
-		return Splice{}, errors.New("the finding suggests no replacement for lines of the new side")
+		return Splice{}, errors.New("the finding has no suggestion for the new code")
 	}
 	// In a Latin-1 or GBK file, only ASCII is sure to be spelled as in UTF-8.
 	if !utf8.ValidString(content) && nonASCII().MatchString(f.Quote+f.Suggestion) {
@@ -146,7 +146,7 @@ func checkWritable(dir *os.Root, name string) error {
 		case strings.EqualFold(filepath.Base(part), ".git"):
 			return errors.New("it belongs to git")
 		case part == name && !info.Mode().IsRegular(), part != name && !info.IsDir():
-			return errors.New("it is a link, or lies behind one")
+			return errors.New("it is a symbolic link, or is inside one")
 		case part == name && info.Mode().Perm()&0o200 == 0:
 			return errors.New("it is read-only")
 		}

@@ -148,7 +148,7 @@ func (s Store) readRound(saved Round) (*change.Round, error) {
 	path := s.archivePath(saved.Archive)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("round %d could not be saved, or has made room for newer ones; %s", saved.Number, remedy)
+		return nil, fmt.Errorf("round %d could not be saved, or was deleted to make room for newer ones; %s", saved.Number, remedy)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read round %d: %w; %s", saved.Number, err, remedy)
 	}

@@ -117,7 +117,7 @@ func lookUp(docs []*document, id string, unreadable error) (Decided, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return Decided{}, fmt.Errorf("%q starts the ids of %d findings; type more of it", id, len(found))
+		return Decided{}, fmt.Errorf("%q matches the ids of %d findings; type more of it", id, len(found))
 	case unreadable != nil:
 		return Decided{}, fmt.Errorf("cannot look for finding %q: %w", id, unreadable)
 	}
@@ -203,7 +203,7 @@ func (r *Review) Delete(id string) error {
 		case saved == nil:
 			return noFinding(id)
 		case saved.Source != finding.User:
-			return errors.New("only your own comments can be deleted; reject this finding, so that it stays away")
+			return errors.New("only your own comments can be deleted; reject this finding, and it will not come back")
 		default:
 			before = *saved
 		}

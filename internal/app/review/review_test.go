@@ -167,14 +167,14 @@ func TestUndoTakesBackEachStepAcrossAReload(t *testing.T) {
 func TestCommentRefusesWhatCannotBePlaced(t *testing.T) {
 	r := must(NewStore(t.TempDir()).Open(shopChange()))
 	for want, f := range map[string]finding.Finding{
-		"has 14 lines":  comment(15, "A"),
-		"name lines":    comment(-1, "A"),
-		"no file":       {File: "../shop.go", Title: "A"},
-		"old side":      {File: "shop.go", Line: 1, Side: change.Old, Title: "A"},
-		"no severity":   {File: "shop.go", Title: "A", Severity: "high"},
-		"no range":      {File: "shop.go", Line: 3, EndLine: 2, Title: "A"},
-		"empty":         comment(1, " "),
-		"keep it under": comment(1, strings.Repeat("x", maxText+1)),
+		"has 14 lines":   comment(15, "A"),
+		"name lines":     comment(-1, "A"),
+		"no file":        {File: "../shop.go", Title: "A"},
+		"old side":       {File: "shop.go", Line: 1, Side: change.Old, Title: "A"},
+		"not a severity": {File: "shop.go", Title: "A", Severity: "high"},
+		"not a range":    {File: "shop.go", Line: 3, EndLine: 2, Title: "A"},
+		"empty":          comment(1, " "),
+		"keep it under":  comment(1, strings.Repeat("x", maxText+1)),
 	} {
 		if _, err := r.Comment(f); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -49,7 +49,7 @@ func TestRoundsAreBoundedAndPrivate(t *testing.T) {
 		t.Errorf("others may read a round: %v", mode)
 	}
 	store.trimArchives(0)
-	if _, err := r.ReadRound(0); err == nil || !strings.Contains(err.Error(), "made room") {
+	if _, err := r.ReadRound(0); err == nil || !strings.Contains(err.Error(), "make room") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -81,7 +81,7 @@ func readDocument(path string) (*document, error) {
 }
 
 func damaged(path string, cause error) error {
-	return fmt.Errorf("%s is damaged (%w) and is left as it is; mend it, or move it away to start afresh", path, cause)
+	return fmt.Errorf("%s is damaged (%w) and is left as it is; repair it, or move it away to start again", path, cause)
 }
 
 // update applies edit to the newest saved state of a key, under the lock, and saves the result.

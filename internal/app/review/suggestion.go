@@ -13,7 +13,7 @@ import (
 
 var (
 	errLinesChanged = errors.New("its lines have changed since it was made")
-	errNoNewLines   = errors.New("the finding is on no lines of the new side")
+	errNoNewLines   = errors.New("the finding is not on lines of the new code")
 )
 
 // suggestionChecker checks suggestions against the files of one change. It remembers its answers, since each costs a parse.

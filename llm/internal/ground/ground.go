@@ -47,7 +47,7 @@ func (c Checker) Check(f finding.Finding, shown []string) finding.Finding {
 	case !found && !exists:
 		return dismiss(f, fmt.Sprintf("There is no file %q to review.", f.File))
 	case !found:
-		return dismiss(f, fmt.Sprintf("Its quote is nowhere in %s: %s", f.File, firstLine(f.Quote)))
+		return dismiss(f, fmt.Sprintf("The code that it quotes is not in %s: %s", f.File, firstLine(f.Quote)))
 	}
 	lines, _ := c.Files.Lines(at.side, paths[at.side]) // locate has just read them
 	f.Line, f.EndLine = extent(f, at, len(lines))

@@ -27,7 +27,7 @@ var mistakes = sync.OnceValue(func() []mistake {
 		// "^private/.*$"
 		{regexp.MustCompile(`^\^|\$$`), "is a regular expression", "write it as in .gitignore, such as private/ or *.sql"},
 		// "~/shop/private", "../private" and "C:/shop/private"
-		{regexp.MustCompile(`^(~/|[A-Za-z]:/)|(^|/)\.\.(/|$)`), "is no path from the repository's root", "write it as in the root's .gitignore"},
+		{regexp.MustCompile(`^(~/|[A-Za-z]:/)|(^|/)\.\.(/|$)`), "is not a path from the repository's root", "write it as in the root's .gitignore"},
 		// "private//a" and "private/./a"
 		{regexp.MustCompile(`//|/\./`), "has an empty folder name", "write it as in the root's .gitignore"},
 		// "'private/'"

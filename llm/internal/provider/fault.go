@@ -187,7 +187,7 @@ func (t Target) stopped(reason string) error {
 	case "length", "max_tokens", "max_output_tokens":
 		return &chat.Fault{Kind: chat.CutOff, Cause: "the model's reply was cut off at its length limit", Remedy: "raise `reply_tokens` in the settings, or lower --budget"}
 	case "model_context_window_exceeded", "model_length":
-		return &chat.Fault{Kind: chat.CutOff, Cause: "the model's reply was cut off at the end of its window", Remedy: "lower --budget"}
+		return &chat.Fault{Kind: chat.CutOff, Cause: "the model's reply was cut off because its context window is full", Remedy: "lower --budget"}
 	case "content_filter", "refusal":
 		return &chat.Fault{Kind: chat.Refused, Cause: "the provider's content filter stopped the reply", Remedy: "try --context diff, or another model"}
 	case "error", "abort", "pause_turn":

@@ -40,7 +40,7 @@ var (
 	encryptedReasoning = &feature{regexp.MustCompile(`encrypted.content.{0,30}(?:` + unsupported + `)`), ""}
 	structuredOutput   = &feature{
 		regexp.MustCompile(`response_format|text\.format|schema|grammar|structured.output`),
-		"takes no schema for the answer, so its form is only asked for",
+		"takes no schema for the answer, so the format is requested in the prompt instead",
 	}
 	usageReport = &feature{regexp.MustCompile(`stream_options|include_usage`), "reports no usage, so token counts may be estimates"}
 )

@@ -70,7 +70,7 @@ func Resolve(e settings.Endpoint, prefix string) (Target, error) {
 		return t, fmt.Errorf("%s needs a key; %s", e.Name, t.keyRemedy("set"))
 	}
 	if strings.ContainsFunc(t.Key, func(r rune) bool { return r < ' ' || r > '~' }) {
-		return t, fmt.Errorf("the key holds a character that no key has; copy it again into %s", t.KeyVariable)
+		return t, fmt.Errorf("the key contains an invalid character; copy it again into %s", t.KeyVariable)
 	}
 	return t, nil
 }
@@ -97,7 +97,7 @@ func (t *Target) setAddress(address string) error {
 	}
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return fmt.Errorf("the model's address is no http(s) URL; correct %sBASE_URL", t.prefix)
+		return fmt.Errorf("the model's address is not an http(s) URL; correct %sBASE_URL", t.prefix)
 	}
 	if u.User != nil {
 		return fmt.Errorf("the model's address holds a password; put it in %sAPI_KEY instead", t.prefix)

@@ -222,7 +222,7 @@ func TestResolve(t *testing.T) {
 		{"gpt-5", "", "is not PROVIDER/NAME"},
 		{"olama/x", "", `did you mean "ollama/x"?`},
 		{"meta/x", "", "openai/meta/x with RIPPLE_BASE_URL"},
-		{"openai/x", "ftp://llm.example", "no http(s) URL"},
+		{"openai/x", "ftp://llm.example", "not an http(s) URL"},
 		{"openai/x", "https://me:word@llm.example", "holds a password"},
 	} {
 		target, err := Resolve(settings.Endpoint{Name: c.name, BaseURL: c.url}, "RIPPLE_")

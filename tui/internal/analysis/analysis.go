@@ -161,5 +161,5 @@ func (m *Model) noteFor(spot diffpane.Spot) string {
 	case spot.File.Doc != nil && !spot.File.Doc.Diff.Binary && !spot.File.Doc.Diff.TooLarge:
 		return fmt.Sprintf("No lines changed in this file. %s goes to the next hunk.", m.screen.Key("hunk.next"))
 	}
-	return fmt.Sprintf("Callers are unknown: the graph does not read this file. %s goes to the next hunk.", m.screen.Key("hunk.next"))
+	return fmt.Sprintf("Callers are unknown: ripple cannot analyse this file. %s goes to the next hunk.", m.screen.Key("hunk.next"))
 }

@@ -32,7 +32,7 @@ func (m *Model) trace(spot diffpane.Spot, subject *impactpane.Subject, stream bo
 		changed, analysed := session.Analysis().Changed(file, hunk)
 		var note, elsewhere string
 		if !analysed {
-			note = fmt.Sprintf("Callers are unknown: the graph cannot read this file's language. %s still reviews the hunk.", review)
+			note = fmt.Sprintf("Callers are unknown: ripple cannot analyse this language. %s still reviews the hunk.", review)
 		} else if len(changed) == 0 {
 			note = fmt.Sprintf("This hunk changes no definition. %s goes to the next.", next)
 			if changed, _ = session.Analysis().Changed(file, nil); len(changed) > 0 {

@@ -108,7 +108,7 @@ func (m *Model) Open(chapter int) {
 // StepHunk goes to the next or the previous hunk in the chapters' order.
 func (m *Model) StepHunk(delta int) {
 	if stops, here := m.stops(); here+delta < 0 || here+delta >= len(stops) {
-		m.screen.Say(fmt.Sprintf("No chapter lies beyond this hunk. %s goes by file again.", m.screen.Key("file.next")))
+		m.screen.Say(fmt.Sprintf("No chapter follows this hunk. %s goes by file again.", m.screen.Key("file.next")))
 	} else {
 		m.goTo(stops[here+delta])
 	}

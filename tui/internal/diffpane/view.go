@@ -161,7 +161,7 @@ func (m *Model) closedText(s *section) ui.Line {
 	case s.Doc.Diff.Binary:
 		return say("A binary file.")
 	case s.Doc.Diff.TooLarge:
-		return say("Over %d MB, so only listed. `ripple diff` prints its changes.", change.MaxSize>>20)
+		return say("Over %d MB, too large to show. `ripple diff` prints its changes.", change.MaxSize>>20)
 	case len(s.hunks()) > 0 && s.Doc.Diff.Folded != "":
 		return say("Folded (%s).  ", s.Doc.Diff.Folded).Then(ui.Hints(m.KeyFor("open"), "shows it")...)
 	case len(s.hunks()) > 0:

@@ -65,7 +65,7 @@ func (m *Model) TakeComposed(c Composed) {
 	if c.err != nil {
 		problem = fmt.Sprintf("The editor failed: %v. Check VISUAL and EDITOR.", c.err)
 	} else if c.text == m.last.text {
-		problem = "The editor changed nothing. One with a window must be told to wait, as in EDITOR='code --wait'."
+		problem = "The editor changed nothing. A graphical editor must be told to wait, as in EDITOR='code --wait'."
 	}
 	if c.read {
 		m.last.text = c.text

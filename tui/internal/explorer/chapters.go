@@ -16,7 +16,7 @@ func (m *Model) stepFile(delta int) {
 }
 
 func someChapters(m *Model) string {
-	return cmp.Or(aChange(m), unless(len(m.chapters.All()) > 0, "The graph is still working out the chapters. %s goes by file.", m, "file.next"))
+	return cmp.Or(aChange(m), unless(len(m.chapters.All()) > 0, "The chapters are not ready yet. %s goes by file.", m, "file.next"))
 }
 
 func aChapter(m *Model) string { return cmp.Or(aFile(m), someChapters(m)) }

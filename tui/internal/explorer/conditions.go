@@ -58,7 +58,7 @@ func aHunk(m *Model) string {
 }
 
 func aLine(m *Model) string {
-	return unless(m.trail.View().Spot().Line > 0, "The cursor is on no line of code. %s goes to the next hunk.", m, "hunk.next")
+	return unless(m.trail.View().Spot().Line > 0, "The cursor is not on a line of code. %s goes to the next hunk.", m, "hunk.next")
 }
 
 func aRound(m *Model) string {
@@ -81,7 +81,7 @@ func aFinding(m *Model) string {
 
 func aComment(m *Model) string {
 	if f := m.findings.Current(); f != nil {
-		return unless(f.Source == finding.User, "Only your own comments can be deleted. %s rejects this finding, so that it stays away.", m, "finding.reject")
+		return unless(f.Source == finding.User, "Only your own comments can be deleted. %s rejects this finding for good.", m, "finding.reject")
 	}
 	return unless(false, "There is no comment here. %s lists them all.", m, "finding.list")
 }

@@ -43,7 +43,7 @@ func TestADraftFollowsItsLine(t *testing.T) {
 func TestACommentOutlivesItsLine(t *testing.T) {
 	repo := shop(t)
 	u := explore(t, repo, 120, 40).press("j", "c", "Zero?")
-	u.edits(repo, testrepo.Files{"cart/cart.go": "package cart\n"}).press("enter").sees("Saved, but its code has gone")
+	u.edits(repo, testrepo.Files{"cart/cart.go": "package cart\n"}).press("enter").sees("Saved, but its code has changed")
 	u.edits(repo, testrepo.Files{"cart/cart.go": changedCart}).hasOneComment("cart/cart.go", 15, overflow.Quote)
 }
 

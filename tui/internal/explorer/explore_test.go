@@ -103,7 +103,7 @@ func TestACrowdOfSymbolsIsTracedAsTheCursorReachesThem(t *testing.T) {
 func TestAnyWordIsSoughtAsText(t *testing.T) {
 	repo := shop(t)
 	repo.Write(testrepo.Files{"notes.txt": "one\ntwo\namountDue amount\n"})
-	u := explore(t, repo, 120, 30).press("}", "D").sees("The graph knows no name here").press("Due", "enter")
+	u := explore(t, repo, 120, 30).press("}", "D").sees("No known symbol is on this line").press("Due", "enter")
 	u.sees("order/order.go:7", "order/order.go:8", "notes.txt:3").press("return", "enter").isAt("order/order.go", 8)
 	u.press("g/", "func OldRep", "enter", "enter").isAt("legacy/legacy.go", 5)
 }

@@ -117,7 +117,7 @@ func TestKeysOnAPageActOnTheFindingThatItShows(t *testing.T) {
 		t.Fatalf("the findings are %+v", u.change.Review().Findings())
 	}
 	u.press("esc").edits(repo, testrepo.Files{"cart/cart.go": "package cart\n"})
-	u.press("L", "Zero", "enter").sees("No longer at a line", "Zero?").press("delete").sees("It is deleted")
+	u.press("L", "Zero", "enter").sees("No longer at a line", "Zero?").press("delete").sees("The code was deleted")
 }
 
 func TestANewCommentScrollsIntoView(t *testing.T) {

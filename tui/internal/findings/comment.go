@@ -122,9 +122,9 @@ func subjectOf(file *document.File, side change.Side, first, last int) string {
 func (m *Model) sayWhereSaved(id string) {
 	switch c := m.CardByID(id); {
 	case c == nil:
-		m.screen.Say("Saved with the change that was on screen when you began to type.")
+		m.screen.Say("Saved, on the change that was open when you started typing.")
 	case c.Finding.State == finding.Outdated:
-		m.screen.Say(fmt.Sprintf("Saved, but its code has gone meanwhile. %s lists it.", m.screen.Key("finding.list")))
+		m.screen.Say(fmt.Sprintf("Saved, but its code has changed since you started typing. %s lists it.", m.screen.Key("finding.list")))
 	case c.Finding.Dropped.Reason != "":
 		m.screen.Say(fmt.Sprintf("Saved. %s %s edits it.", c.Finding.Dropped.Note(), m.screen.Key("finding.edit")))
 	}

@@ -42,7 +42,7 @@ func (m *Model) Undo() {
 			m.screen.Say("There is nothing to undo.")
 			return
 		}
-		m.screen.Say("Took back the last " + step.What + ".")
+		m.screen.Say("Undid the last " + step.What + ".")
 		if c := m.CardByID(step.ID); c != nil && c.Finding.State != finding.Outdated && !m.trail.Visiting() && m.screen.Page() == nil {
 			m.ToCard(c)
 		}
@@ -56,7 +56,7 @@ func (m *Model) Undo() {
 func (m *Model) ApplySuggestion() {
 	f, root := *m.Current(), m.change.Session().Repo.Root()
 	m.save(func(r *review.Review) error { return r.Apply(root, f.ID) }, func() {
-		m.screen.Say(fmt.Sprintf("Applied to %s. %s takes it back.", f.File, m.screen.Key("undo")))
+		m.screen.Say(fmt.Sprintf("Applied to %s. %s undoes it.", f.File, m.screen.Key("undo")))
 		m.change.Reload()
 	})
 }
@@ -95,7 +95,7 @@ func (m *Model) advance() {
 	case m.trail.Focus() == chrome.Files:
 		m.screen.Send(intent.Run{Action: "line.next"})
 	case !m.diff.ToUnviewed():
-		m.screen.Say(fmt.Sprintf("All that the filter shows is viewed. %s clears it.", m.screen.Key("escape")))
+		m.screen.Say(fmt.Sprintf("You have viewed every file that matches. %s clears the filter.", m.screen.Key("escape")))
 	}
 }
 

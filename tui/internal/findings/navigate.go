@@ -98,7 +98,7 @@ func (m *Model) showAsPage(c *card.Card) {
 			now = m.threads.cards[i]
 		}
 		if now == nil {
-			return pages.Prose("It is deleted.", width)
+			return pages.Prose("The code was deleted.", width)
 		}
 		return pager.Rows(now.Draw(width, true, m.diff.CardHints(now))...)
 	}))

@@ -173,5 +173,5 @@ func (m *Model) ToggleResolve() {
 }
 
 func (m *Model) sayDrafted(done, verb string) {
-	m.screen.Say(fmt.Sprintf("%s Your next post (%s) %s it, and %s takes it back.", done, m.screen.Key("post"), verb, m.screen.Key("undo")))
+	m.screen.Say(fmt.Sprintf("%s Your next post (%s) %s it, and %s undoes this.", done, m.screen.Key("post"), verb, m.screen.Key("undo")))
 }

@@ -82,7 +82,7 @@ func (m *Model) list(b budget, choices map[string]bool) *lister {
 	}
 	l.tree = -1
 	if more := len(m.subject.Trees) - (end - first); more > 0 {
-		l.prose(&node{prose: ui.Line{ui.Faint.Textf("and %d more, which come up as the cursor nears them", more)}}, "more", "", 2)
+		l.prose(&node{prose: ui.Line{ui.Faint.Textf("and %d more, shown as you move down the diff", more)}}, "more", "", 2)
 	}
 	if siblings := siblingSection(m.subject.Siblings); siblings != nil {
 		l.blank()

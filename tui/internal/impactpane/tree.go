@@ -206,7 +206,7 @@ func summarise(f Facts) ui.Line {
 	case len(f.Callers) == 0:
 		return ui.Line{ui.Muted.Textf("no %ss found in this repository", noun)}
 	case direct == 0:
-		return ui.Line{ui.Muted.Textf("no sure %s; %d possible, by name alone", noun, possible)}
+		return ui.Line{ui.Muted.Textf("no certain %s; %d possible, matched by name only", noun, possible)}
 	}
 	return line
 }
@@ -286,10 +286,10 @@ func calleeNodes(edges []symbol.Edge, side change.Side) []*node {
 func hierarchyNodes(h symbol.Hierarchy, side change.Side) []*node {
 	var nodes []*node
 	for _, relative := range h.Supers {
-		nodes = append(nodes, symbolNode(relative.Symbol, side, "above in the hierarchy", ui.Muted.Text(" ↑")))
+		nodes = append(nodes, symbolNode(relative.Symbol, side, "a supertype or overridden method", ui.Muted.Text(" ↑")))
 	}
 	for _, relative := range h.Subs {
-		nodes = append(nodes, symbolNode(relative.Symbol, side, "below in the hierarchy", ui.Muted.Text(" ↓ "+string(relative.Relation))))
+		nodes = append(nodes, symbolNode(relative.Symbol, side, "a subtype or override", ui.Muted.Text(" ↓ "+string(relative.Relation))))
 	}
 	return nodes
 }

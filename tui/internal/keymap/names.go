@@ -62,7 +62,7 @@ func parse(typed string) (string, error) {
 		valid = valid && parts[i] != ""
 	}
 	if !valid {
-		return "", fmt.Errorf(`%q is no key that a terminal reports; write it like "a", "A", "ctrl+d", "alt+x", "enter", "f5" or "g d"`, typed)
+		return "", fmt.Errorf(`%q is not a key that a terminal reports; write it like "a", "A", "ctrl+d", "alt+x", "enter", "f5" or "g d"`, typed)
 	}
 	return strings.Join(parts, " "), nil
 }

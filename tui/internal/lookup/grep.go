@@ -30,7 +30,7 @@ func (m *Model) pickWord(line string) {
 			items = append(items, picker.Item{Text: word, Choose: intent.Grep{Word: word}})
 		}
 	}
-	list := picker.New("The graph knows no name here. Search the repository for", items, 0)
+	list := picker.New("No known symbol is on this line. Search the repository for", items, 0)
 	list.Empty = "This line has no words. Esc closes this list."
 	m.screen.OpenDialog(list)
 }
@@ -45,7 +45,7 @@ func (m *Model) Grep(text string, whole bool) {
 	m.listPlaces(fmt.Sprintf("Lines with %q", text), func(ctx context.Context) (items []picker.Item, partial bool, err error) {
 		err = linesWith(ctx, head, text, func(at impact.Place, line string) bool {
 			if !whole || ui.NameIndex(line, text) >= 0 {
-				items = append(items, placeItem(intent.Show{Place: at, Name: text, Note: "holds the text"}, line))
+				items = append(items, placeItem(intent.Show{Place: at, Name: text, Note: "contains the text"}, line))
 			}
 			return len(items) < most
 		})

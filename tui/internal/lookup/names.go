@@ -99,7 +99,7 @@ func (m *Model) withName(title, word string, choose func(name) intent.Intent) {
 		switch {
 		case m.screen.Failed(err):
 		case len(names) == 0 && word != "":
-			m.screen.Say(fmt.Sprintf("The graph knows no definition of %s here. %s searches the repository for any text.", word, m.screen.Key("grep")))
+			m.screen.Say(fmt.Sprintf("No definition of %s was found. %s searches the repository for any text.", word, m.screen.Key("grep")))
 		case len(names) == 0:
 			m.pickWord(spot.File.Doc.Text(spot.Side, spot.Line))
 		case len(names) == 1:

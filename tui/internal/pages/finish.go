@@ -80,7 +80,7 @@ func (f Finish) open(s *sheet) {
 		s.link(ui.Line{ui.Muted.Textf("and %d more", more)}, intent.Run{Action: "finding.list"})
 	}
 	if f.LeftOut > 0 {
-		s.link(ui.Line{ui.Warning.Text("Left out, as the code is gone: " + text.Count(f.LeftOut, "accepted finding"))}, intent.Run{Action: "finding.list"})
+		s.link(ui.Line{ui.Warning.Text("Left out, because the code is gone: " + text.Count(f.LeftOut, "accepted finding"))}, intent.Run{Action: "finding.list"})
 	}
 	if f.Unsent > 0 {
 		s.link(ui.Line{ui.Warning.Textf("Not sent until you post: %s to threads", text.Count(f.Unsent, "answer"))}, intent.Run{Action: "finding.list"})

@@ -37,7 +37,7 @@ func (h History) Page(width int) []pager.Row {
 	}
 	s.heading("History of these lines")
 	if len(h.Commits) == 0 {
-		s.text(ui.Muted, "No commit holds them yet.")
+		s.text(ui.Muted, "They are not committed yet.")
 	}
 	s.commits(h.Commits)
 	return s.rows

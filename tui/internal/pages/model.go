@@ -16,7 +16,7 @@ import (
 // Tokens says what requests have cost.
 func Tokens(u llm.Usage) string {
 	if u.Requests == 0 && u.Cached > 0 {
-		return "0 tokens (answer kept)"
+		return "0 tokens (cached answer)"
 	}
 	about := ""
 	if u.Estimated {

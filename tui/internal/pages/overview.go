@@ -54,7 +54,7 @@ func (o *Overview) Page(width int) []pager.Row {
 	}
 	if o.Report == nil {
 		s.heading("Risk")
-		s.text(ui.Muted, "The graph is still checking the change…")
+		s.text(ui.Muted, "Still checking the change…")
 	} else {
 		o.risk(s)
 		o.checks(s)
@@ -223,7 +223,7 @@ func (o *Overview) appendix(s *sheet) {
 		s.commits(o.Commits)
 	}
 	if o.Report != nil && len(o.Report.TestCommands) > 0 {
-		s.heading("Tests that reach the change", ui.Muted.Text("opening a command copies it"))
+		s.heading("Tests that reach the change", ui.Muted.Text("open a command to copy it"))
 		for _, command := range o.Report.TestCommands {
 			s.link(ui.Line{ui.Faint.Text("$ "), ui.Plain.Text(command)}, intent.Copy{What: "the command", Text: command})
 		}

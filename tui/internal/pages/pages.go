@@ -69,7 +69,7 @@ var marks = []struct {
 	{ui.Warning.Text("possible"), "matched by its name alone"}, {ui.Faint.Text("×3"), "calls from one caller"},
 	{ui.Warning.Text("▲5"), "risk, from 0 to 10"}, {ui.Warning.Text("●2"), "findings in a file"},
 	{ui.Good.Text("✓"), "viewed"}, {ui.Moved.Text("+ -"), "lines that only moved"},
-	{ui.Warning.Text(ui.NotRun), "not run, by --coverage"},
+	{ui.Warning.Text(ui.NotRun), "no test ran it (coverage)"},
 }
 
 // essentials are the ten steps that a whole review takes, in the order of their use.
@@ -79,9 +79,9 @@ var essentials = []struct {
 }{
 	{[]string{"viewed"}, "mark as viewed, and go on"},
 	{[]string{"hunk.next", "hunk.previous"}, "next or previous hunk"},
-	{[]string{"pane.next"}, "callers, then files"},
+	{[]string{"pane.next"}, "go to callers, then files"},
 	{[]string{"open", "escape"}, "open, and go back"},
-	{[]string{"review.hunk", "review.all"}, "ask a model: hunk, or all"},
+	{[]string{"review.hunk", "review.all"}, "model review: hunk or all"},
 	{[]string{"finding.next"}, "next open finding"},
 	{[]string{"finding.accept", "finding.reject"}, "accept or reject it"},
 	{[]string{"comment", "suggest"}, "comment, or suggest code"},

@@ -184,6 +184,6 @@ func (m *Model) CancelReview() bool {
 	}
 	m.log.End(llm.Result{}, context.Canceled)
 	m.findings.Refresh(nil)
-	m.screen.Say("The review was cancelled. Any findings already won are kept.")
+	m.screen.Say("The review was cancelled. The findings so far are kept.")
 	return true
 }

@@ -78,13 +78,13 @@ func (m *Model) previewPost(submission forge.Submission) {
 func (m *Model) SendPost(plan *app.Plan) {
 	m.jobs.Stream(jobs.Posting, func(ctx context.Context, post jobs.Post) {
 		outcome, err := plan.Send(forge.OnWait(ctx, func(wait time.Duration) {
-			post(func() { m.screen.Say(fmt.Sprintf("The forge asks to wait %s.", wait.Round(time.Second))) })
+			post(func() { m.screen.Say(fmt.Sprintf("The server asks ripple to wait %s.", wait.Round(time.Second))) })
 		}))
 		post(func() {
 			if !m.screen.Failed(err) {
 				m.screen.Say(outcome)
 			} else {
-				m.screen.ShowPage(pager.New(screen.PostPage, "Not all was posted", func(width int) []pager.Row { // the footer would cut the remedy off
+				m.screen.ShowPage(pager.New(screen.PostPage, "Not everything was posted", func(width int) []pager.Row { // the footer would cut the remedy off
 					return pager.Rows(ui.Paragraphs(ui.Warning, err.Error(), width)...)
 				}))
 			}

@@ -67,7 +67,7 @@ func (m *Model) CopyAccepted() {
 		return copied, nil
 	}, func(copied string, _ error) {
 		if gone := store.OutdatedAccepted(); len(gone) > 0 {
-			m.screen.Say(fmt.Sprintf("Copied %s. Left out, as the code is gone: %s. `%s` names them.", cmp.Or(copied, "nothing"), text.Count(len(gone), "finding"), m.exportCommand()))
+			m.screen.Say(fmt.Sprintf("Copied %s. Left out, because the code is gone: %s. `%s` names them.", cmp.Or(copied, "nothing"), text.Count(len(gone), "finding"), m.exportCommand()))
 		} else if copied == "" {
 			m.screen.Say(fmt.Sprintf("Nothing is accepted yet. %s accepts a finding, and %s writes a comment.", m.screen.Key("finding.accept"), m.screen.Key("comment")))
 		} else {
@@ -122,7 +122,7 @@ func (m *Model) OpenEditor(selected *intent.Show) tea.Cmd {
 	file, line := m.editedPlace(selected)
 	path := filepath.Join(m.change.Session().Repo.Root(), filepath.FromSlash(file))
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || !filepath.IsLocal(filepath.FromSlash(file)) {
-		m.screen.Failed(errors.New(file + " is no file in the working tree; check out this change to edit it"))
+		m.screen.Failed(errors.New(file + " is not in the working tree; check out this change to edit it"))
 		return nil
 	}
 	command, err := terminal.Editor(path, line)

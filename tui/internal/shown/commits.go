@@ -140,7 +140,7 @@ func (m *Model) PickBase() {
 		for _, base := range bases {
 			items = append(items, picker.Item{Text: base, Choose: intent.OpenBase{Revision: base}})
 		}
-		items = append(items, picker.Item{Text: "Its own parent", Detail: ui.Line{ui.Muted.Text("forget the choice")}, Choose: intent.OpenBase{Revision: ""}})
+		items = append(items, picker.Item{Text: "Its parent branch", Detail: ui.Line{ui.Muted.Text("detect the base automatically")}, Choose: intent.OpenBase{Revision: ""}})
 		list := picker.New("Compare this branch with", items, 0)
 		list.Typed = func(revision string) picker.Item {
 			return picker.Item{Text: revision, Detail: ui.Line{ui.Muted.Text("as a revision")}, Choose: intent.OpenBase{Revision: revision}}

@@ -152,7 +152,7 @@ func (m *Model) save() {
 	file, saved := m.file, choices{m.hidden, maps.Clone(m.sizes)}
 	jobs.Queue(m.screen.Jobs(), func(context.Context) (struct{}, error) { return struct{}{}, write(file, saved) }, func(_ struct{}, err error) {
 		if err != nil {
-			m.screen.Failed(fmt.Errorf("the layout holds until you quit, but is not saved: %w", err))
+			m.screen.Failed(fmt.Errorf("the layout will last until you quit, but could not be saved: %w", err))
 		}
 	})
 }

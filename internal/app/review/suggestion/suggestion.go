@@ -18,7 +18,7 @@ var (
 	errEmpty    = errors.New("it holds no code")
 	errSame     = errors.New("it changes nothing")
 	errHidden   = errors.New("it would write a placeholder over a secret or other hidden text")
-	errElided   = errors.New("it leaves out code that it means to keep")
+	errElided   = errors.New("it has a placeholder where unchanged code should be")
 	errRepeats  = errors.New("it repeats a line beside the ones that it replaces")
 	errFences   = errors.New("it would remove or unbalance the file's code fences")
 	errDiff     = errors.New("it is a diff or a numbered listing, not the new lines")

@@ -150,7 +150,7 @@ func (c Case) checkFiles(doc config.Document) error {
 	for i, f := range c.Files {
 		switch {
 		case !fs.ValidPath(f.Path) || f.Path == ".":
-			return doc.Errorf(f.Path, "%q is no path from the repository's root; write it as src/cart.go", f.Path)
+			return doc.Errorf(f.Path, "%q is not a path from the repository's root; write it as src/cart.go", f.Path)
 		case (f.Text == nil) == (f.Before == nil && f.After == nil):
 			return doc.Errorf(f.Path, "%s needs either text, or else before, after or both", f.Path)
 		case slices.ContainsFunc(c.Files[:i], func(other File) bool { return other.Path == f.Path }):
