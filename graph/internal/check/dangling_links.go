@@ -37,9 +37,13 @@ func (p *pass) danglingLinks() (found []evidence, err error) {
 			continue
 		}
 		gone := p.Base.Links.Link(s.Before)
+		warned := map[*eval.File]bool{} // a variable or an event that others may supply is named once a file
 		for _, use := range p.keptUses(p.Base.Links.UsesOf(gone)) {
-			switch d, fails := p.linkFails(gone, use); {
-			case !fails, use.Unsure && p.isStillMeant(gone):
+			d, fails := p.linkFails(gone, use)
+			isRepeat := use.Unsure && use.Namespace.Doubt != "" && use.Namespace.Lost != "" && warned[use.Site.Unit.Source]
+			warned[use.Site.Unit.Source] = fails || isRepeat
+			switch {
+			case !fails, isRepeat, use.Unsure && p.isStillMeant(gone):
 			case use.Unsure && use.Namespace.Leftover, slices.Contains(d, doubtUnreadLink):
 				minor = append(minor, p.lostLink(s, gone.Declares, use, d))
 			default:

@@ -63,7 +63,7 @@ func (p *pass) setLevels(c check, found []evidence) (results []impact.Check) {
 			p.confirmed[e.causeAt] = true
 		}
 	}
-	for _, e := range withoutRepeats(found) {
+	for _, e := range p.withoutFloods(withoutRepeats(found)) {
 		result := impact.Check{
 			Rule: c.name, Level: impact.Warning, Place: e.at, Message: e.message,
 			Cause: e.causeAt, Symbol: e.subject,
@@ -71,9 +71,8 @@ func (p *pass) setLevels(c check, found []evidence) (results []impact.Check) {
 		if e.subject == "" {
 			result.Symbol = query.Name(cmp.Or(e.cause.Before, e.cause.After))
 		}
-		isLifted := slices.Equal(e.doubts, doubts{doubtInferred}) && p.isConfirmed(e)
 		switch {
-		case len(e.doubts) > 0 && !isLifted:
+		case p.isDoubted(e):
 			result.Message += " (unsure: " + e.doubts.String() + ")"
 		case c.canBreak:
 			result.Level = impact.Break
@@ -81,6 +80,12 @@ func (p *pass) setLevels(c check, found []evidence) (results []impact.Check) {
 		results = append(results, result)
 	}
 	return results
+}
+
+// isDoubted reports whether evidence has a doubt that nothing lifts.
+func (p *pass) isDoubted(e evidence) bool {
+	isLifted := slices.Equal(e.doubts, doubts{doubtInferred}) && p.isConfirmed(e)
+	return len(e.doubts) > 0 && !isLifted
 }
 
 // isConfirmed reports whether a second sign rules out a wrong inference: the cause provably breaks another place,

@@ -23,7 +23,9 @@ func findMentions(p *pass) (found []evidence, err error) {
 	mentions, err := mention.Find(p.ctx, p.Head, befores(gone))
 	for i, all := range mentions {
 		s := gone[i]
-		if len(all) > 0 && p.hasNamesake(s) { // "save" may mean another save, but "Cart.save" cannot
+		// "save" may mean another save, but "Cart.save" cannot. What is spelled all over, as "time_entries" is, has some other meaning too.
+		hasNamesake := len(all) > 0 && p.hasNamesake(s)
+		if hasNamesake || len(all) > maxMentions {
 			all = slices.DeleteFunc(all, func(m mention.Mention) bool { return !m.Qualified || !p.isGoneFromScope(s) })
 		}
 		for _, m := range all[:min(len(all), maxMentions)] {

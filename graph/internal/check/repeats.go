@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -60,6 +61,32 @@ func onceAFile(all []evidence, conjunction string) (kept []evidence) {
 	}
 	for file, names := range others {
 		kept[first[file]].message += conjunction + strings.Join(names, ", ")
+	}
+	return kept
+}
+
+// maxAlike is the number of warnings with one doubt about one changed file above which they are a flood.
+const maxAlike = 5
+
+// withoutFloods keeps one piece of each flood, which counts the rest. They stand or fall together, as when
+// a loop takes the place of forty routes.
+func (p *pass) withoutFloods(all []evidence) (kept []evidence) {
+	kindOf := func(e evidence) string { return e.causeAt.File + " " + e.doubts.String() }
+	counts := map[string]int{}
+	for _, e := range all {
+		if p.isDoubted(e) {
+			counts[kindOf(e)]++
+		}
+	}
+	isShown := map[string]bool{}
+	for _, e := range all {
+		switch kind := kindOf(e); {
+		case !p.isDoubted(e) || counts[kind] <= maxAlike:
+			kept = append(kept, e)
+		case !isShown[kind]:
+			e.message += fmt.Sprintf(", and %d more places are like this one", counts[kind]-1)
+			kept, isShown[kind] = append(kept, e), true
+		}
 	}
 	return kept
 }

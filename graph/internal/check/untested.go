@@ -5,6 +5,7 @@ import (
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
+	"ripple/graph/internal/link"
 	"ripple/graph/internal/query"
 	"ripple/graph/internal/radius"
 	"ripple/graph/internal/shape"
@@ -44,13 +45,16 @@ func findUntested(p *pass) (found []evidence, err error) {
 // deservesTest reports whether a change to a function is the kind that gets a test, given the tested functions beside it.
 // A new decision is. A getter or a changed message is only where all that is tested is as plain.
 func (p *pass) deservesTest(fn eval.Def, tested []eval.Def) bool {
-	if len(tested) == 0 {
+	// That a helper beside a route has a test does not make it the habit to test routes.
+	isEntry := func(d eval.Def) bool { return slices.ContainsFunc(p.Head.Links.Own(p.head, d), (*link.Link).IsEntry) }
+	isFirstOfItsKind := isEntry(fn) && !slices.ContainsFunc(tested, isEntry)
+	if len(tested) == 0 || isFirstOfItsKind || fn.Is(facts.Constructor) {
 		return false
 	}
 	if slices.ContainsFunc(p.decisions(fn), func(at shape.Token) bool { return p.isAdded(fn.Unit, at.Pos) }) {
 		return true
 	}
-	return !fn.Is(facts.Constructor) && !slices.ContainsFunc(tested, func(other eval.Def) bool { return len(p.decisions(other)) > 0 })
+	return !slices.ContainsFunc(tested, func(other eval.Def) bool { return len(p.decisions(other)) > 0 })
 }
 
 // decisions returns the keywords by which a function branches or loops.

@@ -71,10 +71,14 @@ func (p *pass) vanishedNames() (found []evidence, err error) {
 	return found, err
 }
 
+// isOtherLocale reports whether a file holds texts that are translated from those in English.
+func isOtherLocale(file string) bool {
+	return localeFolder.MatchString(file) && !strings.Contains("/"+file, "/en")
+}
+
 // vanishedKeys returns the keys that a file of settings or texts has lost.
 func (p *pass) vanishedKeys(f *changed.File) (gone []vanished) {
-	isTranslation := localeFolder.MatchString(f.Path) && !strings.Contains("/"+f.Path, "/en")
-	if !keyFile.MatchString(f.Path) || isTranslation {
+	if !keyFile.MatchString(f.Path) || isOtherLocale(f.Path) {
 		return nil
 	}
 	content := p.Base.Manifest(f.Path)
@@ -151,6 +155,11 @@ func (p *pass) spellings(gone []vanished) ([][]spelling, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, e := range p.Head.Entries() { // each application of a workspace has source texts of its own
+		if keyFile.MatchString(e.Path) && localeFolder.MatchString(e.Path) && !isOtherLocale(e.Path) && !slices.Contains(files, e) {
+			files = append(files, e)
+		}
+	}
 	byFile := make([]map[int][]spelling, len(files))
 	err = p.Head.Each(p.ctx, len(files), func(_ *eval.Eval, i int) {
 		file := files[i].Path
@@ -158,7 +167,7 @@ func (p *pass) spellings(gone []vanished) ([][]spelling, error) {
 		byFile[i] = map[int][]spelling{}
 		for j, v := range gone {
 			// Other locales keep a key long after the source has lost it.
-			isTranslation := localeFolder.MatchString(file) && path.Ext(file) == path.Ext(v.at.File) && file != v.at.File
+			isTranslation := isOtherLocale(file) && path.Ext(file) == path.Ext(v.at.File) && file != v.at.File
 			isHistory := strings.Contains(file, "migrat")
 			if !isTranslation && !isHistory && strings.Contains(content, v.text) {
 				byFile[i][j] = spellingsIn(file, content, v.text)

@@ -7,6 +7,7 @@ package mention
 import (
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -157,7 +158,7 @@ func mayUse(line string, d eval.Def, file string, isSource, qualified bool) bool
 	case d.Kind() == facts.Field: // its name is also a key in every piece of data
 		return false
 	case isSource: // getattr(cart, "total")
-		isUnusual := Distinctive(name) && !isTestTitle(line)
+		isUnusual := Distinctive(name) && !isTestTitle(line) && !isTextKey(line, name)
 		return isQuoted(line, name) && (isUnusual || qualified || usesReflection(line))
 	case Distinctive(name) || qualified:
 		return true
@@ -208,6 +209,14 @@ func isQuoted(line, name string) bool {
 		}
 	}
 	return false
+}
+
+var translates = regexp.MustCompile(`(?:\bi18nKey=\{?|(?:\bt|\b_|gettext|\btrans|\btranslate)\(\s*)['"]$`)
+
+// isTextKey reports whether a name is the key of a translation, as in t("uploadImage").
+func isTextKey(line, name string) bool {
+	before, _, _ := strings.Cut(line, name)
+	return translates.MatchString(before)
 }
 
 // isTestTitle reports whether a line's string is the title of a test.
