@@ -78,7 +78,8 @@ func (p *pass) grownFamilies(f *changed.File) (all []family) {
 					added = append(added, m)
 				}
 			}
-			if fam.members, fam.old = append(old, added...), len(old); len(old) > 1 && len(added) > 0 {
+			fam.members, fam.old = slices.Concat(old, added), len(old)
+			if len(old) > 1 && len(added) > 0 {
 				all = append(all, fam)
 				all = append(all, p.byValue(fam)...)
 			}
@@ -156,10 +157,9 @@ func (p *pass) familiesOf(d eval.Def, text *changed.Text) (all []family) {
 		add(owner, enumeration, alike)
 		return all
 	}
-	isPlain := func(m eval.Def) bool { // and no new byte[SIZE]
-		return !slices.ContainsFunc(query.References(m.Unit, m.Decl().Pos+1, m.Decl().End), func(at eval.Site) bool { return at.Expr().Role != facts.Read })
-	}
-	if !isPlain(d) {
+	isMade := slices.ContainsFunc(query.References(d.Unit, d.Decl().Pos+1, d.Decl().End), func(at eval.Site) bool { return at.Expr().Role != facts.Read })
+	isArray := d.Site(d.Decl().Type).Expr().Op == facts.OpBuiltin && d.Site(d.Decl().Type).Expr().List != 0
+	if isMade || isArray { // LOG = getLogger(), int[] SIZES
 		return nil
 	}
 	if isMember {

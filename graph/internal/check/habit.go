@@ -71,7 +71,7 @@ func (p *pass) calledByTests(language *eval.Language, defs []eval.Def) map[eval.
 		for _, at := range query.References(u, 0, u.Decls[0].End) {
 			if names[at.Name()] {
 				for _, target := range p.head.Use(at).Targets {
-					called[target.Def.Key()] = true
+					called[target.Key()] = true
 				}
 			}
 		}

@@ -137,7 +137,7 @@ func (p *pass) onlyReaders(field changed.Symbol) (readers []eval.Site, err error
 	}
 	for _, f := range files {
 		u := f.Holding(words)
-		if u == nil || f.IsTest() || isMinified(u) {
+		if u == nil || isMinified(u) {
 			continue
 		}
 		for _, at := range named(u, name) {
@@ -183,7 +183,7 @@ func (p *pass) mayWrite(at eval.Site, field changed.Symbol) bool {
 		return !p.shapes(at.Unit).IsGivenBlank(x.Pos)
 	case x.Op == facts.OpNamed, x.IsText(): // Config(dir=d), setattr(c, "dir", d)
 		return true
-	case x.Role == 0, at.In().IsTest():
+	case x.Role == 0:
 		return false
 	}
 	b := p.head.Resolve(at.Head())
