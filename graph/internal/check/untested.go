@@ -1,8 +1,11 @@
 package check
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
+	"ripple/graph/internal/changed"
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/link"
@@ -35,7 +38,7 @@ func findUntested(p *pass) (found []evidence, err error) {
 		if _, known := habits[d.Unit.Source]; !known {
 			habits[d.Unit.Source] = p.testedByHabit(d.Unit, tested)
 		}
-		if p.deservesTest(d, habits[d.Unit.Source]) {
+		if p.deservesTest(r.Symbol, habits[d.Unit.Source]) {
 			found = append(found, newEvidence(placeOf(d, change.New), r.Symbol, nil, "no test reaches %s, unlike the code beside it", query.Name(d))...)
 		}
 	}
@@ -43,8 +46,9 @@ func findUntested(p *pass) (found []evidence, err error) {
 }
 
 // deservesTest reports whether a change to a function is the kind that gets a test, given the tested functions beside it.
-// A new decision is. A getter or a changed message is only where all that is tested is as plain.
-func (p *pass) deservesTest(fn eval.Def, tested []eval.Def) bool {
+// A new decision is, and so is an altered comparison. A getter or a changed message is only where all that is tested is as plain.
+func (p *pass) deservesTest(s changed.Symbol, tested []eval.Def) bool {
+	fn := s.After
 	// That a helper beside a route has a test does not make it the habit to test routes.
 	isEntry := func(d eval.Def) bool { return slices.ContainsFunc(p.Head.Links.Own(p.head, d), (*link.Link).IsEntry) }
 	isFirstOfItsKind := isEntry(fn) && !slices.ContainsFunc(tested, isEntry)
@@ -54,7 +58,24 @@ func (p *pass) deservesTest(fn eval.Def, tested []eval.Def) bool {
 	if slices.ContainsFunc(p.decisions(fn), func(at shape.Token) bool { return p.isAdded(fn.Unit, at.Pos) }) {
 		return true
 	}
+	if s.Paired() && p.altersComparison(s) {
+		return true
+	}
 	return !slices.ContainsFunc(tested, func(other eval.Def) bool { return len(p.decisions(other)) > 0 })
+}
+
+var comparison = regexp.MustCompile(` (?:[=!]==?|[<>]=?) `)
+
+// altersComparison reports whether a function compares in as many places as before, but in another way: n == 0 becomes n < 1.
+func (p *pass) altersComparison(s changed.Symbol) bool {
+	operators := func(fn eval.Def, side change.Side) []string {
+		lines := p.File(fn.Unit.Source.Path, side).On(side).Lines
+		last := min(fn.Unit.Line(fn.Decl().End-1), len(lines))
+		body := lines[min(fn.Unit.Line(fn.Decl().Body)-1, last):last]
+		return comparison.FindAllString(strings.Join(body, "\n"), -1)
+	}
+	was, now := operators(s.Before, change.Old), operators(s.After, change.New)
+	return len(was) == len(now) && !slices.Equal(was, now)
 }
 
 // decisions returns the keywords by which a function branches or loops.

@@ -153,6 +153,8 @@ func mayUse(line string, d eval.Def, file string, isSource, qualified bool) bool
 	switch {
 	case holdsTemplate && namesTemplate(line, name):
 		return false
+	case holdsTemplate && strings.Contains(line, "@{{"+name+"}"): // a variable of Thymeleaf's link: @{{ownerId}/pets(ownerId=…)}
+		return false
 	case holdsTemplate && inPlaceholder(line, name): // {{ cart.total }}
 		return Distinctive(name) || isOnOwner(line, d) || !query.IsMember(d) && (strings.Contains(line, "."+name) || strings.Contains(line, name+"("))
 	case d.Kind() == facts.Field: // its name is also a key in every piece of data
