@@ -110,7 +110,7 @@ func (a *Analysis) checkMerge(ctx context.Context, report *impact.Report) error 
 		return err
 	}
 	if len(conflicts) > 0 {
-		report.Notes = append(report.Notes, fmt.Sprintf("Merging with %s would conflict in %s, where what it breaks is unknown: %s.",
+		report.Notes = append(report.Notes, fmt.Sprintf("Merging with %s would conflict in %s, which could not be checked: %s.",
 			own.Trunk, text.Count(len(conflicts), "file"), strings.Join(conflicts[:min(len(conflicts), 5)], ", ")))
 	}
 	found, err := a.BreaksWith(ctx, own.Trunk, merged, conflicts, report.Checks)

@@ -71,7 +71,7 @@ func (b *book) largest(d *draft) (impact.Place, string) {
 	p := b.heart(d)
 	switch {
 	case d.mechanical && len(d.parts) > 1:
-		return p.Place, fmt.Sprintf("it stands for all %d hunks of its chapter", len(d.parts))
+		return p.Place, fmt.Sprintf("one example of the %d similar hunks in its chapter", len(d.parts))
 	case isSubmodule(p.Of):
 		return p.Place, "the submodule points at another commit, whose code is not shown"
 	case p.Hunk == nil:
@@ -101,7 +101,7 @@ func (l lead) why() string {
 		impact.Renamed: "was " + l.Before.Name, impact.Signature: "has a new signature",
 	}[l.Change]
 	if l.Change == impact.Signature && l.Compatible {
-		what = "has a new signature, which old uses still fit"
+		what = "has a new signature, but existing uses still work"
 	}
 	reasons := append([]string{l.name() + " " + cmp.Or(what, "changed")}, l.Risk.Reach...)
 	return strings.Join(reasons, "; ")

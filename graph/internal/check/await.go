@@ -116,7 +116,7 @@ func (p *pass) awaitFault(async eval.Def, at eval.Site) (fault string, isRelayed
 	x, hooks, caller := at.Expr(), at.Language().Checks, at.In().Around(facts.Function)
 	if suspends := async.Language().Checks.Suspends; suspends != "" { // a lambda may be a coroutine's
 		if x.IsCall() && caller.Ok() && caller.Is(facts.Listed) && !hasModifier(caller, suspends) {
-			return "calls it, and is no " + suspends + " function", false
+			return "calls it and is not a " + suspends + " function", false
 		}
 		return "", false
 	}
@@ -136,7 +136,7 @@ func (p *pass) awaitFault(async eval.Def, at eval.Site) (fault string, isRelayed
 			return "does not await it, so what it throws no longer stops the caller", false
 		}
 		if isOld && !hooks.DropsFutures {
-			return "does not await it, and so goes on before it is done", false
+			return "does not await it, so it continues before the call is done", false
 		}
 		return "", false
 	case shape.Returned, shape.Yielded:

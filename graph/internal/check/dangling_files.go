@@ -12,7 +12,7 @@ import (
 	"ripple/internal/data/impact"
 )
 
-const doubtNotNeeded doubt = "the file may be made later, or not be needed"
+const doubtNotNeeded doubt = "the file may be generated, or may not be needed"
 
 // danglingFiles finds the deleted and moved files that a Dockerfile, a script, a workflow or a manifest still names:
 //

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	doubtOtherLink  doubt = "another declaration may serve it now"
-	doubtUnreadLink doubt = "the change spells the name in a way that ripple cannot read"
+	doubtOtherLink  doubt = "another declaration may match it now"
+	doubtUnreadLink doubt = "the change may declare it in a way that ripple cannot read"
 	doubtFileGone   doubt = "its whole file is gone, so it may be declared in another form now"
 	doubtNoLinks    doubt = "no name of its kind is left, so it may be declared elsewhere now"
 )

@@ -24,14 +24,14 @@ const (
 	doubtUnreadCode   doubt = "a macro, a generator or a library may supply it"
 	doubtDynamic      doubt = "it may be supplied at run time"
 	doubtSyntaxError  doubt = "a file did not parse cleanly"
-	doubtIgnoredFile  doubt = "its file is now ignored by git, so a build may make it"
+	doubtIgnoredFile  doubt = "its file is now ignored by git, so a build may generate it"
 	doubtNotCompiled  doubt = "no compiler checks this"
 	doubtDecorator    doubt = "a decorator may change it"
-	doubtLenient      doubt = "the function runs with any number of arguments"
+	doubtLenient      doubt = "the language allows any number of arguments"
 	doubtNarrowed     doubt = "the receiver may be of another type here"
 	doubtNoInstance   doubt = "the class may be meant as abstract"
 	doubtSetOutside   doubt = "code outside this repository may set it"
-	doubtNoConversion doubt = "no use as that interface was found"
+	doubtNoConversion doubt = "no code was found that uses it as that interface"
 )
 
 type doubts []doubt

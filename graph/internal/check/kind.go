@@ -13,7 +13,7 @@ import (
 
 var changedKind = check{
 	name:     "changed-kind",
-	help:     "a variant changes its kind, or a property becomes a method or the reverse, under an untouched use",
+	help:     "a property becomes a method or the reverse, or an enum variant changes form, and a use is not updated",
 	ofIntent: true,
 	run:      findChangedKinds,
 }

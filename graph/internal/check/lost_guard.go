@@ -14,7 +14,7 @@ import (
 
 var lostGuard = check{
 	name:     "lost-guard",
-	help:     "a route loses a guard that its siblings keep: a decorator, an annotation, middleware, a dependency or a call",
+	help:     "a route loses a guard, such as a login check, that the routes beside it still have. A guard can be a decorator, an annotation, middleware, a dependency or a call",
 	ofIntent: true,
 	run:      findLostGuards,
 }

@@ -11,7 +11,7 @@ import (
 
 var stringMention = check{
 	name: "string-mention",
-	help: "a deleted name lives on in a string, a template or a config file",
+	help: "a deleted name still appears in a string, a template or a config file",
 	run:  findMentions,
 }
 
@@ -29,7 +29,7 @@ func findMentions(p *pass) (found []evidence, err error) {
 			all = slices.DeleteFunc(all, func(m mention.Mention) bool { return !m.Qualified || !p.isGoneFromScope(s) })
 		}
 		for _, m := range all[:min(len(all), maxMentions)] {
-			found = append(found, newEvidence(m.Place, s, nil, "%s, but its name lives on here, so it may be used dynamically", whatHappened(s))...)
+			found = append(found, newEvidence(m.Place, s, nil, "%s, but its name still appears here, so it may be used dynamically", whatHappened(s))...)
 		}
 	}
 	if err != nil {

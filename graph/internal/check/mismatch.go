@@ -15,7 +15,7 @@ import (
 
 var callMismatch = check{
 	name:     "call-mismatch",
-	help:     "a call no longer fits by its count, its keywords or, in Go, its results. In plain JavaScript it is a warning",
+	help:     "a call has the wrong number of arguments, an unknown keyword or, in Go, the wrong number of results. In plain JavaScript it is a warning",
 	canBreak: true,
 	run:      findMismatches,
 }
@@ -126,7 +126,7 @@ func (p *pass) mismatch(s changed.Symbol, at eval.Site) []evidence {
 	case s.Def().Kind() != facts.Function:
 		return failingUse(at, s, d, "%s has changed, and the call in %s %s", query.Name(s.Def()), caller, fault)
 	case !s.After.Ok():
-		return failingUse(at, s, d, "%s, and for what is left of that name, the call in %s %s", whatHappened(s), caller, fault)
+		return failingUse(at, s, d, "%s, and against the remaining definition of that name, the call in %s %s", whatHappened(s), caller, fault)
 	}
 	return failingUse(at, s, d, "the call of %s in %s %s; it is now `%s`", query.Name(s.After), caller, fault, query.Symbol(s.After).Signature)
 }
@@ -228,7 +228,7 @@ func signatureFault(e *eval.Eval, at eval.Site, fn eval.Signature) string {
 		return why
 	}
 	if takes, gives := int(at.Expr().Takes), resultCount(fn.Def); takes != 0 && takes != facts.TakesAll && takes != gives {
-		return fmt.Sprintf("takes %d of its results, which number %d", takes, gives)
+		return fmt.Sprintf("takes %d of its results, but it returns %d", takes, gives)
 	}
 	return ""
 }

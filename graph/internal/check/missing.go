@@ -13,7 +13,7 @@ import (
 
 var missingMethod = check{
 	name:     "missing-method",
-	help:     "a type and its interface or abstract class no longer agree",
+	help:     "a type no longer implements its interface or abstract class",
 	canBreak: true,
 	run:      findMissingMethods,
 }
@@ -240,7 +240,7 @@ func (p *pass) lostOverrides(s changed.Symbol) ([]evidence, error) {
 			return nil, errNow
 		}
 		return newEvidence(placeOf(m, change.New), s, because(isUnread, doubtUnreadBase),
-			"%s says that it overrides, but it no longer matches %s", query.Name(m), query.Name(before[0].Def)), errNow
+			"%s is marked as an override, but no longer matches %s", query.Name(m), query.Name(before[0].Def)), errNow
 	})
 }
 

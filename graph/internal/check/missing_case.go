@@ -18,7 +18,7 @@ import (
 
 var missingCase = check{
 	name:     "missing-case",
-	help:     "a new member of an enum is missing from a switch, a table or a chain of tests that has all the others",
+	help:     "a switch, a table or an if-else chain covers every member of an enum except a new one",
 	ofIntent: true,
 	run:      findMissingCases,
 }

@@ -18,7 +18,7 @@ const NoCaller = "no-caller"
 
 var noCaller = check{
 	name: NoCaller,
-	help: "the change took its last caller away",
+	help: "the change removes the last use of a function",
 	run:  findOrphans,
 }
 

@@ -13,7 +13,7 @@ import (
 
 var removedPublicName = check{
 	name: impact.RemovedPublicName,
-	help: "a library withdraws a name that code outside the repository may use",
+	help: "a library removes a public name, which code outside the repository may use",
 	run:  findRemovedPublic,
 }
 

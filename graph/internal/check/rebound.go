@@ -15,7 +15,7 @@ import (
 
 var reboundCall = check{
 	name:     "rebound-call",
-	help:     "an untouched call now runs other code, through a new overload, import or shadowing name",
+	help:     "an unchanged call now runs different code, because of a new overload, import or shadowing name",
 	ofIntent: true,
 	run:      findRebound,
 }

@@ -15,7 +15,7 @@ import (
 
 var shiftedArgument = check{
 	name:     "shifted-argument",
-	help:     "parameters change places, so that an untouched call gives an argument to another one",
+	help:     "parameters are reordered, so a call that was not updated passes an argument to the wrong one",
 	ofIntent: true,
 	run:      findShiftedArguments,
 }
@@ -36,7 +36,7 @@ func findShiftedArguments(p *pass) (found []evidence, err error) {
 		for _, hit := range uses[0] {
 			if fault := p.shiftFault(hit, was, now); fault != "" {
 				calls = append(calls, failingUse(hit.Site, s, because(hit.Confidence != symbol.Exact, doubtInferred),
-					"the parameters of %s changed places, so the call in %s %s", query.Name(callee), query.Name(query.Around(hit.Site)), fault)...)
+					"the parameters of %s were reordered, so the call in %s %s", query.Name(callee), query.Name(query.Around(hit.Site)), fault)...)
 			}
 		}
 		found = append(found, fewest(calls)...)
@@ -140,7 +140,7 @@ func (p *pass) shiftFault(hit query.Hit, was, now eval.Def) string {
 		// The change may have mended the function to suit its callers.
 		suitsNewOrder := bareWord(arg.Name()) == bareName(after[i])
 		if isShifted(before, after, i) && !suitsNewOrder && !p.swapsEquals(at, args, i, before, after) {
-			return fmt.Sprintf("now gives %s what it meant for %s", after[i].Name(), before[i].Name())
+			return fmt.Sprintf("now gives `%s` the argument meant for `%s`", after[i].Name(), before[i].Name())
 		}
 	}
 	return ""

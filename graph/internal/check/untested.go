@@ -18,7 +18,7 @@ import (
 
 var untestedChange = check{
 	name: impact.UntestedChange,
-	help: "no test reaches changed logic, though tests call most functions beside it; once a chapter",
+	help: "no test reaches changed logic, although most functions near it are tested. Reported once for each chapter",
 	run:  findUntested,
 }
 

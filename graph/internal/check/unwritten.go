@@ -13,7 +13,7 @@ import (
 
 var unwrittenField = check{
 	name:     "unwritten-field",
-	help:     "a field loses its last writer, and is still read",
+	help:     "a field is still read, but nothing sets it any more",
 	ofIntent: true,
 	run:      findUnwritten,
 }

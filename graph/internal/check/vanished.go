@@ -64,7 +64,7 @@ func (p *pass) vanishedNames() (found []evidence, err error) {
 			continue
 		}
 		for _, s := range spelt[i][:min(len(spelt[i]), maxMentions)] {
-			message := fmt.Sprintf("%q is gone from %s, which alone declared it, but is still spelled here", v.text, v.at.File)
+			message := fmt.Sprintf("%q is gone from %s, the only file that declared it, but still appears here", v.text, v.at.File)
 			found = append(found, evidence{at: s.at, causeAt: v.at, subject: v.text, message: message})
 		}
 	}

@@ -128,7 +128,7 @@ func TestAnUnsoundCaseIsRefusedWithItsLine(t *testing.T) {
 		{"summary", "summaary", `:2: no key named "summaary"; did you mean "summary"?`},
 		{`quote = "two"`, `quote = "three"`, ":5: a.txt holds this quote 0 times"},
 		{"line = 20", "line = 41", ":7: a.txt has only the lines 1 to 40"},
-		{`path = "a.txt"`, `path = "../a.txt"`, `:13: "../a.txt" is no path`},
+		{`path = "a.txt"`, `path = "../a.txt"`, `:13: "../a.txt" is not a path`},
 		{"score", "version = 2\nscore", ":1: this case is in format 2"},
 	} {
 		if _, err := load(t, strings.Replace(twoIssues, test[0], test[1], 1)); err == nil || !strings.Contains(err.Error(), "case.toml"+test[2]) {
