@@ -215,7 +215,8 @@ func (p *pass) isPassedToConstructor(field changed.Symbol) (bool, error) {
 			continue
 		}
 		uses, err := p.Head.Uses(p.ctx, []eval.Def{owner}, nil)
-		if err != nil || !m.Params()[position].Is(facts.Optional) {
+		// A class that no code makes is made by a container, which may pass anything.
+		if err != nil || !m.Params()[position].Is(facts.Optional) || !slices.ContainsFunc(uses[0], func(hit query.Hit) bool { return hit.Site.Expr().IsCall() }) {
 			return true, err
 		}
 		return slices.ContainsFunc(uses[0], func(hit query.Hit) bool {
