@@ -66,6 +66,7 @@ func findWriters(ctx context.Context, set *changed.Set, f *changed.File, hunk *c
 // fieldsUsed returns the fields and variables that a hunk's altered lines use, as the head has them.
 func fieldsUsed(set *changed.Set, f *changed.File, hunk *change.Hunk) (fields []eval.Def) {
 	evals := map[change.Side]*eval.Eval{change.Old: set.Base.NewEval(), change.New: set.Head.NewEval()}
+	byLine := map[change.Side]map[int][]eval.Site{}
 	for _, line := range hunk.Lines {
 		side, number := change.New, line.New
 		if line.Op == change.Delete {
@@ -75,8 +76,10 @@ func fieldsUsed(set *changed.Set, f *changed.File, hunk *change.Hunk) (fields []
 		if line.Op == change.Keep || u == nil || len(fields) >= maxFields {
 			continue
 		}
-		start, end := query.Span(u, number, number)
-		for _, at := range query.References(u, start, end) {
+		if byLine[side] == nil {
+			byLine[side] = referencesByLine(u, number, number+len(hunk.Lines))
+		}
+		for _, at := range byLine[side][number] {
 			for _, t := range evals[side].Use(at).Targets {
 				if holdsState := t.Kind() == facts.Field || t.Kind() == facts.Variable; !holdsState || t.IsStub() {
 					continue
@@ -92,4 +95,15 @@ func fieldsUsed(set *changed.Set, f *changed.File, hunk *change.Hunk) (fields []
 		}
 	}
 	return fields
+}
+
+// referencesByLine passes over a file once. A pass for each line would cost the square of a long hunk.
+func referencesByLine(u *eval.Unit, first, last int) map[int][]eval.Site {
+	byLine := map[int][]eval.Site{}
+	start, end := query.Span(u, first, last)
+	for _, at := range query.References(u, start, end) {
+		line := u.Line(at.Expr().Pos)
+		byLine[line] = append(byLine[line], at)
+	}
+	return byLine
 }
