@@ -102,9 +102,10 @@ func aroundParams(fn eval.Def) string {
 	}
 	open += strings.Index(head[open:], "(")
 	for i, depth := open, 0; i < len(head); i++ {
-		if head[i] == '(' {
+		switch head[i] {
+		case '(':
 			depth++
-		} else if head[i] == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return head[:open] + head[i+1:]
 			}

@@ -260,7 +260,7 @@ func (b *book) repeats(known []*pattern) (patterns []*pattern) {
 
 // foldPatterns folds the commonest patterns first, and takes out of the rest whatever nearly follows one of those.
 func (b *book) foldPatterns(renames []*pattern) {
-	patterns := append(renames, b.repeats(renames)...)
+	patterns := slices.Concat(renames, b.repeats(renames))
 	slices.SortStableFunc(patterns, func(x, y *pattern) int { return len(y.parts) - len(x.parts) })
 	peers := map[*part]int{}
 	for _, pattern := range patterns {

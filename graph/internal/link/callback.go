@@ -23,7 +23,8 @@ func (x *Index) Callback(e *eval.Eval, d eval.Def) (how string) {
 			if !f.Callbacks[i].Define.Fits(m.Word) {
 				continue
 			}
-			r, fits := newRow(f, &f.Callbacks[i]), false
+			r := newRow(f, &f.Callbacks[i])
+			var fits bool
 			if m.File, fits = r.fitFile(m.World, d.Unit); fits && r.fitsPlace(m) {
 				if how = r.Name(m); how != "" {
 					return how

@@ -16,7 +16,7 @@ func TestAnEditorIsKnownByItsProgram(t *testing.T) {
 		`C:\code\vim.exe -c "set nu"`: {`C:\code\vim.exe`, "-c", "set nu", "+7", "f"},
 	} {
 		words := splitWords(editor)
-		if got := append(words, editorArguments(words[0], "f", 7)...); !slices.Equal(got, want) {
+		if got := slices.Concat(words, editorArguments(words[0], "f", 7)); !slices.Equal(got, want) {
 			t.Errorf("%s gives %q", editor, got)
 		}
 	}
