@@ -59,10 +59,8 @@ func newMCP() *cobra.Command {
 
 // newMCPServer serves the folder that ripple starts in or, if that is in no repository, the client's.
 func newMCPServer(cmd *cobra.Command, target *targetFlags, args []string) (*mcp.Server, error) {
-	open := func(folder string) (*app.Session, *config.Config, error) {
-		if err := cmd.Flag("directory").Value.Set(folder); err != nil {
-			return nil, nil, err
-		}
+	open := func(dir string) (*app.Session, *config.Config, error) {
+		*cmd.Flag("directory").Value.(*folder) = folder(dir) // Set would add it to -C
 		session, err := target.open(cmd, args)
 		if err != nil {
 			return nil, nil, err

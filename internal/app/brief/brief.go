@@ -65,7 +65,7 @@ func (i Item) String() string {
 func Of(c *change.Change, r *impact.Report) Briefing {
 	b := Briefing{Title: c.Title, Risk: fmt.Sprintf("Risk %d/10", r.Risk.Score)}
 	b.Figures = fmt.Sprintf("%s, %s changed; %s", text.Count(len(r.Files), "file"), text.Count(len(r.Symbols), "symbol"), Tally(r.Checks))
-	if len(r.Unscored()) > 0 {
+	if len(r.Unscored()) > 0 && r.Risk.Score < 10 {
 		b.Risk += " or more"
 	}
 	b.Sections = append([]Section{intent(c), checks(r)}, Findings(r)...)

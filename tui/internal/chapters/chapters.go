@@ -66,7 +66,7 @@ func (m *Model) stops() (all []stop, here int) {
 	spot := m.diff.Spot()
 	for i, c := range m.All() {
 		for _, p := range c.Parts {
-			if spot.File != nil && p.Of.Path == spot.File.Path && p.Index == max(spot.Hunk, 0) {
+			if isAt(p, spot) {
 				here = len(all)
 			}
 			all = append(all, stop{i, p})
@@ -75,10 +75,16 @@ func (m *Model) stops() (all []stop, here int) {
 	return all, here
 }
 
+func isAt(p impact.Part, spot diffpane.Spot) bool {
+	return spot.File != nil && p.Index == max(spot.Hunk, 0) && p.Of.Path == spot.File.Path
+}
+
 // OnMechanical reports whether the cursor is in a mechanical chapter.
 func (m *Model) OnMechanical() bool {
-	stops, here := m.stops()
-	return len(stops) > 0 && m.All()[stops[here].chapter].Mechanical
+	spot := m.diff.Spot()
+	return slices.ContainsFunc(m.All(), func(c impact.Chapter) bool {
+		return c.Mechanical && slices.ContainsFunc(c.Parts, func(p impact.Part) bool { return isAt(p, spot) })
+	})
 }
 
 // Step goes to the next or the previous chapter. The first step forward goes to the first, wherever the cursor is.

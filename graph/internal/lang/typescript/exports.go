@@ -16,7 +16,7 @@ func stringText(n syntax.Node) string {
 }
 
 func (x *extractor) module(spec syntax.Node) facts.ExprID {
-	x.isModule = true
+	x.isModule = x.isModule || x.outermost == 0 // an import inside `declare module "x" { … }` leaves the file global
 	return x.Module(stringText(spec), spec.Start())
 }
 

@@ -116,8 +116,9 @@ func (x *extractor) qualified(n syntax.Node, space facts.Space) facts.ExprID {
 		return x.Name(n, facts.Read, space)
 	case "nested_type_identifier", "nested_identifier", "member_expression":
 		return x.Member(x.qualified(n.First(), 0), n.Last(), facts.Read, space)
-	case "call_expression": // import("x")
-		return x.module(n.Field("arguments").First())
+	case "call_expression": // import("x"), which does not make its file a module
+		spec := n.Field("arguments").First()
+		return x.Module(stringText(spec), spec.Start())
 	}
 	return x.expr(n, nil)
 }
