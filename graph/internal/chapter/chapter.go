@@ -1,7 +1,7 @@
 // Package chapter groups a change's hunks into chapters, and says where to start reading.
 //
 // Invariant: each hunk is in exactly one chapter. A hunk is mechanical only if all of it is, and never if it
-// causes a break or a breaking contract.
+// causes a break, a warning of one, or a breaking contract.
 package chapter
 
 import (
@@ -22,7 +22,7 @@ type part struct {
 	symbols []changed.Symbol
 	// number is its place in reading order, and size counts its changed lines.
 	number, size int
-	// isAlarming is true if it causes a break or a breaking contract.
+	// isAlarming is true if it causes a break, a warning of one, or a breaking contract.
 	isAlarming bool
 	// edits is what it replaces with what, sorted and each once. It is nil if the hunk is too large to be a pattern.
 	edits []edit
@@ -111,7 +111,8 @@ func (b *book) collect() {
 		}
 	}
 	for _, c := range b.report.Checks {
-		if c.Level == impact.Break {
+		// In Ruby, a rename that misses a caller is only a warning, and must not be folded either.
+		if c.Rule != impact.UntestedChange && c.Rule != impact.RemovedPublicName {
 			alarm(c.Cause)
 			alarm(c.InChange().Place)
 		}
