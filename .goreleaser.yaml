@@ -21,7 +21,7 @@ builds:
         {{- if eq .Os "linux" }}linux-musl{{ else if eq .Os "darwin" }}macos.12.0{{ else }}windows-gnu{{ end }}
     ldflags:
       - -s -w -X main.release=v{{ .Version }}
-      - '{{ if eq .Os "linux" }}-linkmode=external -extldflags=-static{{ end }}'
+      - '{{ if eq .Os "linux" }}-linkmode=external -extldflags "-static -s"{{ end }}'
       - '{{ if eq .Os "darwin" }}-extldflags "-F dist/files/macos -L dist/files/macos"{{ end }}'
     mod_timestamp: "{{ .CommitTimestamp }}"
 
