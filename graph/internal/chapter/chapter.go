@@ -22,8 +22,8 @@ type part struct {
 	symbols []changed.Symbol
 	// number is its place in reading order, and size counts its changed lines.
 	number, size int
-	// isAlarming is true if it causes a break, a warning of one, or a breaking contract.
-	isAlarming bool
+	// isAlarming is true if it causes a break or a breaking contract, and isUnfoldable also if it causes a warning of one.
+	isAlarming, isUnfoldable bool
 	// edits is what it replaces with what, sorted and each once. It is nil if the hunk is too large to be a pattern.
 	edits []edit
 	// chapter is nil until it has one.
@@ -105,21 +105,21 @@ func (b *book) collect() {
 	for i, p := range b.parts {
 		p.number = i
 	}
-	alarm := func(at impact.Place) {
+	flag := func(at impact.Place, breaks bool) {
 		if p := b.partAt(at); p != nil {
-			p.isAlarming = true
+			p.isAlarming, p.isUnfoldable = p.isAlarming || breaks, true
 		}
 	}
 	for _, c := range b.report.Checks {
 		// In Ruby, a rename that misses a caller is only a warning, and must not be folded either.
 		if c.Rule != impact.UntestedChange && c.Rule != impact.RemovedPublicName {
-			alarm(c.Cause)
-			alarm(c.InChange().Place)
+			flag(c.Cause, c.Level == impact.Break)
+			flag(c.InChange().Place, c.Level == impact.Break)
 		}
 	}
 	for _, c := range b.report.Contracts {
 		if c.Breaking {
-			alarm(c.Place)
+			flag(c.Place, true)
 		}
 	}
 }

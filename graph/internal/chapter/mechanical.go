@@ -66,7 +66,7 @@ func (b *book) open() []*part {
 
 // fold makes one mechanical chapter of the open parts that fit.
 func (b *book) fold(fits func(*part) bool, title func([]*part) string) {
-	if parts := slices.DeleteFunc(b.open(), func(p *part) bool { return p.isAlarming || !fits(p) }); len(parts) > 0 {
+	if parts := slices.DeleteFunc(b.open(), func(p *part) bool { return p.isUnfoldable || !fits(p) }); len(parts) > 0 {
 		b.newDraft(&draft{title: title(parts), mechanical: true}, parts)
 	}
 }
@@ -269,7 +269,7 @@ func (b *book) foldPatterns(renames []*pattern) {
 		}
 	}
 	for i, pattern := range patterns {
-		parts := slices.DeleteFunc(pattern.parts, func(p *part) bool { return p.chapter != nil || p.isAlarming })
+		parts := slices.DeleteFunc(pattern.parts, func(p *part) bool { return p.chapter != nil || p.isUnfoldable })
 		if len(parts) == 0 {
 			continue
 		}
