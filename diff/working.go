@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"ripple/diff/internal/index"
@@ -14,6 +13,7 @@ import (
 	"ripple/diff/internal/store"
 	"ripple/diff/internal/worktree"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 var errBare = errors.New("a bare repository has no working tree or index; name a range such as main...topic, or use --commit")
@@ -223,10 +223,4 @@ func pathsOf(pairs []store.Pair) (paths []string) {
 }
 
 // listed names the first few of some things.
-func listed(names []string) string {
-	const most = 3
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
+func listed(names []string) string { return text.Some(names, 3) }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/check"
@@ -14,6 +13,7 @@ import (
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 )
 
 // BreaksWith returns what breaks only once the change is merged with other work, called name. merged leads from that work
@@ -148,9 +148,7 @@ func (a *Analysis) lostKeys(f *change.File, kept map[string]bool) (keys []string
 	return keys
 }
 
-func wordsOf(s string) []string {
-	return strings.FieldsFunc(s, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
+func wordsOf(s string) []string { return slices.Collect(text.Words(s)) }
 
 func addWords(words map[string]bool, s string) {
 	for _, word := range wordsOf(s) {

@@ -255,9 +255,4 @@ func riskWords(r impact.Risk) string {
 }
 
 // firstFew names the start of a list, and counts the rest.
-func firstFew(names []string) string {
-	if len(names) <= fewNames {
-		return text.Line(strings.Join(names, ", "))
-	}
-	return fmt.Sprintf("%s and %d more", firstFew(names[:fewNames]), len(names)-fewNames)
-}
+func firstFew(names []string) string { return text.Line(text.Some(names, fewNames)) }

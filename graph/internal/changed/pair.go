@@ -5,12 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ripple/graph/internal/eval"
 	"ripple/graph/internal/facts"
 	"ripple/graph/internal/query"
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 )
 
 // maxComparisons bounds the search for the best pairs among the definitions that are left over.
@@ -288,7 +288,7 @@ func (t *Text) words(d eval.Def) []string {
 	var words []string
 	_, last := t.span(d)
 	for line := d.Unit.Line(d.Decl().Start); line <= last; line++ {
-		for word := range strings.FieldsFuncSeq(t.Lines[line-1], func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		for word := range text.Words(t.Lines[line-1]) {
 			if word != d.Name() {
 				words = append(words, word)
 			}

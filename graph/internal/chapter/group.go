@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/comment"
@@ -15,6 +14,7 @@ import (
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 )
 
 // The topics, in reading order. Files that nothing ties to the product's code are grouped by topic.
@@ -191,9 +191,9 @@ func (b *book) joinByNewWord(open []*part) {
 	}
 }
 
-func wordsIn(text string) map[string]bool {
+func wordsIn(code string) map[string]bool {
 	all := map[string]bool{}
-	for w := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for w := range text.Words(code) {
 		all[w] = true
 	}
 	return all

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ripple/graph/internal/changed"
 	"ripple/graph/internal/comment"
@@ -15,6 +14,7 @@ import (
 	"ripple/internal/data/change"
 	"ripple/internal/data/impact"
 	"ripple/internal/data/symbol"
+	"ripple/internal/data/text"
 )
 
 const (
@@ -86,7 +86,7 @@ func originalsOf(hunk *change.Hunk) (originals []original) {
 			continue
 		}
 		o := original{text: withoutSpaces(line.Text), line: next}
-		for word := range strings.FieldsFuncSeq(line.Text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		for word := range text.Words(line.Text) {
 			o.words = append(o.words, source.NewWord(word))
 		}
 		kept := slices.ContainsFunc(hunk.Lines, func(l change.Line) bool { return l.Op == change.Add && withoutSpaces(l.Text) == o.text })

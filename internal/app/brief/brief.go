@@ -243,10 +243,4 @@ func unseen(r *impact.Report) Section {
 	return s
 }
 
-func firstFew(names []string) string {
-	const few = 3
-	if len(names) <= few {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-}
+func firstFew(names []string) string { return text.Some(names, 3) }

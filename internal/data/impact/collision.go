@@ -3,7 +3,6 @@ package impact
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"ripple/internal/data/text"
 )
@@ -29,18 +28,12 @@ func (c Collision) IsClear() bool {
 
 // Notes words all but the checks, a sentence each.
 func (c Collision) Notes(trunk string) (notes []string) {
-	some := func(paths []string) string {
-		const most = 5
-		if len(paths) > most {
-			return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
-		}
-		return strings.Join(paths, ", ")
-	}
+	const most = 5
 	if len(c.Conflicts) > 0 {
-		notes = append(notes, "Both edit the same lines of "+some(c.Conflicts)+".")
+		notes = append(notes, "Both edit the same lines of "+text.Some(c.Conflicts, most)+".")
 	}
 	if len(c.Behind) > 0 {
-		notes = append(notes, fmt.Sprintf("Its edits to %s conflict with %s, and were not checked.", some(c.Behind), trunk))
+		notes = append(notes, fmt.Sprintf("Its edits to %s conflict with %s, and were not checked.", text.Some(c.Behind, most), trunk))
 	}
 	if c.Failure != "" {
 		notes = append(notes, "It was not checked: "+c.Failure)

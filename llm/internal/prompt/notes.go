@@ -66,13 +66,7 @@ func (g *gatherer) restOf(file *change.File, symbols []impact.Changed) string {
 }
 
 // some lists the first few names, and counts the rest.
-func some(names []string) string {
-	const most = 4
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
-}
+func some(names []string) string { return text.Some(names, 4) }
 
 // offerCommits adds the newest messages: all their subjects, and their bodies as far as a small share of the budget goes.
 func (g *gatherer) offerCommits() {

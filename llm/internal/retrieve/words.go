@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ripple/internal/data/change"
+	"ripple/internal/data/text"
 	"ripple/llm/internal/source"
 )
 
@@ -101,9 +101,9 @@ func saturate(count int, length, weight float64) float64 {
 }
 
 // countWords counts each identifier in lower case, and also its parts: parseURL gives parseurl, parse and url.
-func countWords(text string) (counts map[string]int, total int) {
+func countWords(code string) (counts map[string]int, total int) {
 	names := map[string]int{}
-	for name := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	for name := range text.Words(code) {
 		if len(name) >= shortWord && len(name) <= longestWord && (name[0] < '0' || name[0] > '9') {
 			names[name]++
 		}
