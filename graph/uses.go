@@ -47,6 +47,9 @@ func (g *Graph) Uses(ctx context.Context, symbols []symbol.Symbol, mostFiles int
 // FilesWith returns, for each word, the source files that may hold it, without parsing any. About one file in a
 // hundred is listed wrongly.
 func (g *Graph) FilesWith(ctx context.Context, words []string) (map[string][]string, error) {
+	if len(words) == 0 {
+		return nil, nil
+	}
 	defer g.store.Flush()
 	sought := make([]source.Word, len(words))
 	for i, word := range words {
